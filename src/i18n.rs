@@ -1,0 +1,68 @@
+//! Every text that an agent or a user reads, compiled in from `locales/`.
+
+use fluent::concurrent::FluentBundle;
+use fluent::{FluentArgs, FluentResource};
+
+/// Formats a message: `tr!(texts, "saved", id = id.as_str(), count = 3)`.
+/// Pass counts as numbers, or Russian plurals come out wrong.
+macro_rules! tr {
+    ($texts:expr, $id:expr $(,)?) => {
+        $texts.format($id, None)
+    };
+    ($texts:expr, $id:expr, $($name:ident = $value:expr),+ $(,)?) => {{
+        let mut arguments = fluent::FluentArgs::new();
+        $(arguments.set(stringify!($name), $value);)+
+        $texts.format($id, Some(&arguments))
+    }};
+}
+pub(crate) use tr;
+
+macro_rules! sources {
+    ($language:literal) => {
+        sources!($language: "cli" "doctor" "errors" "graph" "import" "replies" "settings" "setup" "tools")
+    };
+    ($language:literal: $($file:literal)+) => {
+        concat!($(include_str!(concat!("../locales/", $language, "/", $file, ".ftl")), "\n",)+)
+    };
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Language {
+    #[default]
+    English,
+    Russian,
+}
+
+/// The messages of one language.
+pub struct Texts {
+    bundle: FluentBundle<FluentResource>,
+}
+
+impl Texts {
+    pub fn new(language: Language) -> Self {
+        let (tag, source) = match language {
+            Language::English => ("en", sources!("en")),
+            Language::Russian => ("ru", sources!("ru")),
+        };
+        let mut bundle = FluentBundle::new_concurrent(tag.parse().into_iter().collect());
+        // Isolation marks are invisible, and would ride along in the ids that an agent copies back.
+        bundle.set_use_isolating(false);
+        // A test holds the files to valid syntax.
+        let resource = FluentResource::try_new(source.to_owned()).unwrap_or_else(|(rest, _)| rest);
+        bundle.add_resource_overriding(resource);
+        Self { bundle }
+    }
+
+    /// Use [`tr!`] instead.
+    pub fn format(&self, id: &str, arguments: Option<&FluentArgs<'_>>) -> String {
+        let pattern = self.bundle.get_message(id).and_then(|found| found.value());
+        debug_assert!(pattern.is_some(), "no message {id}");
+        let Some(pattern) = pattern else {
+            return id.to_owned();
+        };
+        let mut errors = Vec::new();
+        let text = self.bundle.format_pattern(pattern, arguments, &mut errors);
+        debug_assert!(errors.is_empty(), "{id}: {errors:?}");
+        text.into_owned()
+    }
+}

@@ -1,0 +1,38 @@
+//! Long-term memory for coding agents, in front of a LightRAG server.
+//!
+//! Imports run one way:
+//!
+//! ```text
+//! cli → mcp → render → memory → sync → {store, lightrag} → {note, text}
+//! ```
+//!
+//! `config` turns flags, the environment and a file into each layer's settings. `setup` and
+//! `import` deal with other programs' files for `cli`.
+//!
+//! rmcp types stay in `mcp`, LightRAG's wire types in `lightrag`, SQL in `store`. Below `render`,
+//! results and errors are data and nothing writes prose. The library is not a public API.
+
+#![cfg_attr(
+    test,
+    allow(
+        clippy::expect_used,
+        clippy::indexing_slicing,
+        clippy::panic,
+        clippy::string_slice,
+        clippy::unwrap_used
+    )
+)]
+
+mod cli;
+mod config;
+mod i18n;
+mod import;
+mod lightrag;
+mod mcp;
+mod memory;
+mod note;
+mod render;
+mod setup;
+mod store;
+mod sync;
+mod text;
