@@ -1,1 +1,5 @@
-//! The `memory` layer.
+//! The one API that front ends call.
+
+mod settings;
+
+pub use settings::{ProjectSource, Settings};

@@ -1,0 +1,42 @@
+//! What `Memory` needs to know. `config` fills it in.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::lightrag::{self, Mode};
+use crate::note::{Project, Scope};
+
+#[derive(Clone)]
+pub struct Settings {
+    /// `None` is a complete memory without a server.
+    pub server: Option<lightrag::Settings>,
+    pub data_dir: PathBuf,
+    /// A journal's name, in place of the one that the server's address gives.
+    pub journal: Option<String>,
+    pub search_mode: Mode,
+    /// When a search gives the agent what it has.
+    pub search_deadline: Duration,
+    /// When one request to the server is given up.
+    pub search_timeout: Duration,
+    pub answer_timeout: Duration,
+    /// LightRAG's LLM picks the keywords.
+    pub server_keywords: bool,
+    /// The most bytes of text to mirror; `None` turns the mirror off.
+    pub mirror_limit: Option<u64>,
+    pub mask_secrets: bool,
+    pub max_edges: usize,
+    pub project: ProjectSource,
+    /// The author of saved notes, in place of the client's name.
+    pub agent: Option<String>,
+    pub scope: Scope,
+    pub read_only: bool,
+}
+
+/// Where the current project comes from.
+#[derive(Clone, Debug)]
+pub enum ProjectSource {
+    None,
+    Named(Project),
+    /// The git repository around this folder, looked up on first use.
+    Repository(PathBuf),
+}

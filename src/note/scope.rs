@@ -1,0 +1,65 @@
+//! The part of the memory that a process may see and change.
+
+use wildmatch::WildMatch;
+
+use super::{Note, Project};
+
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    /// Empty when nothing is hidden.
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug)]
+enum Entry {
+    Project(Project),
+    Source(WildMatch),
+}
+
+impl Scope {
+    /// An entry with `*` or `?`, or after `source:`, is a pattern for sources; any other, or one
+    /// after `project:`, is a project. The error is the entry that is neither.
+    pub fn parse<'a>(entries: impl IntoIterator<Item = &'a str>) -> Result<Self, &'a str> {
+        let parse = |entry: &str| match entry.split_once(':') {
+            Some(("source", "")) => None,
+            Some(("source", pattern)) => Some(Entry::Source(WildMatch::new(pattern.trim()))),
+            Some(("project", name)) if name.contains(['*', '?']) => None,
+            Some(("project", name)) => Project::new(name).map(Entry::Project),
+            _ if entry.contains(['*', '?']) => Some(Entry::Source(WildMatch::new(entry))),
+            _ => Project::new(entry).map(Entry::Project),
+        };
+        let entries = entries.into_iter().map(|e| parse(e.trim()).ok_or(e));
+        Ok(Self {
+            entries: entries.collect::<Result<_, _>>()?,
+        })
+    }
+
+    pub fn is_limited(&self) -> bool {
+        !self.entries.is_empty()
+    }
+
+    pub fn admits(&self, note: &Note) -> bool {
+        !self.is_limited()
+            || self.entries.iter().any(|entry| match entry {
+                Entry::Project(name) => note.project.as_ref().is_some_and(|p| name.covers(p)),
+                Entry::Source(pattern) => pattern.matches(&note.source),
+            })
+    }
+
+    /// The entries, spelled so that they parse back.
+    pub fn entries(&self) -> Vec<String> {
+        let spell = |entry: &Entry| match entry {
+            Entry::Project(project) => project.to_string(),
+            Entry::Source(pattern) => format!("source:{pattern}"),
+        };
+        self.entries.iter().map(spell).collect()
+    }
+
+    /// The project, if the scope is exactly one.
+    pub fn sole_project(&self) -> Option<&Project> {
+        match self.entries.as_slice() {
+            [Entry::Project(project)] => Some(project),
+            _ => None,
+        }
+    }
+}

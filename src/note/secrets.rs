@@ -1,0 +1,1 @@
+//! Masks credentials before a note reaches the disk or the network.
