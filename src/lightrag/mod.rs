@@ -1,1 +1,32 @@
-//! The `lightrag` layer.
+//! The LightRAG HTTP client, for versions 1.4.16 to 1.5.7.
+//!
+//! Each group of routes has a file with its own wire types, and the differences between versions
+//! end there. Every call takes a timeout that covers logging in, redirects and the reply's body.
+
+mod answer;
+mod client;
+mod connection;
+mod documents;
+mod error;
+mod facts;
+mod graph;
+mod login;
+mod mode;
+mod query_text;
+mod reply;
+mod retrieve;
+mod secrets;
+mod status;
+mod writes;
+
+pub use answer::Answer;
+pub use client::{Client, Settings};
+pub use documents::{Document, DocumentState, Order, Page};
+pub use error::{BadReply, Error};
+pub use facts::{Entity, Relation, Sources};
+pub use graph::Subgraph;
+pub use login::Login;
+pub use mode::Mode;
+pub use retrieve::{Chunk, Keywords, Retrieval, Retrieved};
+pub use status::{Counts, Health, Pipeline};
+pub use writes::{Deletion, Inserted};

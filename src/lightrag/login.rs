@@ -1,0 +1,128 @@
+//! `POST /login`, and the token that it gives.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use reqwest::{Method, RequestBuilder};
+use secrecy::{ExposeSecret, SecretString};
+use serde::Deserialize;
+use tokio::time::Instant;
+
+use super::client::Call;
+use super::reply::Reply;
+use super::{Client, Error};
+
+/// 1.5.7 locks an account after five failed logins in this time, for its web page too.
+const PAUSE_AFTER_REFUSAL: Duration = Duration::from_secs(5 * 60);
+
+#[derive(Clone, Debug)]
+pub struct Login {
+    pub username: String,
+    pub password: SecretString,
+}
+
+type Token = Arc<SecretString>;
+
+#[derive(Debug)]
+pub(super) struct Account {
+    login: Login,
+    token: Mutex<Option<Token>>,
+    /// Locked for the length of a login, so that there is one at a time.
+    last_refusal: tokio::sync::Mutex<Option<Refusal>>,
+}
+
+#[derive(Debug)]
+struct Refusal {
+    error: Error,
+    until: Instant,
+}
+
+impl Account {
+    pub fn new(login: Login) -> Self {
+        Self {
+            login,
+            token: Mutex::default(),
+            last_refusal: tokio::sync::Mutex::default(),
+        }
+    }
+
+    pub fn token(&self) -> Option<Token> {
+        self.token_slot().clone()
+    }
+
+    /// Gets a token in place of the one that was `refused`, logging in unless another call has.
+    pub async fn replace_token(
+        &self,
+        client: &Client,
+        refused: Option<Token>,
+    ) -> Result<Token, Error> {
+        let mut last_refusal = self.last_refusal.lock().await;
+        let is_refused = |token: &mut Token| {
+            refused
+                .as_ref()
+                .is_some_and(|refused| Arc::ptr_eq(refused, token))
+        };
+        self.token_slot().take_if(is_refused);
+        if let Some(token) = self.token() {
+            return Ok(token);
+        }
+        if let Some(refusal) = last_refusal
+            .as_ref()
+            .filter(|refusal| Instant::now() < refusal.until)
+        {
+            return Err(refusal.error.clone());
+        }
+
+        let reply = self.post_form(client).await?;
+        let error = match reply.status.as_u16() {
+            401 | 403 => Error::LoginRefused,
+            429 => reply.status_error(),
+            _ => return Ok(self.keep(&reply.json::<LoginReply>()?.access_token)),
+        };
+        let until = Instant::now() + reply.retry_after().unwrap_or(PAUSE_AFTER_REFUSAL);
+        *last_refusal = Some(Refusal {
+            error: error.clone(),
+            until,
+        });
+        Err(error)
+    }
+
+    /// LightRAG sends a new token along once the old one is past half its life.
+    pub fn keep_renewed_token(&self, reply: &Reply) {
+        if let Some(Ok(token)) = reply.headers.get("X-New-Token").map(|value| value.to_str()) {
+            self.keep(token);
+        }
+    }
+
+    async fn post_form(&self, client: &Client) -> Result<Reply, Error> {
+        let form = [
+            ("username", self.login.username.as_str()),
+            ("password", self.login.password.expose_secret()),
+        ];
+        let fill = &|request: RequestBuilder| request.form(&form);
+        client
+            .send(
+                &Call {
+                    method: Method::POST,
+                    route: "/login",
+                    segment: None,
+                    fill,
+                },
+                None,
+            )
+            .await
+    }
+
+    fn keep(&self, token: &str) -> Token {
+        self.token_slot().insert(Arc::new(token.into())).clone()
+    }
+
+    fn token_slot(&self) -> MutexGuard<'_, Option<Token>> {
+        self.token.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[derive(Deserialize)]
+struct LoginReply {
+    access_token: String,
+}
