@@ -1,1 +1,19 @@
-//! The `text` layer.
+//! Pure text analysis: index terms, passages, and the ranking of passages against a query.
+
+mod dates;
+mod passages;
+mod query;
+pub mod rank;
+mod stitch;
+mod terms;
+mod words;
+
+pub use passages::{blocks, passages};
+pub use query::{Query, keywords};
+pub use stitch::stitch;
+pub use terms::{content_terms, terms};
+
+/// `text` with every run of white space as one space, and none at the ends.
+pub fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

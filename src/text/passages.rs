@@ -1,0 +1,222 @@
+//! Cuts a note into passages, which a reply quotes, and blocks, which the index points to.
+
+use super::words::is_stop_word;
+
+/// In characters. A longer sentence is cut at a space.
+const LONGEST_PASSAGE: usize = 600;
+/// In bytes. A longer code fence is cut like any other text.
+const LONGEST_FENCE: usize = 4000;
+/// In characters.
+const BLOCK: usize = 600;
+
+const ABBREVIATIONS: &[&str] = &[
+    "approx", "cf", "dr", "eq", "fig", "inc", "jr", "mr", "mrs", "ms", "mt", "prof", "rev", "st",
+    "vol", "vs", "гг", "им", "напр", "проф", "рис", "св", "см", "ср", "стр", "табл", "ул",
+];
+
+/// Sentences, lines and whole code fences, each with the white space after it. They tile `text`.
+pub fn passages(text: &str) -> Vec<&str> {
+    let mut passages = Vec::new();
+    let mut rest = text;
+    // How much of the text lies after the long fence that is being cut up, if any.
+    let mut after_fence = text.len();
+    let mut at_line_start = true;
+    while !rest.is_empty() {
+        let may_open_fence = at_line_start && rest.len() <= after_fence;
+        let length = match may_open_fence.then(|| fence_length(rest)).flatten() {
+            Some(length) if length <= LONGEST_FENCE => with_blank_lines(rest, length),
+            Some(length) => {
+                after_fence = rest.len() - length;
+                sentence_length(rest)
+            }
+            None => sentence_length(rest),
+        };
+        let (passage, after) = rest.split_at_checked(length).unwrap_or((rest, ""));
+        passages.push(passage);
+        at_line_start = passage.ends_with('\n');
+        rest = after;
+    }
+    passages
+}
+
+/// Runs of whole passages, about 600 characters each. They tile `text`.
+pub fn blocks(text: &str) -> Vec<&str> {
+    let mut blocks = Vec::new();
+    let (mut start, mut end, mut size) = (0, 0, 0);
+    let mut at_line_start = true;
+    for passage in passages(text) {
+        let length = passage.chars().count();
+        // Blocks would rather end with a line, and best of all before a heading.
+        let room = if at_line_start {
+            BLOCK
+        } else {
+            BLOCK + BLOCK / 3
+        };
+        if size >= BLOCK / 2 && (size + length > room || is_heading(passage)) {
+            blocks.extend(text.get(start..end));
+            (start, size) = (end, 0);
+        }
+        end += passage.len();
+        size += length;
+        at_line_start = passage.ends_with('\n');
+    }
+    blocks.extend(text.get(start..).filter(|last| !last.is_empty()));
+    blocks
+}
+
+/// Whether `passage` is a Markdown heading.
+pub fn is_heading(passage: &str) -> bool {
+    passage.starts_with('#') && passage.trim_start_matches('#').starts_with(' ')
+}
+
+/// Whether `passage` is a row of a Markdown table.
+pub fn is_table_row(passage: &str) -> bool {
+    passage.trim_start().starts_with('|')
+}
+
+/// The length of the code fence that opens `text`. One that is never closed takes all the rest.
+fn fence_length(text: &str) -> Option<usize> {
+    let indent = text
+        .bytes()
+        .take(16)
+        .take_while(|byte| b" \t".contains(byte))
+        .count();
+    let opening = text.get(indent..)?;
+    let mark = ['`', '~']
+        .into_iter()
+        .find(|&mark| opening.starts_with(mark))?;
+    let marks = opening.len() - opening.trim_start_matches(mark).len();
+    if marks < 3 {
+        return None;
+    }
+    let mut lines = text.split_inclusive('\n');
+    let first = lines.next()?;
+    if first.get(indent + marks..)?.contains('`') {
+        return None;
+    }
+    let mut length = first.len();
+    for line in lines {
+        length += line.len();
+        if line.trim().len() >= marks && line.trim().chars().all(|other| other == mark) {
+            break;
+        }
+    }
+    Some(length)
+}
+
+fn sentence_length(text: &str) -> usize {
+    let first = text
+        .bytes()
+        .take(16)
+        .take_while(u8::is_ascii_whitespace)
+        .count();
+    let opening = text.get(first..).unwrap_or_default();
+    let is_one_line =
+        opening.starts_with('|') || opening.starts_with("# ") || opening.starts_with("##");
+    let mut last_pause = None;
+    for (count, (at, mark)) in text.char_indices().enumerate() {
+        if count == LONGEST_PASSAGE {
+            return last_pause.unwrap_or(at);
+        }
+        let next = at + mark.len_utf8();
+        let around = || {
+            (
+                text.get(..at).unwrap_or_default(),
+                text.get(next..).unwrap_or_default(),
+            )
+        };
+        match mark {
+            '\n' if at >= first => {
+                let (before, after) = around();
+                if is_one_line || !is_wrapped(before, after) {
+                    return with_blank_lines(text, next);
+                }
+                last_pause = Some(next);
+            }
+            '.' | '!' | '?' | '…' | '。' | '！' | '？' if !is_one_line => {
+                let (before, after) = around();
+                if let Some(tail) = sentence_tail(before, mark, after) {
+                    return next + tail;
+                }
+            }
+            ' ' | '，' | '、' | '；' if count > LONGEST_PASSAGE / 2 => last_pause = Some(next),
+            _ => {}
+        }
+    }
+    text.len()
+}
+
+/// If `mark` ends a sentence, the length of the closing quotes and white space that go with it.
+fn sentence_tail(before: &str, mark: char, after: &str) -> Option<usize> {
+    let closers = short_run(after, |closer| "\"')]*_»”’」』）！？".contains(closer));
+    let spaces = short_run(after.get(closers..)?, |space| " \t\r".contains(space));
+    let next = after.get(closers + spaces..)?;
+    let is_wide = matches!(mark, '。' | '！' | '？');
+    if next.starts_with('\n') {
+        // Whether the line ends the passage is decided at the line break.
+        return None;
+    }
+    let goes_on = spaces == 0
+        || next.starts_with(char::is_lowercase)
+        || (mark == '.' && is_abbreviation(before));
+    (is_wide || !goes_on).then_some(closers + spaces)
+}
+
+/// Whether a full stop after `before` belongs to an abbreviation, an initial or a list's number.
+fn is_abbreviation(before: &str) -> bool {
+    let word = before
+        .rsplit(|letter: char| !letter.is_alphanumeric())
+        .next()
+        .unwrap_or_default();
+    let lead = before.strip_suffix(word).unwrap_or_default();
+    if word.starts_with(|digit: char| digit.is_ascii_digit()) {
+        return lead.trim().is_empty();
+    }
+    let is_initial = word.chars().count() == 1 && !lead.ends_with(['\'', '’']);
+    is_initial || ABBREVIATIONS.contains(&word.to_lowercase().as_str())
+}
+
+/// Whether the line break between `before` and `after` only wraps a sentence.
+fn is_wrapped(before: &str, after: &str) -> bool {
+    let before = before.trim_end();
+    let after = after
+        .get(short_run(after, |space| space == ' ')..)
+        .unwrap_or_default();
+    let first_word = after
+        .get(..short_run(after, |letter| !letter.is_whitespace()))
+        .unwrap_or_default();
+    let opens_item = first_word.ends_with(':')
+        || first_word.starts_with("```")
+        || (first_word.starts_with(|digit: char| digit.is_ascii_digit())
+            && first_word.ends_with(['.', ')']));
+    let is_word =
+        first_word.starts_with(|first: char| first.is_alphanumeric() || "`(\"«".contains(first));
+    if opens_item
+        || !is_word
+        || before.ends_with(['.', '!', '?', ':', ';', '{', '}', '。', '！', '？'])
+    {
+        return false;
+    }
+    let last_word = before.rsplit(' ').next().unwrap_or_default();
+    first_word.starts_with(char::is_lowercase)
+        || before.ends_with([',', '，', '、'])
+        || is_stop_word(last_word)
+}
+
+/// `length` and the blank lines after it. The next line keeps its indentation.
+fn with_blank_lines(text: &str, length: usize) -> usize {
+    let after = text.get(length..).unwrap_or_default();
+    let blank = after
+        .get(..short_run(after, char::is_whitespace))
+        .unwrap_or_default();
+    length + blank.rfind('\n').map_or(0, |last| last + 1)
+}
+
+/// The length of the run that opens `text`. The limit keeps passages short and time linear.
+fn short_run(text: &str, belongs: impl Fn(char) -> bool) -> usize {
+    text.chars()
+        .take(40)
+        .take_while(|&letter| belongs(letter))
+        .map(char::len_utf8)
+        .sum()
+}

@@ -1,0 +1,89 @@
+//! What a search looks for: terms for the local index, keywords for LightRAG.
+
+use std::collections::HashSet;
+
+use super::dates::terms_of_spelled_dates;
+use super::terms::{for_each_word, tokens, without_clitic};
+use super::words::{fold, is_stop_word, is_unspaced, stem};
+
+/// Ranking keeps a set of terms in the bits of a `u64`.
+pub const MOST_TERMS: usize = 64;
+const MOST_KEYWORDS: usize = 16;
+const LONGEST_KEYWORD: usize = 100;
+
+/// The terms of a search.
+#[derive(Debug, Clone)]
+pub struct Query {
+    terms: Vec<String>,
+}
+
+impl Query {
+    pub fn new(query: &str, keywords: &[String]) -> Self {
+        let (mut telling, mut common) = (Vec::new(), Vec::new());
+        // Keywords go first, so that a long query cannot crowd them out.
+        for text in keywords.iter().map(String::as_str).chain([query]) {
+            for token in tokens(text) {
+                // "IT" and "WHO" are names, unless the whole text is in capitals.
+                let is_name = is_acronym(token) && has_lower_case(text);
+                let has_pairs = token.chars().nth(1).is_some();
+                for_each_word(token, &mut |word| {
+                    if has_pairs && word.starts_with(is_unspaced) && word.chars().count() == 1 {
+                        return;
+                    }
+                    let list = if is_stop_word(word) && !is_name {
+                        &mut common
+                    } else {
+                        &mut telling
+                    };
+                    if list.len() < MOST_TERMS {
+                        add_distinct(list, stem(word));
+                    }
+                });
+            }
+            for term in terms_of_spelled_dates(text) {
+                add_distinct(&mut telling, term);
+            }
+        }
+        Self {
+            terms: if telling.is_empty() { common } else { telling },
+        }
+    }
+
+    /// Distinct and at most 64. Stop words appear only if there is nothing else.
+    pub fn terms(&self) -> &[String] {
+        &self.terms
+    }
+}
+
+/// Keywords that spare LightRAG from asking its LLM for some: the telling words and identifiers of
+/// `query` as written. Never empty.
+pub fn keywords(query: &str) -> Vec<String> {
+    let shortened = |text: &str| text.chars().take(LONGEST_KEYWORD).collect::<String>();
+    let mut seen = HashSet::new();
+    let telling = tokens(query).map(without_clitic).filter(|token| {
+        let mut folded = String::new();
+        token.chars().for_each(|letter| fold(letter, &mut folded));
+        (is_acronym(token) || !is_stop_word(&folded)) && seen.insert(folded)
+    });
+    let keywords: Vec<String> = telling.take(MOST_KEYWORDS).map(shortened).collect();
+    match query.trim() {
+        _ if !keywords.is_empty() => keywords,
+        "" => vec!["?".to_owned()],
+        whole => vec![shortened(whole)],
+    }
+}
+
+fn add_distinct(terms: &mut Vec<String>, term: String) {
+    if terms.len() < MOST_TERMS && !terms.contains(&term) {
+        terms.push(term);
+    }
+}
+
+fn is_acronym(token: &str) -> bool {
+    token.chars().nth(1).is_some() && token.chars().all(char::is_uppercase)
+}
+
+/// Looks only at the start, since it is asked once for each word.
+fn has_lower_case(text: &str) -> bool {
+    text.chars().take(100).any(char::is_lowercase)
+}

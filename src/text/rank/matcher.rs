@@ -1,0 +1,98 @@
+//! Finds the terms of a query in a text, stemming as few words as it can.
+
+use std::collections::HashMap;
+
+use crate::text::Query;
+use crate::text::terms::for_each_word;
+use crate::text::words::{irregular_forms, stem};
+
+/// Words that begin with this many letters in common are taken for relatives, which stemming
+/// misses: "config" and "configuration", "миграция" and "мигрировать".
+const KIN_LETTERS: usize = 4;
+
+/// Sets of a query's terms, one bit for each.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Found {
+    pub exact: u64,
+    /// Terms of which a relative was found, or the term itself.
+    pub kin: u64,
+}
+
+impl std::ops::BitOr for Found {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self {
+            exact: self.exact | other.exact,
+            kin: self.kin | other.kin,
+        }
+    }
+}
+
+pub struct Matcher<'a> {
+    terms: &'a [String],
+    /// The first two letters of every word that can match.
+    openings: Vec<[Option<char>; 2]>,
+    known: HashMap<String, Found>,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(query: &'a Query) -> Self {
+        let terms = query.terms();
+        let openings = terms
+            .iter()
+            .flat_map(|term| irregular_forms(term).map(opening).chain([opening(term)]));
+        Self {
+            terms,
+            openings: openings.collect(),
+            known: HashMap::new(),
+        }
+    }
+
+    pub fn find(&mut self, text: &str) -> Found {
+        let mut found = Found::default();
+        for_each_word(text, &mut |word| {
+            let [first, second] = opening(word);
+            if self
+                .openings
+                .iter()
+                .any(|&[one, two]| one == first && (two == second || two.is_none()))
+            {
+                found = found | self.look_up(word);
+            }
+        });
+        found
+    }
+
+    fn look_up(&mut self, word: &str) -> Found {
+        if let Some(&found) = self.known.get(word) {
+            return found;
+        }
+        let stem = stem(word);
+        let mut found = Found::default();
+        for (bit, term) in self.terms.iter().enumerate() {
+            found.exact |= u64::from(*term == stem) << bit;
+            found.kin |= u64::from(*term == stem || are_kin(term, &stem)) << bit;
+        }
+        self.known.insert(word.to_owned(), found);
+        found
+    }
+}
+
+fn opening(word: &str) -> [Option<char>; 2] {
+    let mut letters = word.chars();
+    [letters.next(), letters.next()]
+}
+
+fn are_kin(one: &str, other: &str) -> bool {
+    let shared = one
+        .chars()
+        .zip(other.chars())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let shorter = one.chars().count().min(other.chars().count());
+    // Numbers and identifiers that differ at all are different things.
+    shared >= KIN_LETTERS
+        && shared * 4 >= shorter * 3
+        && one.chars().chain(other.chars()).all(char::is_alphabetic)
+}

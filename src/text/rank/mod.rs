@@ -1,0 +1,93 @@
+//! Ranking in two steps: [`best_blocks`] says which notes to read, judging by the index alone, and
+//! [`rank`] says which of their passages to show, fusing word matching with LightRAG's order.
+
+mod blocks;
+mod matcher;
+mod outline;
+mod picks;
+mod score;
+
+use std::ops::Range;
+
+pub use blocks::{BLOCKS_WANTED, BlockHit, NOTES_WANTED, Totals, best_blocks};
+
+use super::Query;
+use matcher::Matcher;
+use outline::Outline;
+use score::Scorer;
+
+/// Scores the passages of `candidates`. `weights` come from [`best_blocks`]; without a local index
+/// they are estimated from the candidates.
+pub fn rank(query: &Query, weights: Option<&[f32]>, candidates: &[Candidate]) -> Ranking {
+    let mut matcher = Matcher::new(query);
+    let outlines: Vec<Outline> = candidates
+        .iter()
+        .map(|candidate| Outline::new(candidate, &mut matcher))
+        .collect();
+    let scorer = Scorer::new(query, weights, &outlines);
+    let mut notes: Vec<picks::Scored> = Vec::new();
+    for (candidate, outline) in candidates.iter().zip(&outlines) {
+        let mut note = picks::Scored::new(candidate, outline, &scorer);
+        for replaced in &candidate.stands_for {
+            let outline = Outline::new(replaced, &mut matcher);
+            note.stand_for(&picks::Scored::new(replaced, &outline, &scorer));
+        }
+        notes.push(note);
+    }
+    let picks = picks::choose(notes, &scorer);
+    Ranking {
+        passages: outlines
+            .into_iter()
+            .map(|outline| outline.passages)
+            .collect(),
+        picks,
+    }
+}
+
+/// A note that may answer the query, or as much of it as is in hand.
+#[derive(Debug, Clone)]
+pub struct Candidate {
+    pub pieces: Vec<Piece>,
+    /// The pieces are the entire note.
+    pub whole: bool,
+    /// Multiplies the note's scores; 1 is neutral.
+    pub boost: f32,
+    /// Superseded notes that matched. They are never shown, but this one ranks at least where the
+    /// best of them would, even if it has no word in common with the query.
+    pub stands_for: Vec<Candidate>,
+    /// The source name and ISO date, which match like a heading of the note.
+    pub label: String,
+}
+
+/// A block, or a run of chunks from LightRAG.
+#[derive(Debug, Clone)]
+pub struct Piece {
+    /// Consecutive positions are contiguous text.
+    pub position: u32,
+    pub text: String,
+    /// The place, from 0, of the best of LightRAG's chunks that covers this piece.
+    pub server_rank: Option<usize>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Ranking {
+    /// For each candidate, in reading order.
+    pub passages: Vec<Vec<Passage>>,
+    /// In the order in which to spend the budget. They may overlap, and end where relevance does.
+    pub picks: Vec<Pick>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Passage {
+    pub text: String,
+    /// No gap lies between this passage and the one before it.
+    pub follows_previous: bool,
+}
+
+/// Passages to show together or not at all.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Pick {
+    pub candidate: usize,
+    pub passages: Range<usize>,
+    pub score: f32,
+}

@@ -1,0 +1,163 @@
+//! Puts LightRAG's overlapping chunks of one document back together.
+
+use std::collections::{HashMap, HashSet};
+
+/// Fewer bytes in common may be chance. LightRAG's default overlap is 100 tokens.
+const SHORTEST_OVERLAP: usize = 32;
+const LONGEST_OVERLAP: usize = 4096;
+/// When more chunks than this begin alike, the text repeats too much to tell their order.
+const MOST_ALIKE: usize = 8;
+
+/// Joins chunks, each with its position if known, into runs without overlap, in reading order as
+/// far as it can be told. A gap lies between runs. Where repetitive text leaves a joint in doubt,
+/// the chunks stay apart: a wrong joint would be text that nobody wrote.
+pub fn stitch(mut chunks: Vec<(Option<u32>, String)>) -> Vec<String> {
+    chunks.sort_by_key(|&(position, _)| (position.is_none(), position));
+    let mut seen = HashSet::new();
+    let chunks: Vec<Chunk> = chunks
+        .iter()
+        .map(|(position, text)| Chunk {
+            position: *position,
+            text: without_broken_ends(text),
+        })
+        .filter(|&chunk| !chunk.text.is_empty() && seen.insert(chunk))
+        .collect();
+    let chunks = without_repeated_tails(&chunks);
+    let mut joints = joints(&chunks);
+    let continuations: HashSet<usize> = joints.values().map(|joint| joint.next).collect();
+    let mut unused: Vec<Option<&str>> = chunks.iter().map(|chunk| Some(chunk.text)).collect();
+    let mut take = |at: usize| unused.get_mut(at).and_then(Option::take);
+    // The second pass picks up chunks that continue each other in a circle.
+    let starts = (0..chunks.len())
+        .filter(|at| !continuations.contains(at))
+        .chain(0..chunks.len());
+    let mut runs = Vec::new();
+    for mut at in starts {
+        let Some(first) = take(at) else { continue };
+        let mut run = first.to_owned();
+        while let Some(joint) = joints.remove(&at)
+            && let Some(text) = take(joint.next)
+        {
+            if joint.overlap == 0 {
+                run.push('\n');
+            }
+            run.extend(text.get(joint.overlap..));
+            at = joint.next;
+        }
+        runs.push(run);
+    }
+    runs
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Chunk<'a> {
+    position: Option<u32>,
+    text: &'a str,
+}
+
+struct Joint {
+    next: usize,
+    overlap: usize,
+}
+
+/// Chunks are cut between tokens, which may be inside a character.
+fn without_broken_ends(text: &str) -> &str {
+    text.trim_matches(|edge: char| edge == char::REPLACEMENT_CHARACTER || edge.is_whitespace())
+}
+
+/// A document's last chunk may lie wholly inside the overlap of the one before.
+fn without_repeated_tails<'a>(chunks: &[Chunk<'a>]) -> Vec<Chunk<'a>> {
+    let last = chunks
+        .iter()
+        .filter(|chunk| chunk.position.is_some())
+        .next_back();
+    let shortest = chunks.iter().min_by_key(|chunk| chunk.text.len());
+    let is_repeated = |tail: &Chunk| {
+        let may_be_last = Some(tail) == last || (tail.position.is_none() && Some(tail) == shortest);
+        may_be_last
+            && chunks
+                .iter()
+                .any(|other| other.text.len() > tail.text.len() && other.text.ends_with(tail.text))
+    };
+    chunks
+        .iter()
+        .filter(|chunk| !is_repeated(chunk))
+        .copied()
+        .collect()
+}
+
+/// For each chunk, the one that surely continues it.
+fn joints(chunks: &[Chunk]) -> HashMap<usize, Joint> {
+    let mut by_opening: HashMap<&[u8], Vec<(usize, &Chunk)>> = HashMap::new();
+    for (at, chunk) in chunks.iter().enumerate() {
+        if let Some(opening) = chunk.text.as_bytes().get(..SHORTEST_OVERLAP) {
+            by_opening.entry(opening).or_default().push((at, chunk));
+        }
+    }
+    let mut joints = HashMap::new();
+    let mut claims: HashMap<usize, usize> = HashMap::new();
+    for (at, chunk) in chunks.iter().enumerate() {
+        let joint = match chunks.get(at + 1) {
+            Some(next)
+                if chunk.position.is_some()
+                    && next.position == chunk.position.and_then(|own| own.checked_add(1))
+                    && next.position.is_some() =>
+            {
+                let mut overlaps =
+                    tails(chunk.text).filter(|tail| next.text.as_bytes().starts_with(tail));
+                let longest = overlaps.next().map_or(0, <[u8]>::len);
+                // A much shorter match is only a line that occurs twice.
+                let is_in_doubt = overlaps
+                    .next()
+                    .is_some_and(|other| other.len() * 2 >= longest);
+                (!is_in_doubt).then_some(Joint {
+                    next: at + 1,
+                    overlap: longest,
+                })
+            }
+            _ => only_continuation(at, chunk, &by_opening),
+        };
+        if let Some(joint) = joint {
+            *claims.entry(joint.next).or_default() += 1;
+            joints.insert(at, joint);
+        }
+    }
+    joints.retain(|_, joint| claims.get(&joint.next) == Some(&1));
+    joints
+}
+
+fn only_continuation(
+    at: usize,
+    chunk: &Chunk,
+    by_opening: &HashMap<&[u8], Vec<(usize, &Chunk)>>,
+) -> Option<Joint> {
+    let mut joints = tails(chunk.text).flat_map(|tail| {
+        let alike = tail
+            .get(..SHORTEST_OVERLAP)
+            .and_then(|opening| by_opening.get(opening));
+        alike
+            .filter(|alike| alike.len() <= MOST_ALIKE)
+            .into_iter()
+            .flatten()
+            .filter(move |(next, other)| {
+                let both_are_placed = chunk.position.and(other.position).is_some();
+                *next != at && !both_are_placed && other.text.as_bytes().starts_with(tail)
+            })
+            .map(|&(next, _)| Joint {
+                next,
+                overlap: tail.len(),
+            })
+    });
+    let longest = joints.next()?;
+    let is_in_doubt = joints
+        .next()
+        .is_some_and(|other| other.overlap * 2 >= longest.overlap);
+    (!is_in_doubt).then_some(longest)
+}
+
+/// The ends of `text` that could be an overlap, longest first.
+fn tails(text: &str) -> impl Iterator<Item = &[u8]> {
+    (SHORTEST_OVERLAP..=text.len().min(LONGEST_OVERLAP))
+        .rev()
+        .filter_map(|length| text.as_bytes().get(text.len() - length..))
+}
