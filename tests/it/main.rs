@@ -7,3 +7,6 @@
     clippy::string_slice,
     clippy::unwrap_used
 )]
+
+mod fake_contract;
+mod support;
