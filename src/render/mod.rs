@@ -1,1 +1,3 @@
 //! The `render` layer.
+
+pub mod settings;

@@ -1,0 +1,1 @@
+//! Settings from flags, a made-up environment and a real file.
