@@ -30,19 +30,21 @@ class Gateway:
             cwd=home,
             env={"PATH": os.environ["PATH"], "HOME": home, **env},
         )
+        assert self.process.stdin and self.process.stdout
+        self.input, self.output = self.process.stdin, self.process.stdout
         self.last_id = 0
         hello = {"name": "lab", "version": "1"}
         self.info = self.request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=hello)
         self.send({"method": "notifications/initialized"})
 
     def send(self, message: dict) -> None:
-        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-        self.process.stdin.flush()
+        self.input.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        self.input.flush()
 
     def request(self, method: str, **params: Any) -> dict:
         self.last_id += 1
         self.send({"id": self.last_id, "method": method, "params": params})
-        for line in self.process.stdout:
+        for line in self.output:
             reply = json.loads(line)
             if reply.get("id") == self.last_id:
                 if "error" in reply:
@@ -62,7 +64,7 @@ class Gateway:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.process.stdin.close()
+        self.input.close()
         try:
             self.process.wait(10)
         except subprocess.TimeoutExpired:
