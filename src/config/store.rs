@@ -148,7 +148,12 @@ fn set(document: &mut DocumentMut, keys: &[String], text: &str) {
         return;
     };
     let item = table.entry(key).or_insert(Item::None);
-    let mut value = Value::from(text);
+    // Line breaks are escaped as JSON does it, so that the file's line ends cannot change them.
+    let escaped = serde_json::to_string(text)
+        .ok()
+        .filter(|_| text.contains('\n'));
+    let mut value =
+        (escaped.and_then(|quoted| quoted.parse().ok())).unwrap_or_else(|| Value::from(text));
     if let Some(old) = item.as_value() {
         *value.decor_mut() = old.decor().clone();
     }
