@@ -6,6 +6,7 @@ mod date;
 mod id;
 mod name;
 mod project;
+mod repository;
 mod scope;
 pub mod secrets;
 
