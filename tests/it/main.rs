@@ -10,3 +10,5 @@
 
 mod fake_contract;
 mod support;
+
+mod locales;
