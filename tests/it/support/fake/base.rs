@@ -102,6 +102,7 @@ impl Base {
     pub fn plant(&mut self, name: &str, text: &str) {
         let document = self.draft(name, text);
         let id = document.id.clone();
+        self.llm_calls += 2 * document.chunk_count as u64;
         self.remove(&id);
         self.documents.insert(id.clone(), document);
         self.embed(&id);
