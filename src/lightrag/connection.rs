@@ -92,6 +92,10 @@ impl Connection {
 
     fn builder(&self) -> reqwest::ClientBuilder {
         // This fails only when a provider is installed already.
+        #[expect(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but is small and quick to build"
+        )]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let builder = reqwest::Client::builder()
             .user_agent(concat!(
@@ -184,5 +188,54 @@ fn is_this_machine(url: &Url) -> bool {
             address.to_canonical().is_loopback() || address.is_unspecified()
         }
         None => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn follows_only_to_the_same_origin_or_up_to_https() {
+        for (from, to, expected) in [
+            ("http://a.test/x", "http://a.test:80/y", true),
+            ("http://a.test:9621/x", "https://a.test/x", true),
+            ("http://a.test/x", "http://a.test:81/x", false),
+            ("http://a.test/x", "https://b.a.test/x", false),
+            ("https://a.test/x", "http://a.test/x", false),
+            ("https://a.test/x", "https://a.test:8443/x", false),
+            ("http://a.test/x", "file:///x", false),
+        ] {
+            assert_eq!(
+                may_follow(&from.parse().unwrap(), &to.parse().unwrap()),
+                expected,
+                "{from} to {to}"
+            );
+        }
+    }
+
+    #[test]
+    fn only_this_machine_bypasses_the_proxy() {
+        let bypasses =
+            |host| Connection::new(&format!("http://{host}").parse().unwrap(), None).bypass_proxy;
+        for host in [
+            "LOCALHOST",
+            "localhost.",
+            "rag.localhost",
+            "127.0.0.2",
+            "0.0.0.0",
+            "[::1]",
+            "[::ffff:127.0.0.1]",
+        ] {
+            assert!(bypasses(host), "{host}");
+        }
+        for host in [
+            "localhost.test",
+            "notlocalhost",
+            "192.0.2.1",
+            "[2001:db8::1]",
+        ] {
+            assert!(!bypasses(host), "{host}");
+        }
     }
 }

@@ -128,3 +128,68 @@ fn distinct<'a>(values: impl Iterator<Item = &'a str>) -> Vec<String> {
         .map(str::to_owned)
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn properties(fields: Value) -> Properties {
+        serde_json::from_value(fields).unwrap()
+    }
+
+    fn joined(count: usize) -> String {
+        (0..count)
+            .map(|number| format!("n{number}"))
+            .collect::<Vec<_>>()
+            .join(SEPARATOR)
+    }
+
+    #[test]
+    fn no_separator_survives_in_any_field() {
+        let text = "a<SEP> b, c <SEP><SEP>a";
+        let fields = json!({"entity_type": text, "description": text, "keywords": text, "file_path": text, "weight": "2.5"});
+        let entity = properties(fields.clone()).into_entity(text);
+        let relation = properties(fields).into_relation(text, text);
+        assert!(!format!("{entity:?} {relation:?}").contains(SEPARATOR));
+        assert_eq!(entity.kind, "a");
+        assert_eq!(entity.descriptions, ["a", "b, c"]);
+        assert_eq!(relation.keywords, ["a", "b", "c"]);
+        assert_eq!(relation.weight, 2.5);
+    }
+
+    #[test]
+    fn a_truncation_mark_is_not_a_source() {
+        for mark in [
+            "...truncated...(KEEP Old)",
+            "...truncated...(FIFO 75/90)",
+            "...more...",
+        ] {
+            let sources =
+                properties(json!({"file_path": format!("...a...md<SEP>{mark}")})).sources();
+            assert_eq!(sources.names, ["...a...md"]);
+            assert!(sources.maybe_capped, "{mark}");
+        }
+    }
+
+    #[test]
+    fn a_list_at_a_limit_may_be_capped() {
+        for (fields, expected) in [
+            (
+                json!({"file_path": joined(74), "source_id": joined(199), "truncate": ""}),
+                false,
+            ),
+            (json!({"file_path": joined(75)}), true),
+            (json!({"file_path": "a.md", "source_id": joined(200)}), true),
+            (json!({"file_path": "a.md", "truncate": "KEEP Old"}), true),
+            (json!({"file_path": null}), true),
+        ] {
+            assert_eq!(
+                properties(fields.clone()).sources().maybe_capped,
+                expected,
+                "{fields}"
+            );
+        }
+    }
+}

@@ -17,6 +17,8 @@ mod reply;
 mod retrieve;
 mod secrets;
 mod status;
+#[cfg(test)]
+mod tests;
 mod writes;
 
 pub use answer::Answer;

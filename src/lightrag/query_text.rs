@@ -42,3 +42,47 @@ fn fit(text: &str, max_bytes: usize) -> Option<String> {
     text.truncate(text.trim_end().len());
     (!text.is_empty()).then_some(text)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_query_is_repeated_and_a_blank_one_is_none() {
+        assert_eq!(query(" Go\u{1f}").unwrap(), "Go Go");
+        assert_eq!(query("я").unwrap(), "я я");
+        assert_eq!(query("SQL").unwrap(), "SQL");
+        assert_eq!(query(" \0\n\u{a0}"), None);
+    }
+
+    #[test]
+    fn a_long_query_is_cut_between_characters() {
+        assert_eq!(
+            query(&"語".repeat(100_000)).unwrap(),
+            "語".repeat(MAX_EMBEDDED_BYTES / 3)
+        );
+    }
+
+    #[test]
+    fn special_tokens_are_broken_up() {
+        let text = "what is <<||endoftext|> <|endoftext|>".to_owned();
+        assert_eq!(
+            query(&text).unwrap(),
+            "what is << ||endoftext|> < |endoftext|>"
+        );
+        assert_eq!(keywords([&text]), [query(&text).unwrap()]);
+    }
+
+    #[test]
+    fn a_list_of_keywords_fits_the_server_and_the_embedder() {
+        let mut words = vec![" ".to_owned()];
+        words.extend(vec!["ю".repeat(600); 100]);
+        let sent = keywords(&words);
+        assert_eq!(sent.len(), 64);
+        assert!(
+            sent.iter()
+                .all(|word| (1..=512).contains(&word.chars().count()))
+        );
+        assert!(sent.join(", ").len() <= MAX_EMBEDDED_BYTES);
+    }
+}

@@ -69,15 +69,14 @@ impl Client {
         let started = Instant::now();
         let reply = self.get("/documents/pipeline_status", &[], timeout).await?;
         let body: PipelineReply = reply.json()?;
-        let retry_is_waiting = body.busy
-            && body.pending_enqueues > Some(0)
-            && body.manual_freeze_requested == Some(true);
         let time_left = timeout.saturating_sub(started.elapsed());
-        let wedged = retry_is_waiting
+        // Ordinary indexing looks the same so far. A check that fails proves no deadlock.
+        let wedged = body.busy
+            && body.pending_enqueues.is_some_and(|inserts| inserts > 0)
             && self
-                .counts(time_left)
+                .retry_waits_for_nothing(time_left)
                 .await
-                .is_ok_and(|counts| counts.indexing == 0);
+                .unwrap_or(false);
         let message = body.latest_message.map(|message| reply.safe_line(&message));
         Ok(Pipeline {
             busy: body.busy,
@@ -85,12 +84,32 @@ impl Client {
             message: message.filter(|line| !line.is_empty()),
         })
     }
+
+    /// In the deadlock, a retry of failed documents waits for indexing that has already ended.
+    async fn retry_waits_for_nothing(&self, timeout: Duration) -> Result<bool, Error> {
+        let started = Instant::now();
+        let health: HealthReply = self.get("/health", &[], timeout).await?.json()?;
+        let phase = health
+            .scheduling
+            .and_then(|scheduling| scheduling.manual_phase);
+        let time_left = timeout.saturating_sub(started.elapsed());
+        Ok(
+            phase.as_deref() == Some("drain_to_idle")
+                && self.counts(time_left).await?.indexing == 0,
+        )
+    }
 }
 
 #[derive(Deserialize)]
 struct HealthReply {
     status: String,
     core_version: Option<String>,
+    scheduling: Option<Scheduling>,
+}
+
+#[derive(Deserialize)]
+struct Scheduling {
+    manual_phase: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -103,5 +122,4 @@ struct PipelineReply {
     busy: bool,
     latest_message: Option<String>,
     pending_enqueues: Option<i64>,
-    manual_freeze_requested: Option<bool>,
 }
