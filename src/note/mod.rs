@@ -15,9 +15,11 @@ use serde::{Deserialize, Serialize};
 
 pub use date::Period;
 pub use id::NoteId;
-pub use name::is_nameless;
+pub use name::{is_nameless, is_tombstone};
 pub use project::Project;
 pub use scope::Scope;
+
+pub const DEFAULT_SOURCE: &str = "note";
 
 /// Everything about a note except its text. Documents of other tools are notes too.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -70,6 +72,20 @@ impl Note {
             ..Self::bare(self.id, "forgotten")
         }
         .named()
+    }
+
+    /// The words of its source that are worth matching.
+    pub fn title(&self) -> &str {
+        if self.source == DEFAULT_SOURCE || is_nameless(&self.source) {
+            return "";
+        }
+        let source = name::split_dated(&self.source).map_or(&*self.source, |(source, ..)| source);
+        source.strip_suffix(".md").unwrap_or(source)
+    }
+
+    /// Whether it passes a filter by project.
+    pub fn is_in(&self, filter: Option<&Project>) -> bool {
+        filter.is_none_or(|wanted| self.project.as_ref().is_some_and(|its| wanted.covers(its)))
     }
 
     pub fn is_retraction(&self) -> bool {

@@ -7,7 +7,7 @@
 
 use chrono::{DateTime, NaiveDateTime, Utc};
 
-use super::{Note, NoteId, Project, Status, id};
+use super::{DEFAULT_SOURCE, Note, NoteId, Project, Status, id};
 
 const STAMP: &str = "%Y%m%d-%H%M%S";
 const STAMP_LENGTH: usize = "20260101-000000".len();
@@ -56,6 +56,10 @@ pub fn is_nameless(name: &str) -> bool {
     matches!(name, "" | "unknown_source" | "no-file-path")
 }
 
+pub fn is_tombstone(name: &str) -> bool {
+    Note::from_name(name, "").forgotten
+}
+
 /// The source as far as a name can hold it: LightRAG cuts a name at a slash, takes brackets for
 /// parser hints and joins names with `<SEP>`. A long path keeps its end, which says the most.
 pub(super) fn slug(source: &str) -> String {
@@ -64,7 +68,7 @@ pub(super) fn slug(source: &str) -> String {
     let excess = joined.chars().count().saturating_sub(MAX_SLUG_CHARS);
     let tail: String = joined.chars().skip(excess).collect();
     match tail.trim_matches(['-', '.']) {
-        "" => "note".to_owned(),
+        "" => DEFAULT_SOURCE.to_owned(),
         slug => slug.to_owned(),
     }
 }
@@ -72,7 +76,7 @@ pub(super) fn slug(source: &str) -> String {
 type Dated<'a> = (&'a str, DateTime<Utc>, &'a str);
 
 /// Splits `<source>--<stamp><rest>`, a form that other gateways use too.
-fn split_dated(name: &str) -> Option<Dated<'_>> {
+pub(super) fn split_dated(name: &str) -> Option<Dated<'_>> {
     name.rmatch_indices("--").find_map(|(at, _)| {
         let (stamp, rest) = name.get(at + 2..)?.split_at_checked(STAMP_LENGTH)?;
         let date = NaiveDateTime::parse_from_str(stamp, STAMP).ok()?.and_utc();

@@ -2,7 +2,7 @@
 
 use wildmatch::WildMatch;
 
-use super::{Note, Project};
+use super::Project;
 
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
@@ -38,11 +38,11 @@ impl Scope {
         !self.entries.is_empty()
     }
 
-    pub fn admits(&self, note: &Note) -> bool {
+    pub fn admits(&self, project: Option<&Project>, source: &str) -> bool {
         !self.is_limited()
             || self.entries.iter().any(|entry| match entry {
-                Entry::Project(name) => note.project.as_ref().is_some_and(|p| name.covers(p)),
-                Entry::Source(pattern) => pattern.matches(&note.source),
+                Entry::Project(name) => project.is_some_and(|p| name.covers(p)),
+                Entry::Source(pattern) => pattern.matches(source),
             })
     }
 

@@ -1,1 +1,228 @@
-//! The `store` layer.
+//! One SQLite file per server: the journal, the outbox, the catalogue, the mirror and the index.
+//!
+//! Any number of processes share the file. Each file here adds its queries to `Reader` and
+//! `Writer`. Queries for front ends read the `visible` view, which hides what is out of scope.
+
+mod catalogue;
+mod connection;
+mod error;
+mod index;
+mod journal;
+mod lease;
+mod location;
+mod mirror;
+mod outbox;
+mod records;
+mod tally;
+
+use std::ops::Deref;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rusqlite::{Connection, Params, Row, TransactionBehavior};
+use tokio::sync::Semaphore;
+
+pub use catalogue::{Listed, Progress, Role, ServerDocument};
+pub use error::Error;
+pub use index::Block;
+pub use lease::LEASE;
+pub use location::{Location, OtherJournal};
+pub use mirror::{FoundChunk, Wanted};
+pub use outbox::{Cause, Job, Pause, Priority, Stage, Trouble};
+pub use records::{Record, RecordFilter};
+pub use tally::{Backlog, Coverage};
+
+use crate::note::Scope;
+use connection::Open;
+
+const MAX_READERS: usize = 4;
+
+pub struct Store {
+    location: Location,
+    scope: Scope,
+    idle_readers: Mutex<Vec<Open>>,
+    writer: Mutex<Option<Open>>,
+    reading: Arc<Semaphore>,
+    writing: Arc<Semaphore>,
+}
+
+/// One snapshot of the file.
+pub struct Reader<'a> {
+    connection: &'a Connection,
+}
+
+/// A transaction that is on the disk when `Store::write` returns.
+pub struct Writer<'a>(Reader<'a>);
+
+impl Store {
+    /// Opens nothing yet. A file that fails to open is tried again on every use.
+    pub fn new(location: Location, scope: Scope) -> Arc<Self> {
+        Arc::new(Self {
+            location,
+            scope,
+            idle_readers: Mutex::default(),
+            writer: Mutex::default(),
+            reading: Arc::new(Semaphore::new(MAX_READERS)),
+            writing: Arc::new(Semaphore::new(1)),
+        })
+    }
+
+    /// An empty store in memory, to read in place of one that is broken.
+    pub fn blank(scope: Scope) -> Arc<Self> {
+        Self::new(Location::in_memory(), scope)
+    }
+
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    pub async fn read<T: Send + 'static, E: From<Error> + Send + 'static>(
+        self: &Arc<Self>,
+        read: impl FnOnce(&Reader<'_>) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E> {
+        self.off_thread(&self.reading, move |store| {
+            let idle = lock(&store.idle_readers).pop();
+            let mut open = store.reuse(idle)?;
+            let snapshot = open.connection.transaction().map_err(Error::from)?;
+            connection::ensure_known_schema(&snapshot)?;
+            let outcome = read(&Reader { connection: &snapshot });
+            drop(snapshot);
+            lock(&store.idle_readers).push(open);
+            outcome
+        })
+        .await
+    }
+
+    /// An error from `write` undoes all that it wrote.
+    pub async fn write<T: Send + 'static, E: From<Error> + Send + 'static>(
+        self: &Arc<Self>,
+        write: impl FnOnce(&Writer<'_>) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E> {
+        self.with_writer(|connection| {
+            let behaviour = TransactionBehavior::Immediate;
+            let transaction = connection.transaction_with_behavior(behaviour).map_err(Error::from)?;
+            // A newer program may have upgraded the file since it was opened.
+            connection::ensure_known_schema(&transaction)?;
+            let outcome = write(&Writer(Reader { connection: &transaction }))?;
+            transaction.commit().map_err(Error::from)?;
+            Ok(outcome)
+        })
+        .await
+    }
+
+    /// Clears erased text out of the files' unused space. False if it has to be tried again.
+    pub async fn scrub(self: &Arc<Self>) -> bool {
+        let pending = self.read(|reader| reader.one::<i64>("SELECT erasures FROM state", []));
+        match pending.await {
+            Ok(0) => true,
+            Ok(erasures) => self.with_writer(move |c| connection::scrub(c, erasures)).await == Ok(true),
+            Err(_) => false,
+        }
+    }
+
+    async fn with_writer<T: Send + 'static, E: From<Error> + Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&mut Connection) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E> {
+        self.off_thread(&self.writing, move |store| {
+            let mut slot = lock(&store.writer);
+            let mut open = store.reuse(slot.take())?;
+            let outcome = work(&mut open.connection);
+            *slot = Some(open);
+            outcome
+        })
+        .await
+    }
+
+    fn reuse(&self, open: Option<Open>) -> Result<Open, Error> {
+        match open.filter(|open| open.is_still_the_file(&self.location)) {
+            Some(open) => Ok(open),
+            None => Open::new(&self.location, &self.scope),
+        }
+    }
+
+    async fn off_thread<T: Send + 'static, E: From<Error> + Send + 'static>(
+        self: &Arc<Self>,
+        turns: &Arc<Semaphore>,
+        work: impl FnOnce(&Self) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E> {
+        let (store, turn) = (self.clone(), turns.clone().acquire_owned().await);
+        let task = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            work(&store)
+        });
+        task.await.map_err(|error| Error::Other { cause: error.to_string() })?
+    }
+}
+
+impl Reader<'_> {
+    fn one<T: rusqlite::types::FromSql>(&self, sql: &str, params: impl Params) -> Result<T, Error> {
+        Ok(self.connection.prepare_cached(sql)?.query_row(params, |row| row.get(0))?)
+    }
+
+    fn first<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>, Error> {
+        Ok(self.connection.prepare_cached(sql)?.query_map(params, read)?.next().transpose()?)
+    }
+
+    fn all<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>, Error> {
+        let mut statement = self.connection.prepare_cached(sql)?;
+        Ok(statement.query_map(params, read)?.collect::<Result<_, _>>()?)
+    }
+
+    fn column<T: rusqlite::types::FromSql>(
+        &self,
+        sql: &str,
+        params: impl Params,
+    ) -> Result<Vec<T>, Error> {
+        self.all(sql, params, |row| row.get(0))
+    }
+}
+
+impl Writer<'_> {
+    /// How many rows it changed.
+    fn run(&self, sql: &str, params: impl Params) -> Result<usize, Error> {
+        Ok(self.connection.prepare_cached(sql)?.execute(params)?)
+    }
+}
+
+impl<'a> Deref for Writer<'a> {
+    type Target = Reader<'a>;
+
+    fn deref(&self) -> &Reader<'a> {
+        &self.0
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Stores an enum as a word.
+macro_rules! stored_as_words {
+    ($type:ty { $($variant:ident = $word:literal),+ $(,)? }) => {
+        impl rusqlite::ToSql for $type {
+            fn to_sql(&self) -> rusqlite::Result<rusqlite::types::ToSqlOutput<'_>> {
+                Ok(match self { $(Self::$variant => $word.into()),+ })
+            }
+        }
+
+        impl rusqlite::types::FromSql for $type {
+            fn column_result(value: rusqlite::types::ValueRef<'_>) -> rusqlite::types::FromSqlResult<Self> {
+                match value.as_str()? {
+                    $($word => Ok(Self::$variant),)+
+                    _ => Err(rusqlite::types::FromSqlError::InvalidType),
+                }
+            }
+        }
+    };
+}
+use stored_as_words;

@@ -1,0 +1,75 @@
+//! Why an operation did nothing.
+
+use super::Miss;
+use crate::note::NoteId;
+use crate::{lightrag, store};
+
+/// `argument` is a tool argument's name.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Store(#[from] store::Error),
+    #[error("not saved: {0}")]
+    NotSaved(store::Error),
+    #[error(transparent)]
+    Server(#[from] lightrag::Error),
+    #[error("there is no server")]
+    NoServer,
+    /// The server gave nothing, and the journal is empty or unreadable.
+    #[error("nothing could be searched")]
+    NothingSearched {
+        server: Option<Miss>,
+        journal: Option<store::Error>,
+    },
+    #[error("{argument} is blank")]
+    Blank { argument: &'static str },
+    #[error("{argument} has over {limit} characters")]
+    TooLong { argument: &'static str, limit: usize },
+    #[error("{argument} has over {limit} items")]
+    TooMany { argument: &'static str, limit: usize },
+    #[error("the text has over {limit} bytes")]
+    TextTooLarge { limit: usize },
+    /// Also for a note outside the scope, which must look the same.
+    #[error("unknown note")]
+    UnknownNote { reference: String },
+    #[error("several notes have this source")]
+    AmbiguousSource { source_name: String, ids: Vec<NoteId> },
+    #[error("only a task is open or done")]
+    StatusNeedsTask,
+    #[error("a retraction must supersede something")]
+    RetractionNeedsTarget,
+    #[error("the new note is outside the scope")]
+    OutsideScope { scope: Vec<String> },
+    #[error("the memory is read-only")]
+    ReadOnly,
+    #[error("this cannot be limited to a scope")]
+    NotInScopedMemory,
+    #[error("{id} was written by another tool")]
+    ForeignNeedsForce { id: NoteId },
+    #[error("no other journal has this name")]
+    UnknownJournal { name: String, known: Vec<String> },
+}
+
+pub(super) fn ensure_not_blank(argument: &'static str, value: &str) -> Result<(), Error> {
+    let invisible = |c: char| {
+        c.is_whitespace() || c.is_control() || matches!(c, '\u{200b}'..='\u{200d}' | '\u{feff}')
+    };
+    if value.chars().all(invisible) {
+        return Err(Error::Blank { argument });
+    }
+    Ok(())
+}
+
+pub(super) fn ensure_length(argument: &'static str, value: &str, limit: usize) -> Result<(), Error> {
+    if value.chars().nth(limit).is_some() {
+        return Err(Error::TooLong { argument, limit });
+    }
+    Ok(())
+}
+
+pub(super) fn ensure_count<T>(argument: &'static str, items: &[T], limit: usize) -> Result<(), Error> {
+    if items.len() > limit {
+        return Err(Error::TooMany { argument, limit });
+    }
+    Ok(())
+}

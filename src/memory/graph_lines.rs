@@ -1,0 +1,241 @@
+//! LightRAG's entities and relations, without what is no longer true or may not be seen.
+//!
+//! LightRAG merges the descriptions from all of a line's sources and does not say which came
+//! from where. When some sources are stale, each description is compared with the notes' words.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::standings::Moment;
+use super::view::View;
+use super::{Error, State};
+use crate::lightrag::{Chunk, Entity, Relation, Sources};
+use crate::note::{self, Note, NoteId, Project};
+use crate::text;
+
+/// The share of a description's terms that a note must hold to count as its origin.
+const SUPPORTED: f32 = 0.75;
+/// Bounds on how much of a line's sources is compared.
+const COMPARED_SOURCES: usize = 12;
+const COMPARED_BLOCKS: u32 = 16;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct GraphLines {
+    pub entities: Vec<EntityLine>,
+    pub relations: Vec<RelationLine>,
+    /// Lines left out because they cannot be placed before the moment asked for.
+    pub undated: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct EntityLine {
+    pub name: String,
+    pub kind: String,
+    #[serde(flatten)]
+    pub said: Said,
+}
+
+/// Relations have no direction.
+#[derive(Clone, Debug, Serialize)]
+pub struct RelationLine {
+    pub ends: (String, String),
+    pub keywords: Vec<String>,
+    pub weight: f64,
+    #[serde(flatten)]
+    pub said: Said,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Said {
+    pub descriptions: Vec<String>,
+    /// The current notes behind the line.
+    pub notes: Vec<NoteId>,
+    /// The descriptions may include what a superseded note said.
+    pub may_be_outdated: bool,
+}
+
+impl View<'_> {
+    /// `chunks` lend their text where the index has none; `project` narrows as in search.
+    pub fn graph_lines(
+        &self,
+        entities: &[Entity],
+        relations: &[Relation],
+        chunks: &[Chunk],
+        project: Option<&Project>,
+    ) -> Result<GraphLines, Error> {
+        let mut sieve = Sieve { view: self, chunks, project, terms: HashMap::new(), undated: 0 };
+        let mut lines = GraphLines::default();
+        for entity in entities {
+            let said = sieve.sift(&entity.descriptions, &entity.sources)?;
+            lines.entities.extend(said.map(|(said, _)| EntityLine {
+                name: entity.name.clone(),
+                kind: entity.kind.clone(),
+                said,
+            }));
+        }
+        for relation in relations {
+            let said = sieve.sift(&relation.descriptions, &relation.sources)?;
+            lines.relations.extend(said.map(|(said, untouched)| RelationLine {
+                ends: relation.ends.clone(),
+                // Keywords are merged too, and are too short to be told apart.
+                keywords: if untouched { relation.keywords.clone() } else { Vec::new() },
+                weight: relation.weight,
+                said,
+            }));
+        }
+        lines.undated = sieve.undated;
+        Ok(lines)
+    }
+}
+
+/// Every source name in a part of the graph.
+pub fn source_names<'a>(
+    entities: &'a [Entity],
+    relations: &'a [Relation],
+) -> impl Iterator<Item = &'a str> {
+    let sources = entities.iter().map(|e| &e.sources).chain(relations.iter().map(|r| &r.sources));
+    sources.flat_map(|sources| &sources.names).map(String::as_str)
+}
+
+type Terms = Rc<HashSet<String>>;
+
+struct Sieve<'a> {
+    view: &'a View<'a>,
+    chunks: &'a [Chunk],
+    project: Option<&'a Project>,
+    terms: HashMap<NoteId, Option<Terms>>,
+    undated: usize,
+}
+
+#[derive(Default)]
+struct Origins {
+    current: Vec<Note>,
+    stale: Vec<Note>,
+    forgotten: bool,
+}
+
+impl Sieve<'_> {
+    /// What may be said, and whether all of the line's sources are current.
+    fn sift(&mut self, all: &[String], sources: &Sources) -> Result<Option<(Said, bool)>, Error> {
+        let Some(origins) = self.origins(sources)? else {
+            return Ok(None);
+        };
+        let untouched = origins.stale.is_empty() && !origins.forgotten;
+        let (descriptions, may_be_outdated) = if untouched {
+            (all.to_vec(), false)
+        } else if origins.current.is_empty() {
+            return Ok(None);
+        } else {
+            self.separate(all, &origins)?
+        };
+        let notes = (origins.current.iter().filter(|note| !note::is_nameless(&note.name)))
+            .map(|note| note.id)
+            .collect();
+        let emptied = descriptions.is_empty() && !untouched;
+        Ok((!emptied).then_some((Said { descriptions, notes, may_be_outdated }, untouched)))
+    }
+
+    /// `None` if the line must go whatever it says.
+    fn origins(&mut self, sources: &Sources) -> Result<Option<Origins>, Error> {
+        let dated = matches!(self.view.moment, Moment::AsOf(_));
+        let narrowed = self.view.memory.settings.scope.is_limited() || self.project.is_some();
+        let unlisted = sources.maybe_capped || sources.names.is_empty();
+        if unlisted && (narrowed || dated) {
+            self.undated += usize::from(!narrowed);
+            return Ok(None);
+        }
+        let mut origins = Origins::default();
+        for name in &sources.names {
+            // Hubs have many sources, and without a filter the name says all that is needed.
+            let note = if narrowed || dated {
+                self.view.identify(name, "")?.map(|record| record.note)
+            } else {
+                Some(Note::from_name(name, ""))
+            };
+            let Some(note) = note.filter(|note| note.is_in(self.project)) else {
+                return Ok(None);
+            };
+            match self.view.state_by_links(&note)? {
+                State::Forgotten => origins.forgotten = true,
+                _ if dated && note.date.is_none() => {
+                    self.undated += 1;
+                    return Ok(None);
+                }
+                // A retraction repeats what it ends, and a graph line would lose the "no longer".
+                State::Current if !note.is_retraction() => origins.current.push(note),
+                _ => origins.stale.push(note),
+            }
+        }
+        Ok(Some(origins))
+    }
+
+    /// The descriptions to keep, and whether they are in doubt.
+    fn separate(&mut self, all: &[String], origins: &Origins) -> Result<(Vec<String>, bool), Error> {
+        let (current, _) = self.terms_of(&origins.current)?;
+        let (stale, stale_is_known) = self.terms_of(&origins.stale)?;
+        let (mut certain, mut doubtful) = (Vec::new(), Vec::new());
+        for description in all {
+            let terms = text::content_terms(description);
+            let holds = |notes: &[Terms], term: &String| notes.iter().any(|n| n.contains(term));
+            let support = |notes: &[Terms]| {
+                let held = notes.iter().map(|n| terms.iter().filter(|t| n.contains(*t)).count());
+                held.max().unwrap_or(0) as f32 / terms.len().max(1) as f32
+            };
+            let (new, old) = (support(&current), support(&stale));
+            let has_old_words = terms.iter().any(|t| holds(&stale, t) && !holds(&current, t));
+            // Without the old text, any word that the new notes lack may be the old fact.
+            let needed = if stale_is_known && !origins.forgotten { SUPPORTED } else { 1.0 };
+            if new >= needed && !has_old_words && (new > old || self.is_quoted(description, origins)?) {
+                certain.push(description.clone());
+            } else if !(has_old_words && (old > new || !current.is_empty())) {
+                doubtful.push(description.clone());
+            }
+        }
+        if !certain.is_empty() || origins.forgotten {
+            return Ok((certain, false));
+        }
+        if matches!(self.view.moment, Moment::AsOf(_)) {
+            self.undated += usize::from(!doubtful.is_empty());
+            return Ok((Vec::new(), false));
+        }
+        Ok((doubtful, true))
+    }
+
+    /// Old and new notes may use the same words for opposite things; then only a quote is safe.
+    fn is_quoted(&self, description: &str, origins: &Origins) -> Result<bool, Error> {
+        let description = text::squeeze(description);
+        for note in origins.current.iter().take(COMPARED_SOURCES) {
+            if text::squeeze(&self.text_of(note)?).contains(&description) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The terms of each note whose text is at hand, and whether that is all of them.
+    fn terms_of(&mut self, notes: &[Note]) -> Result<(Vec<Terms>, bool), Error> {
+        let mut known = Vec::new();
+        for note in notes.iter().take(COMPARED_SOURCES) {
+            if !self.terms.contains_key(&note.id) {
+                let terms: HashSet<String> = text::terms(&self.text_of(note)?).into_iter().collect();
+                self.terms.insert(note.id, (!terms.is_empty()).then(|| Rc::new(terms)));
+            }
+            known.extend(self.terms.get(&note.id).cloned().flatten());
+        }
+        let all = known.len() == notes.len();
+        Ok((known, all))
+    }
+
+    fn text_of(&self, note: &Note) -> Result<String, Error> {
+        let mut text = String::new();
+        if let Some(record) = self.view.get(note.id)? {
+            text.extend(self.view.blocks(&record, 0..COMPARED_BLOCKS)?.into_iter().map(|b| b.text));
+        }
+        for chunk in self.chunks.iter().filter(|chunk| chunk.name == note.name) {
+            text.extend(["\n", &note.text_of(&chunk.text)]);
+        }
+        Ok(text)
+    }
+}

@@ -1,0 +1,124 @@
+//! Listing notes by kind and state, newest first.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+
+use super::view::View;
+use super::{Card, Delivery, Error, Memory, Notice, State};
+use crate::note::{Kind, Project, Status};
+use crate::store::{Record, RecordFilter};
+use crate::text;
+
+pub const MAX_LISTED: usize = 200;
+
+#[derive(Clone, Debug)]
+pub struct ListRequest {
+    pub kind: Option<Kind>,
+    pub state: ListState,
+    pub project: Option<Project>,
+    pub since: Option<DateTime<Utc>>,
+    /// Clamped to `MAX_LISTED`.
+    pub limit: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ListState {
+    #[default]
+    Current,
+    Open,
+    Review,
+    Conflict,
+    Undelivered,
+}
+
+impl ListState {
+    pub const ALL: [Self; 5] =
+        [Self::Current, Self::Open, Self::Review, Self::Conflict, Self::Undelivered];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Current => "current",
+            Self::Open => "open",
+            Self::Review => "review",
+            Self::Conflict => "conflict",
+            Self::Undelivered => "undelivered",
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Listing {
+    pub notes: Vec<ListedNote>,
+    /// Older notes fit the request too.
+    pub more: bool,
+    /// The server's documents have never all been listed here; `sync` does that.
+    pub catalogue_is_behind: bool,
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ListedNote {
+    #[serde(flatten)]
+    pub card: Card,
+    /// The start of its text on one line; empty if this machine does not hold it.
+    pub opening: String,
+    /// Only when undelivered notes were asked for.
+    pub delivery: Option<Delivery>,
+}
+
+impl Memory {
+    pub async fn list(self: &Arc<Self>, request: ListRequest) -> Result<Listing, Error> {
+        self.freshen().await;
+        self.view(None, move |view| view.list(&request)).await
+    }
+}
+
+impl View<'_> {
+    pub(super) fn list(&self, request: &ListRequest) -> Result<Listing, Error> {
+        let filter = RecordFilter {
+            kind: request.kind,
+            since: request.since,
+            undelivered: request.state == ListState::Undelivered,
+        };
+        let (mut notes, mut more) = (Vec::new(), false);
+        self.reader.each_record(&filter, |record| {
+            if self.is_listed(&record, request)? {
+                if notes.len() >= request.limit.clamp(1, MAX_LISTED) {
+                    more = true;
+                    return Ok::<_, Error>(ControlFlow::Break(()));
+                }
+                let first_block = self.blocks(&record, 0..1)?.pop();
+                notes.push(ListedNote {
+                    card: self.card(&record)?,
+                    opening: first_block.map(|b| text::squeeze(&b.text)).unwrap_or_default(),
+                    delivery: filter.undelivered.then(|| self.delivery(&record)).transpose()?,
+                });
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(Listing {
+            notes,
+            more,
+            catalogue_is_behind: self.memory.server.is_some() && self.reader.listed_at()?.is_none(),
+            notices: self.notices()?,
+        })
+    }
+
+    fn is_listed(&self, record: &Record, request: &ListRequest) -> Result<bool, Error> {
+        let (note, standings) = (&record.note, self.standings()?);
+        let stands = matches!(self.state(record)?, State::Current | State::Scheduled)
+            && !note.is_retraction();
+        let fits = match request.state {
+            ListState::Current => stands,
+            ListState::Open => stands && note.status == Some(Status::Open),
+            ListState::Review => stands && standings.is_under_review(note.id),
+            ListState::Conflict => stands && standings.rivals(note.id).next().is_some(),
+            ListState::Undelivered => self.memory.server.is_some(),
+        };
+        Ok(fits && note.is_in(request.project.as_ref()))
+    }
+}

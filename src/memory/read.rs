@@ -1,0 +1,137 @@
+//! Reading notes whole, and checking a citation against them.
+
+use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::error::{ensure_count, ensure_length};
+use super::view::View;
+use super::{Card, Error, Memory, State};
+use crate::note::NoteId;
+use crate::store::Record;
+use crate::text;
+
+const MAX_REFERENCES: usize = 20;
+const MAX_QUOTE_CHARS: usize = 20_000;
+/// How many notes of the history are given in each direction.
+const MAX_HISTORY: usize = 5;
+
+/// What one id or source name led to.
+#[derive(Debug, Serialize)]
+pub struct Reading {
+    pub reference: String,
+    pub found: Option<NoteText>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct NoteText {
+    #[serde(flatten)]
+    pub card: Card,
+    /// The exact text. Between two runs lies a gap in the mirror. None for a forgotten note.
+    pub runs: Vec<String>,
+    /// The runs are all of the text.
+    pub whole: bool,
+    /// What it supersedes, nearest first.
+    pub earlier: Vec<Card>,
+    /// What supersedes it, nearest first.
+    pub later: Vec<Card>,
+    pub history_is_cut: bool,
+    pub evidence: Vec<Card>,
+    /// Other notes with the source that was asked for.
+    pub namesakes: Vec<NoteId>,
+    pub quote: Option<Quote>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Quote {
+    /// The note says it word for word, white space aside.
+    Found,
+    NotFound,
+    /// It is not in the part of the note that this machine holds.
+    CannotTell,
+}
+
+impl Memory {
+    pub async fn read(
+        self: &Arc<Self>,
+        references: Vec<String>,
+        quote: Option<String>,
+    ) -> Result<Vec<Reading>, Error> {
+        if references.is_empty() {
+            return Err(Error::Blank { argument: "ids" });
+        }
+        ensure_count("ids", &references, MAX_REFERENCES)?;
+        ensure_length("quote", quote.as_deref().unwrap_or_default(), MAX_QUOTE_CHARS)?;
+        let quote = quote.map(|quote| text::squeeze(&quote)).filter(|quote| !quote.is_empty());
+        self.freshen().await;
+        self.view(None, move |view| {
+            let read = |reference: String| {
+                let found = view.note_text(&reference, quote.as_deref())?;
+                Ok(Reading { reference, found })
+            };
+            references.into_iter().map(read).collect()
+        })
+        .await
+    }
+}
+
+impl View<'_> {
+    fn note_text(&self, reference: &str, quote: Option<&str>) -> Result<Option<NoteText>, Error> {
+        let records = self.resolve(reference)?;
+        let is_current = |record: &&Record| matches!(self.state(record), Ok(State::Current));
+        let Some(record) = records.iter().find(is_current).or(records.first()) else {
+            return Ok(None);
+        };
+        let (runs, whole) = (self.runs(record)?, self.has_whole_text(record));
+        let (earlier, cut_before) = self.history(record, |r| Ok(r.note.supersedes.clone()))?;
+        let (later, cut_after) =
+            self.history(record, |r| Ok(self.reader.direct_successors(r.note.id)?))?;
+        let evidence = self.records(record.note.based_on.iter().copied(), usize::MAX)?;
+        let others = records.iter().map(|other| other.note.id);
+        Ok(Some(NoteText {
+            card: self.card(record)?,
+            quote: quote.map(|quote| check_quote(quote, &runs, whole)),
+            runs,
+            whole,
+            earlier,
+            later,
+            history_is_cut: cut_before || cut_after,
+            evidence: evidence.iter().map(|r| self.card(r)).collect::<Result<_, _>>()?,
+            namesakes: others.filter(|id| *id != record.note.id).collect(),
+        }))
+    }
+
+    /// The nearest notes along `step`, and whether there are more.
+    fn history(
+        &self,
+        start: &Record,
+        step: impl Fn(&Record) -> Result<Vec<NoteId>, Error>,
+    ) -> Result<(Vec<Card>, bool), Error> {
+        let mut seen = HashSet::from([start.note.id]);
+        let mut queue = VecDeque::from(step(start)?);
+        let mut cards = Vec::new();
+        while let Some(id) = queue.pop_front() {
+            let Some(record) = self.get(id)?.filter(|_| seen.insert(id)) else {
+                continue;
+            };
+            if cards.len() == MAX_HISTORY {
+                return Ok((cards, true));
+            }
+            cards.push(self.card(&record)?);
+            queue.extend(step(&record)?);
+        }
+        Ok((cards, false))
+    }
+}
+
+fn check_quote(quote: &str, runs: &[String], whole: bool) -> Quote {
+    if runs.iter().any(|run| text::squeeze(run).contains(quote)) {
+        Quote::Found
+    } else if whole && runs.len() <= 1 {
+        Quote::NotFound
+    } else {
+        Quote::CannotTell
+    }
+}

@@ -1,0 +1,271 @@
+//! One snapshot of the memory, as this process may see it. Every read passes through here.
+//!
+//! The store's lookups return only notes inside the scope, and `View::identify` holds the names
+//! in LightRAG's replies to the same rule. A note outside the scope looks like no note at all.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+
+use super::standings::{Moment, Standings};
+use super::{Error, Memory};
+use crate::note::{Note, NoteId};
+use crate::store::{Block, Reader, Record, Stage, Trouble};
+
+/// The most successors or rivals that a card names.
+const MAX_RELATIVES: usize = 5;
+/// The most notes that one source name stands for.
+const MAX_NAMESAKES: usize = 10;
+
+pub struct View<'a> {
+    pub memory: &'a Memory,
+    pub reader: &'a Reader<'a>,
+    pub moment: Moment,
+    standings: OnceCell<Arc<Standings>>,
+    /// Notes with links that LightRAG has just named and the catalogue does not list yet.
+    learned: HashMap<NoteId, Note>,
+}
+
+/// A note with what an agent must know before relying on it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Card {
+    #[serde(flatten)]
+    pub note: Note,
+    pub state: State,
+    /// What stands in its place now. Empty if that is forgotten or may not be shown.
+    pub superseded_by: Vec<NoteId>,
+    /// A decision whose evidence is no longer true.
+    pub under_review: bool,
+    pub in_conflict: bool,
+    pub conflicts_with: Vec<NoteId>,
+    /// It belongs to a project other than the current one.
+    pub other_project: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Current,
+    /// Its date has not come.
+    Scheduled,
+    Superseded,
+    Forgotten,
+    /// It disappeared from the server without a tombstone.
+    Missing,
+}
+
+/// How far a note, or its forgetting, has got on its way to the server.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "stage", rename_all = "snake_case")]
+pub enum Delivery {
+    /// There is no server to deliver to.
+    Local,
+    Queued { trouble: Option<Trouble> },
+    Accepted { trouble: Option<Trouble> },
+    /// Indexing failed; it will be deleted and sent again.
+    Repairing { trouble: Option<Trouble>, next_try: DateTime<Utc> },
+    Indexed,
+    /// Forgotten here, and perhaps still on the server.
+    Deleting { trouble: Option<Trouble> },
+    Deleted,
+    Missing,
+    /// Someone else's document, which LightRAG has not indexed.
+    NotIndexed,
+}
+
+impl<'a> View<'a> {
+    pub fn new(memory: &'a Memory, reader: &'a Reader<'a>, as_of: Option<DateTime<Utc>>) -> Self {
+        Self {
+            memory,
+            reader,
+            moment: as_of.map_or_else(|| Moment::Now(Utc::now()), Moment::AsOf),
+            standings: OnceCell::new(),
+            learned: HashMap::new(),
+        }
+    }
+
+    pub fn standings(&self) -> Result<&Standings, Error> {
+        if let Some(standings) = self.standings.get() {
+            return Ok(standings);
+        }
+        let standings = self.memory.standings.at(self.reader, self.moment)?;
+        Ok(self.standings.get_or_init(|| standings))
+    }
+
+    /// Takes in the links that names from LightRAG carry, ahead of the next listing.
+    pub fn learn<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) -> Result<(), Error> {
+        let standings = self.standings()?;
+        let notes = names.into_iter().filter(|name| name.contains('~'));
+        let news = notes.map(|name| Note::from_name(name, "")).filter(|n| standings.lacks(n));
+        let mut news: Vec<Note> = news.collect();
+        if news.is_empty() {
+            return Ok(());
+        }
+        news.sort_by_key(|note| note.forgotten);
+        self.learned.extend(news.into_iter().map(|note| (note.id, note)));
+        let mut notes = self.reader.linked_notes()?;
+        notes.extend(self.learned.values().cloned());
+        self.standings = OnceCell::from(Arc::new(Standings::new(&notes, self.moment)));
+        Ok(())
+    }
+
+    pub fn get(&self, id: NoteId) -> Result<Option<Record>, Error> {
+        match self.learned.get(&id) {
+            Some(note) => self.admit(note.clone()),
+            None => Ok(self.reader.record(id)?),
+        }
+    }
+
+    /// The note behind a name in one of LightRAG's replies, if it may be seen.
+    pub fn identify(&self, name: &str, server_id: &str) -> Result<Option<Record>, Error> {
+        self.admit(Note::from_name(name, server_id))
+    }
+
+    /// The notes that an id, a name on the server or a source stands for, newest first.
+    pub fn resolve(&self, reference: &str) -> Result<Vec<Record>, Error> {
+        match self.exactly(reference)? {
+            Some(record) => Ok(vec![record]),
+            None => Ok(self.reader.records_of_source(reference.trim(), MAX_NAMESAKES)?),
+        }
+    }
+
+    /// The note with this id or this name on the server.
+    pub fn exactly(&self, reference: &str) -> Result<Option<Record>, Error> {
+        let reference = reference.trim();
+        let by_id = NoteId::parse(reference.trim_matches(['[', ']', '`', '#']));
+        match by_id.map(|id| self.get(id)).transpose()?.flatten() {
+            None => self.get(Note::from_name(reference, "").id),
+            found => Ok(found),
+        }
+    }
+
+    pub fn state(&self, record: &Record) -> Result<State, Error> {
+        Ok(match self.state_by_links(&record.note)? {
+            State::Current | State::Scheduled if record.missing => State::Missing,
+            state => state,
+        })
+    }
+
+    pub fn state_by_links(&self, note: &Note) -> Result<State, Error> {
+        let standings = self.standings()?;
+        Ok(if standings.is_forgotten(note.id) {
+            State::Forgotten
+        } else if standings.successors(note.id).is_some() {
+            State::Superseded
+        } else if self.moment.has_reached(note) {
+            State::Current
+        } else {
+            State::Scheduled
+        })
+    }
+
+    /// The notes to show in place of a superseded one.
+    pub fn successors(&self, id: NoteId) -> Result<Vec<Record>, Error> {
+        let ends = self.standings()?.successors(id).unwrap_or_default();
+        self.records(ends.iter().copied(), MAX_RELATIVES)
+    }
+
+    /// The first `limit` of these notes that may be seen.
+    pub fn records(
+        &self,
+        ids: impl IntoIterator<Item = NoteId>,
+        limit: usize,
+    ) -> Result<Vec<Record>, Error> {
+        (ids.into_iter().filter_map(|id| self.get(id).transpose())).take(limit).collect()
+    }
+
+    pub fn card(&self, record: &Record) -> Result<Card, Error> {
+        let (standings, id) = (self.standings()?, record.note.id);
+        let ids = |records: Vec<Record>| records.iter().map(|r| r.note.id).collect::<Vec<_>>();
+        let mut note = record.note.clone();
+        if self.memory.settings.scope.is_limited() {
+            note.supersedes = ids(self.records(note.supersedes, usize::MAX)?);
+            note.based_on = ids(self.records(note.based_on, usize::MAX)?);
+        }
+        let state = self.state(record)?;
+        let conflicts_with = ids(self.records(standings.rivals(id), MAX_RELATIVES)?);
+        Ok(Card {
+            state,
+            superseded_by: ids(self.successors(id)?),
+            under_review: state == State::Current && standings.is_under_review(id),
+            in_conflict: standings.rivals(id).next().is_some(),
+            conflicts_with,
+            other_project: note.project.is_some() && !self.in_current_project(&note),
+            note,
+        })
+    }
+
+    pub fn in_current_project(&self, note: &Note) -> bool {
+        let both = self.memory.project().zip(note.project.as_ref());
+        both.is_some_and(|(current, its)| current.covers(its) || its.covers(current))
+    }
+
+    /// Whether this process uses the text that the index holds for the note.
+    pub fn uses_text(&self, record: &Record) -> bool {
+        record.in_journal
+            || self.memory.settings.mirror_limit.is_some()
+            || !record.note.supersedes.is_empty()
+    }
+
+    pub fn blocks(&self, record: &Record, positions: Range<u32>) -> Result<Vec<Block>, Error> {
+        match record.key {
+            Some(key) if self.uses_text(record) => Ok(self.reader.blocks(key, positions)?),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// The text that is held of the note, as runs with gaps between them.
+    pub fn runs(&self, record: &Record) -> Result<Vec<String>, Error> {
+        let mut runs: Vec<String> = Vec::new();
+        let mut next = 0;
+        for block in self.blocks(record, 0..u32::MAX)? {
+            match runs.last_mut() {
+                Some(run) if block.position == next => run.push_str(&block.text),
+                _ => runs.push(block.text),
+            }
+            next = block.position + 1;
+        }
+        Ok(runs)
+    }
+
+    pub fn has_whole_text(&self, record: &Record) -> bool {
+        record.whole && self.uses_text(record)
+    }
+
+    pub fn delivery(&self, record: &Record) -> Result<Delivery, Error> {
+        let Some(key) = record.key.filter(|_| self.memory.server.is_some()) else {
+            return Ok(Delivery::Local);
+        };
+        Ok(match self.reader.job_of(key)? {
+            Some(job) if record.note.forgotten => Delivery::Deleting { trouble: job.trouble },
+            None if record.note.forgotten => Delivery::Deleted,
+            Some(job) if job.is_send() => match job.stage {
+                Stage::Queued => Delivery::Queued { trouble: job.trouble },
+                Stage::Accepted => Delivery::Accepted { trouble: job.trouble },
+                Stage::Failed | Stage::Clearing => Delivery::Repairing {
+                    trouble: job.trouble,
+                    next_try: job.due,
+                },
+            },
+            _ if record.missing => Delivery::Missing,
+            _ if self.reader.is_indexed(key)? => Delivery::Indexed,
+            _ => Delivery::NotIndexed,
+        })
+    }
+
+    fn admit(&self, note: Note) -> Result<Option<Record>, Error> {
+        if let Some(mut record) = self.reader.record(note.id)? {
+            // The server has just named it, whatever the last listing said.
+            record.missing = false;
+            return Ok(Some(record));
+        }
+        let scope = &self.memory.settings.scope;
+        let outside = !scope.admits(note.project.as_ref(), &note.source)
+            || (scope.is_limited() && self.reader.knows(note.id)?);
+        Ok((!outside).then(|| Record::unlisted(note)))
+    }
+}

@@ -1,0 +1,197 @@
+//! The catalogue: the server's documents, and what their coming and going means for notes.
+
+use chrono::{DateTime, Utc};
+use rusqlite::params;
+
+use super::outbox::Task;
+use super::{Error, Priority, Reader, Writer, stored_as_words};
+use crate::note::{Note, NoteId};
+
+/// A row of the server's listing.
+#[derive(Clone, Debug)]
+pub struct ServerDocument {
+    pub id: String,
+    /// From the name and the header.
+    pub note: Note,
+    pub role: Role,
+    pub progress: Progress,
+    /// Changes whenever the document does.
+    pub version: String,
+    pub error: Option<String>,
+    pub chunks: Option<u32>,
+    /// The start of the body.
+    pub summary: String,
+    pub summary_is_whole: bool,
+}
+
+/// A document of one note, as the catalogue has it.
+#[derive(Clone, Debug)]
+pub struct Listed {
+    pub id: String,
+    pub progress: Progress,
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Copy,
+    Tombstone,
+    /// LightRAG's record that it turned away a repeated name or text.
+    Duplicate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    Waiting,
+    Indexing,
+    Processed,
+    Failed,
+}
+
+impl Reader<'_> {
+    /// When the catalogue last agreed with the server.
+    pub fn listed_at(&self) -> Result<Option<DateTime<Utc>>, Error> {
+        let at: Option<i64> = self.one("SELECT listed_at FROM state", [])?;
+        Ok(at.and_then(DateTime::from_timestamp_millis))
+    }
+
+    /// The server's own time of the latest change that has been listed.
+    pub fn latest_change(&self) -> Result<Option<String>, Error> {
+        self.one("SELECT latest_change FROM state", [])
+    }
+
+    pub fn document_total(&self) -> Result<u64, Error> {
+        self.one("SELECT count(*) FROM documents", [])
+    }
+
+    pub fn document_ids(&self) -> Result<Vec<String>, Error> {
+        self.column("SELECT id FROM documents", [])
+    }
+
+    pub fn lists_as_is(&self, document: &ServerDocument) -> Result<bool, Error> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM documents WHERE id = ? AND version = ? AND state = ?)";
+        self.one(sql, params![document.id, document.version, document.progress])
+    }
+
+    pub fn is_indexed(&self, note: i64) -> Result<bool, Error> {
+        Ok(self.wanted_documents(note)?.iter().any(|d| d.progress == Progress::Processed))
+    }
+
+    /// The note's copy on the server, or its tombstone if it is forgotten.
+    pub fn wanted_documents(&self, note: i64) -> Result<Vec<Listed>, Error> {
+        let sql = "SELECT documents.id, state, error FROM documents JOIN notes ON key = note
+                   WHERE note = ? AND role = iif(forgotten, 'tombstone', 'copy')";
+        self.all(sql, [note], |row| Ok(Listed { id: row.get(0)?, progress: row.get(1)?, error: row.get(2)? }))
+    }
+
+    /// The ids of its other documents.
+    pub fn unwanted_documents(&self, note: i64) -> Result<Vec<String>, Error> {
+        let sql = "SELECT documents.id FROM documents JOIN notes ON key = note
+                   WHERE note = ? AND role <> iif(forgotten, 'tombstone', 'copy')";
+        self.column(sql, [note])
+    }
+}
+
+impl Writer<'_> {
+    /// `mirror_limit` is `None` when the mirror is off.
+    pub fn record_document(
+        &self,
+        document: &ServerDocument,
+        mirror_limit: Option<u64>,
+    ) -> Result<(), Error> {
+        if !self.lists_as_is(document)? {
+            self.record_change(document)?;
+        }
+        self.mirror_summary(document, mirror_limit)
+    }
+
+    /// For documents that the server no longer has.
+    pub fn remove_documents(&self, ids: &[String]) -> Result<(), Error> {
+        for id in ids {
+            let sql = "DELETE FROM documents WHERE id = ? RETURNING note";
+            if let Some(Some(note)) = self.column::<Option<i64>>(sql, [id])?.pop() {
+                self.settle(note)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn set_latest_change(&self, updated: Option<&str>) -> Result<(), Error> {
+        self.run("UPDATE state SET latest_change = ?", [updated]).map(drop)
+    }
+
+    pub fn mark_listed(&self) -> Result<(), Error> {
+        self.run("UPDATE state SET listed_at = ?", [Utc::now().timestamp_millis()]).map(drop)
+    }
+
+    fn record_change(&self, document: &ServerDocument) -> Result<(), Error> {
+        let note = &document.note;
+        if note.forgotten {
+            self.bury(note)?;
+        }
+        let known = self.any_record(note.id)?;
+        let is_settled = known.as_ref().is_some_and(|r| r.in_journal || r.note.forgotten);
+        let is_news = document.role == Role::Copy && !is_settled;
+        let mut key = known.as_ref().and_then(|record| record.key);
+        if is_news {
+            // A note of ours never changes, and the mirror may have read more of its header.
+            if known.is_none() || note.id.is_foreign() {
+                key = Some(self.put_note(note)?);
+            }
+            if let Some(key) = key.filter(|_| known.is_some()) {
+                self.drop_mirrored(key, "unseen")?;
+            }
+            self.run("UPDATE notes SET chunks = ? WHERE key = ?", params![document.chunks, key])?;
+        }
+        // Another tool's duplicates are its own business.
+        let key = key.filter(|_| document.role != Role::Duplicate || !note.id.is_foreign());
+        // Only the outbox needs the reason, and it may quote the text.
+        let is_ours = known.is_some_and(|record| record.in_journal) || note.forgotten;
+        self.run(
+            "INSERT OR REPLACE INTO documents (id, note, role, state, version, error, mirror)
+             VALUES (?, ?, ?, ?, ?, ?, ?)",
+            params![
+                document.id,
+                key,
+                document.role,
+                document.progress,
+                document.version,
+                document.error.as_ref().filter(|_| is_ours),
+                if is_news { "unseen" } else { "done" },
+            ],
+        )?;
+        key.map_or(Ok(()), |key| self.settle(key))
+    }
+
+    /// Draws the conclusions from a change to the note's documents.
+    fn settle(&self, key: i64) -> Result<(), Error> {
+        let sql = "SELECT id, in_journal, forgotten, missing FROM notes WHERE key = ?";
+        let row = self.first(sql, [key], |r| Ok((r.get(0)?, r.get(1)?, r.get(2)?, r.get(3)?)))?;
+        let Some((id, in_journal, forgotten, was_missing)): Option<(NoteId, bool, bool, bool)> = row
+        else {
+            return Ok(());
+        };
+        let absent = self.wanted_documents(key)?.is_empty();
+        // Deleting another tool's document takes the user's word, on the machine where it was given.
+        let is_ours = in_journal || (forgotten && !id.is_foreign());
+        if is_ours && !self.unwanted_documents(key)?.is_empty() {
+            self.queue(key, Task::Erase, Priority::Usual)?;
+            if forgotten && absent {
+                // Whoever sent the note again has not heard that it is forgotten.
+                self.queue(key, Task::Send, Priority::Tombstone)?;
+            }
+        }
+        let sending = self.job_of(key)?.is_some_and(|job| job.is_send());
+        let missing = absent && !forgotten && !sending;
+        if missing != was_missing {
+            self.run("UPDATE notes SET missing = ? WHERE key = ?", params![missing, key])?;
+        }
+        if missing && !in_journal {
+            self.drop_mirrored(key, "done")?;
+        }
+        Ok(())
+    }
+}
+
+stored_as_words!(Role { Copy = "copy", Tombstone = "tombstone", Duplicate = "duplicate" });
+stored_as_words!(Progress { Waiting = "waiting", Indexing = "indexing", Processed = "processed", Failed = "failed" });

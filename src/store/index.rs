@@ -1,0 +1,130 @@
+//! The index: notes cut into blocks, and the blocks in which each term stands.
+//!
+//! FTS5 only stores the terms' places. Scoring them in Rust is several times faster than its
+//! `bm25()`, which looks up every matching row.
+
+use std::ops::Range;
+
+use rusqlite::params;
+
+use super::{Error, Reader, Writer};
+use crate::text::{self, rank::Totals};
+
+const POSITION_BITS: u32 = 20;
+const POSITIONS: u32 = 1 << POSITION_BITS;
+
+#[derive(Debug)]
+pub struct Block {
+    pub position: u32,
+    pub text: String,
+}
+
+impl Reader<'_> {
+    /// Each note's key and block's position, in order. They include notes out of scope.
+    pub fn postings(&self, term: &str) -> Result<Vec<(i64, u32)>, Error> {
+        let sql = "SELECT rowid FROM block_terms WHERE block_terms MATCH ?";
+        self.all(sql, [quoted(term)], |row| Ok(split_key(row.get(0)?)))
+    }
+
+    /// The keys of the notes with the newest `places` of a term. They include notes out of scope.
+    pub fn latest_notes_with(&self, term: &str, places: usize) -> Result<Vec<i64>, Error> {
+        let sql = "SELECT rowid FROM block_terms WHERE block_terms MATCH ? ORDER BY rowid DESC LIMIT ?";
+        let values = params![quoted(term), places as i64];
+        let mut keys = self.all(sql, values, |row| Ok(split_key(row.get(0)?).0))?;
+        keys.dedup();
+        Ok(keys)
+    }
+
+    pub fn index_totals(&self) -> Result<Totals, Error> {
+        Ok(Totals {
+            notes: self.one("SELECT indexed_notes FROM state", [])?,
+            blocks: self.one("SELECT indexed_blocks FROM state", [])?,
+        })
+    }
+
+    pub fn index_is_empty(&self) -> Result<bool, Error> {
+        self.one("SELECT NOT EXISTS (SELECT 1 FROM visible WHERE blocks > 0)", [])
+    }
+
+    pub fn blocks(&self, note: i64, positions: Range<u32>) -> Result<Vec<Block>, Error> {
+        let sql = "SELECT key, text FROM blocks WHERE key >= ? AND key < ? ORDER BY key";
+        self.all(sql, key_range(note, positions), |row| {
+            Ok(Block { position: split_key(row.get(0)?).1, text: row.get(1)? })
+        })
+    }
+
+    pub fn block_containing(&self, note: i64, part: &str) -> Result<Option<u32>, Error> {
+        let sql = "SELECT key FROM blocks WHERE key >= ? AND key < ? AND instr(text, ?) ORDER BY key";
+        let [first, end] = key_range(note, 0..POSITIONS);
+        self.first(sql, params![first, end, part], |row| Ok(split_key(row.get(0)?).1))
+    }
+}
+
+impl Writer<'_> {
+    /// Replaces the note's text with these runs, which have gaps between them. The result is one
+    /// past the last block's position.
+    pub(super) fn set_text(
+        &self,
+        note: i64,
+        title: &str,
+        runs: &[&str],
+        whole: bool,
+    ) -> Result<u32, Error> {
+        let range = key_range(note, 0..POSITIONS);
+        let old_keys: Vec<i64> = self.column("SELECT key FROM blocks WHERE key >= ? AND key < ?", range)?;
+        for key in &old_keys {
+            self.run("DELETE FROM block_terms WHERE rowid = ?", [key])?;
+            self.run("DELETE FROM blocks WHERE key = ?", [key])?;
+        }
+        let (mut position, mut count, mut bytes) = (0, 0, 0);
+        for run in runs.iter().filter(|run| !run.is_empty()) {
+            position += u32::from(position > 0);
+            let room = POSITIONS.saturating_sub(position) as usize;
+            for block in text::blocks(run).into_iter().take(room) {
+                let mut terms = text::terms(block);
+                if position == 0 {
+                    terms.extend(text::terms(title));
+                }
+                terms.sort_unstable();
+                terms.dedup();
+                let key = range[0] + i64::from(position);
+                self.run("INSERT INTO blocks (key, text) VALUES (?, ?)", params![key, block])?;
+                self.run("INSERT INTO block_terms (rowid, terms) VALUES (?, ?)", params![key, terms.join(" ")])?;
+                (position, count, bytes) = (position + 1, count + 1, bytes + block.len() as i64);
+            }
+        }
+        self.run(
+            "UPDATE state SET indexed_notes = indexed_notes + ?2, indexed_blocks = indexed_blocks + ?3,
+                 mirror_bytes = mirror_bytes + (SELECT iif(in_journal, 0, ?4 - bytes) FROM notes WHERE key = ?1)",
+            [note, i64::from(count > 0) - i64::from(!old_keys.is_empty()), count - old_keys.len() as i64, bytes],
+        )?;
+        self.run(
+            "UPDATE notes SET whole = ?, blocks = ?, bytes = ? WHERE key = ?",
+            params![whole, position, bytes, note],
+        )?;
+        Ok(position)
+    }
+
+    /// For deleting much: one rewrite of the index afterwards is far quicker than erasing each
+    /// term where it stands.
+    pub(super) fn in_bulk(&self, delete: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
+        let erase_in_place = "INSERT INTO block_terms (block_terms, rank) VALUES ('secure-delete', ?)";
+        self.run(erase_in_place, [0])?;
+        delete()?;
+        self.run("INSERT INTO block_terms (block_terms) VALUES ('optimize')", [])?;
+        self.run(erase_in_place, [1]).map(drop)
+    }
+}
+
+fn key_range(note: i64, positions: Range<u32>) -> [i64; 2] {
+    [positions.start, positions.end].map(|at| (note << POSITION_BITS) + i64::from(at.min(POSITIONS)))
+}
+
+fn split_key(key: i64) -> (i64, u32) {
+    (key >> POSITION_BITS, key as u32 % POSITIONS)
+}
+
+/// A term is never FTS5 syntax.
+fn quoted(term: &str) -> String {
+    format!("\"{}\"", term.replace('"', "\"\""))
+}

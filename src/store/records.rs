@@ -1,0 +1,198 @@
+//! Notes as rows: everything about them except their text.
+
+use std::ops::ControlFlow;
+
+use chrono::{DateTime, Utc};
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef};
+use rusqlite::{Row, ToSql, params};
+
+use super::{Error, Reader, Writer, stored_as_words};
+use crate::note::{Kind, Note, NoteId, Project, Status};
+
+/// A query for whole records, in the order of `Record::from_row`.
+macro_rules! select_records {
+    ($rest:literal) => {
+        concat!(
+            "SELECT key, id, name, source, date, project, kind, status, author, supersedes, based_on,
+                    scheduled, forgotten, in_journal, missing, chunks, whole, blocks ",
+            $rest
+        )
+    };
+}
+pub(super) use select_records;
+
+/// A note and what this machine holds of it.
+#[derive(Clone, Debug)]
+pub struct Record {
+    /// `None` for a note that LightRAG has named and the catalogue does not list yet.
+    pub key: Option<i64>,
+    pub note: Note,
+    pub in_journal: bool,
+    /// It disappeared from the server without a tombstone.
+    pub missing: bool,
+    /// How many chunks the server made of it.
+    pub chunks: Option<u32>,
+    /// The index holds all of its text.
+    pub whole: bool,
+    /// One past the position of its last block.
+    pub blocks: u32,
+}
+
+#[derive(Debug, Default)]
+pub struct RecordFilter {
+    pub kind: Option<Kind>,
+    pub since: Option<DateTime<Utc>>,
+    /// Only notes with work left in the outbox, or missing from the server.
+    pub undelivered: bool,
+}
+
+impl Record {
+    pub fn unlisted(note: Note) -> Self {
+        Self { key: None, note, in_journal: false, missing: false, chunks: None, whole: false, blocks: 0 }
+    }
+
+    pub(super) fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
+        let ids = |column| -> rusqlite::Result<Vec<NoteId>> {
+            Ok(row.get_ref(column)?.as_str()?.split(' ').filter_map(NoteId::parse).collect())
+        };
+        let note = Note {
+            id: row.get(1)?,
+            name: row.get(2)?,
+            source: row.get(3)?,
+            date: row.get::<_, Option<i64>>(4)?.and_then(DateTime::from_timestamp_secs),
+            project: row.get_ref(5)?.as_str_or_null()?.and_then(Project::new),
+            kind: row.get(6)?,
+            status: row.get(7)?,
+            author: row.get(8)?,
+            supersedes: ids(9)?,
+            based_on: ids(10)?,
+            scheduled: row.get(11)?,
+            forgotten: row.get(12)?,
+        };
+        Ok(Self {
+            key: row.get(0)?,
+            note,
+            in_journal: row.get(13)?,
+            missing: row.get(14)?,
+            chunks: row.get(15)?,
+            whole: row.get(16)?,
+            blocks: row.get(17)?,
+        })
+    }
+}
+
+impl Reader<'_> {
+    pub fn record(&self, id: NoteId) -> Result<Option<Record>, Error> {
+        self.first(select_records!("FROM visible WHERE id = ?"), [id], Record::from_row)
+    }
+
+    pub fn record_by_key(&self, key: i64) -> Result<Option<Record>, Error> {
+        self.first(select_records!("FROM visible WHERE key = ?"), [key], Record::from_row)
+    }
+
+    /// Newest first.
+    pub fn records_of_source(&self, source: &str, limit: usize) -> Result<Vec<Record>, Error> {
+        let sql = select_records!(
+            "FROM visible WHERE source = ? AND NOT forgotten ORDER BY date DESC, key DESC LIMIT ?"
+        );
+        self.all(sql, params![source, i64::try_from(limit).unwrap_or(-1)], Record::from_row)
+    }
+
+    /// Newest first, tombstones included.
+    pub fn each_record<E: From<Error>>(
+        &self,
+        filter: &RecordFilter,
+        mut visit: impl FnMut(Record) -> Result<ControlFlow<()>, E>,
+    ) -> Result<(), E> {
+        let sql = select_records!(
+            "FROM visible
+             WHERE (?1 IS NULL OR kind = ?1) AND (?2 IS NULL OR date >= ?2)
+               AND (NOT ?3 OR (missing AND in_journal) OR key IN (SELECT note FROM outbox))
+             ORDER BY date DESC, key DESC"
+        );
+        let mut statement = self.connection.prepare_cached(sql).map_err(Error::from)?;
+        let values = params![filter.kind, filter.since.map(|at| at.timestamp()), filter.undelivered];
+        for record in statement.query_map(values, Record::from_row).map_err(Error::from)? {
+            if visit(record.map_err(Error::from)?)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the note exists at all, inside the scope or not.
+    pub fn knows(&self, id: NoteId) -> Result<bool, Error> {
+        self.one("SELECT EXISTS (SELECT 1 FROM notes WHERE id = ?)", [id])
+    }
+
+    /// All notes with links, and all tombstones: what is true does not depend on the scope.
+    pub fn linked_notes(&self) -> Result<Vec<Note>, Error> {
+        let sql = select_records!("FROM notes WHERE supersedes <> '' OR based_on <> '' OR forgotten");
+        self.all(sql, [], |row| Ok(Record::from_row(row)?.note))
+    }
+
+    /// Changes whenever `linked_notes` does.
+    pub fn links_revision(&self) -> Result<i64, Error> {
+        self.one("SELECT links_revision FROM state", [])
+    }
+
+    pub fn direct_successors(&self, id: NoteId) -> Result<Vec<NoteId>, Error> {
+        self.column("SELECT new FROM successions WHERE old = ?", [id])
+    }
+
+    pub(super) fn any_record(&self, id: NoteId) -> Result<Option<Record>, Error> {
+        self.first(select_records!("FROM notes WHERE id = ?"), [id], Record::from_row)
+    }
+}
+
+impl Writer<'_> {
+    /// Adds the note or replaces its fields, and gives its key.
+    pub(super) fn put_note(&self, note: &Note) -> Result<i64, Error> {
+        let spaced = |ids: &[NoteId]| ids.iter().map(NoteId::as_str).collect::<Vec<_>>().join(" ");
+        self.run(
+            "INSERT INTO notes (id, name, source, date, project, kind, status, author, supersedes,
+                                based_on, scheduled, forgotten)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
+             ON CONFLICT (id) DO UPDATE SET
+                 name = ?2, source = ?3, date = ?4, project = ?5, kind = ?6, status = ?7, author = ?8,
+                 supersedes = ?9, based_on = ?10, scheduled = ?11, forgotten = ?12",
+            params![
+                note.id,
+                note.name,
+                note.source,
+                note.date.map(|date| date.timestamp()),
+                note.project.as_ref().map(Project::as_str),
+                note.kind,
+                note.status,
+                note.author,
+                spaced(&note.supersedes),
+                spaced(&note.based_on),
+                note.scheduled,
+                note.forgotten,
+            ],
+        )?;
+        for old in &note.supersedes {
+            self.run("INSERT OR IGNORE INTO successions VALUES (?, ?)", [old, &note.id])?;
+        }
+        if note.forgotten || !note.supersedes.is_empty() || !note.based_on.is_empty() {
+            // Random, so that a file restored from a backup cannot repeat a revision.
+            self.run("UPDATE state SET links_revision = random()", [])?;
+        }
+        self.one("SELECT key FROM notes WHERE id = ?", [note.id])
+    }
+}
+
+impl ToSql for NoteId {
+    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+        Ok(self.as_str().into())
+    }
+}
+
+impl FromSql for NoteId {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        Self::parse(value.as_str()?).ok_or(FromSqlError::InvalidType)
+    }
+}
+
+stored_as_words!(Kind { Fact = "fact", Decision = "decision", Task = "task" });
+stored_as_words!(Status { Open = "open", Done = "done", Retracted = "retracted" });

@@ -1,0 +1,143 @@
+//! Fills the mirror. No route returns a document's text, but search does: a document's summary
+//! finds its first chunk, and since chunks overlap, the edge of one finds its neighbour. Every
+//! reply also brings many other documents' chunks, which is why a whole base takes few requests.
+
+use std::collections::HashSet;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep};
+
+use super::{BUSY_POLL, Error, REQUEST_TIMEOUT, Syncer};
+use crate::lightrag::{Chunk, Mode, Retrieval};
+use crate::note::{self, Note};
+use crate::store::{FoundChunk, Wanted};
+
+const ROLE: &str = "mirror";
+/// About the 100 tokens by which chunks overlap.
+const LEAD_CHARS: usize = 400;
+const OVERLAP_PROBE_CHARS: usize = 60;
+const QUIET_BEFORE_REQUEST: Duration = Duration::from_millis(300);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    /// Small requests, and only while no agent of this process is searching.
+    Gentle,
+    Full,
+}
+
+impl Syncer {
+    pub async fn mirror_everything(&self, progress: impl Fn(u64, u64)) -> Result<(), Error> {
+        let Some(limit) = self.mirror_limit else {
+            return Ok(());
+        };
+        // What was delivered meanwhile, here or elsewhere.
+        self.refresh_catalogue(BUSY_POLL * 10).await?;
+        let total = self.store.read(|reader| reader.wanted_count()).await?;
+        // With no lease: the user is waiting, and doing a document twice does no harm.
+        while let Some(wanted) = self.store.read(|reader| reader.wanted(None)).await? {
+            let left = self.store.read(|reader| reader.wanted_count()).await?;
+            progress(total.saturating_sub(left), total);
+            self.hunt(wanted, limit, Pace::Full).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn mirror_gently(&self) -> Result<(), Error> {
+        let next = || self.store.read(|reader| reader.wanted(None));
+        let Some(limit) = self.mirror_limit else {
+            return Ok(());
+        };
+        if next().await?.is_none() {
+            return Ok(());
+        }
+        let work = async {
+            while let Some(wanted) = next().await? {
+                self.hunt(wanted, limit, Pace::Gentle).await?;
+            }
+            Ok(())
+        };
+        self.with_lease(ROLE, work).await?.unwrap_or(Ok(()))
+    }
+
+    /// Follows every lead to one document, until it is whole or the leads run out.
+    async fn hunt(&self, mut wanted: Wanted, limit: u64, pace: Pace) -> Result<(), Error> {
+        let mut tried = HashSet::new();
+        let mut last_took = Duration::ZERO;
+        while let Some(lead) = leads(&wanted).find(|lead| !tried.contains(lead)) {
+            tried.insert(lead.clone());
+            if pace == Pace::Gentle {
+                self.wait_for_quiet(QUIET_BEFORE_REQUEST.max(last_took * 2)).await;
+            }
+            let retrieval = Retrieval {
+                query: lead,
+                mode: Mode::Naive,
+                keywords: None,
+                chunks: if pace == Pace::Gentle { 50 } else { 200 },
+                graph_items: 1,
+                graph_tokens: 1,
+            };
+            let sent = Instant::now();
+            let chunks = match self.client.retrieve(&retrieval, REQUEST_TIMEOUT).await {
+                Ok(reply) => reply.chunks,
+                // A lead that the server rejects must not hold up the other documents.
+                Err(crate::lightrag::Error::Status { status: 400 | 413 | 422, .. }) => Vec::new(),
+                Err(error) => return Err(error.into()),
+            };
+            last_took = sent.elapsed();
+            let found = chunks.into_iter().map(|chunk| attribute(chunk, &wanted)).collect();
+            self.store.write(move |writer| writer.mirror_chunks(found, limit)).await?;
+            let document = wanted.document.clone();
+            match self.store.read(move |reader| reader.wanted(Some(&document))).await? {
+                Some(still_wanted) => wanted = still_wanted,
+                None => return Ok(()),
+            }
+        }
+        Ok(self.store.write(move |writer| writer.mark_gap(&wanted.document)).await?)
+    }
+
+    async fn wait_for_quiet(&self, quiet: Duration) {
+        loop {
+            let events = self.search_events.load(Ordering::Relaxed);
+            sleep(quiet).await;
+            if self.search_events.load(Ordering::Relaxed) == events
+                && self.searches_running.load(Ordering::Relaxed) == 0
+            {
+                return;
+            }
+        }
+    }
+}
+
+/// Queries that are likely to find what is missing.
+fn leads(wanted: &Wanted) -> impl Iterator<Item = String> {
+    let has_start = wanted.runs.iter().any(|run| run.starts_with(wanted.summary.trim()));
+    let start = (!has_start).then(|| wanted.summary.clone());
+    let edges = wanted.runs.iter().flat_map(|run| [tail(run, LEAD_CHARS), head(run, LEAD_CHARS)]);
+    start.into_iter().chain(edges).filter(|lead| !lead.trim().is_empty())
+}
+
+/// A chunk's name tells whose it is. Of a nameless document, only its words do.
+fn attribute(chunk: Chunk, hunted: &Wanted) -> FoundChunk {
+    let continues_hunted = || {
+        let opening = head(&chunk.text, OVERLAP_PROBE_CHARS);
+        chunk.text.starts_with(hunted.summary.trim())
+            || hunted.runs.iter().any(|run| tail(run, 2 * LEAD_CHARS).contains(opening.trim()))
+    };
+    let is_hunted = hunted.is_nameless && note::is_nameless(&chunk.name) && continues_hunted();
+    FoundChunk {
+        note: if is_hunted { hunted.note } else { Note::from_name(&chunk.name, &chunk.id).id },
+        id: chunk.id,
+        position: chunk.position,
+        text: chunk.text,
+    }
+}
+
+fn head(text: &str, chars: usize) -> String {
+    text.chars().take(chars).collect()
+}
+
+fn tail(text: &str, chars: usize) -> String {
+    let start = text.char_indices().rev().take(chars).last().map_or(0, |(at, _)| at);
+    text.get(start..).unwrap_or_default().to_owned()
+}
