@@ -22,13 +22,21 @@ pub enum Answer {
         /// The journal could not be read, so the sources' states are not known.
         unchecked: bool,
     },
-    NoMatch { undelivered: u64 },
+    NoMatch {
+        undelivered: u64,
+    },
     /// It rests on notes that are forgotten and not yet deleted.
-    Withheld { forgotten: Vec<NoteId> },
+    Withheld {
+        forgotten: Vec<NoteId>,
+    },
 }
 
 impl Memory {
-    pub async fn answer(self: &Arc<Self>, query: &str, mode: Option<Mode>) -> Result<Answer, Error> {
+    pub async fn answer(
+        self: &Arc<Self>,
+        query: &str,
+        mode: Option<Mode>,
+    ) -> Result<Answer, Error> {
         if self.settings.scope.is_limited() {
             return Err(Error::NotInScopedMemory);
         }
@@ -40,7 +48,10 @@ impl Memory {
         let reply = server.client.answer(query, mode, timeout).await?;
         if reply.is_none() && mode == Mode::Naive {
             // Before 1.5.7 a dead embedder looks like no match in this mode alone.
-            server.lanes.probe(Mode::Mix, self.settings.search_timeout).await?;
+            server
+                .lanes
+                .probe(Mode::Mix, self.settings.search_timeout)
+                .await?;
         }
         self.freshen().await;
         let (mut answer, trouble) = (self.view_or_blank(None, move |view| {
@@ -50,7 +61,11 @@ impl Memory {
             };
             view.learn(reply.sources.iter().map(String::as_str))?;
             let (mut sources, mut forgotten) = (Vec::new(), Vec::new());
-            for name in reply.sources.iter().filter(|name| !crate::note::is_tombstone(name)) {
+            for name in reply
+                .sources
+                .iter()
+                .filter(|name| !crate::note::is_tombstone(name))
+            {
                 let Some(record) = view.identify(name, "")? else {
                     continue;
                 };
@@ -62,7 +77,12 @@ impl Memory {
             if !forgotten.is_empty() {
                 return Ok(Answer::Withheld { forgotten });
             }
-            Ok(Answer::Given { text: reply.text, sources, undelivered, unchecked: false })
+            Ok(Answer::Given {
+                text: reply.text,
+                sources,
+                undelivered,
+                unchecked: false,
+            })
         }))
         .await?;
         if let Answer::Given { unchecked, .. } = &mut answer {

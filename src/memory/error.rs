@@ -24,16 +24,25 @@ pub enum Error {
     #[error("{argument} is blank")]
     Blank { argument: &'static str },
     #[error("{argument} has over {limit} characters")]
-    TooLong { argument: &'static str, limit: usize },
+    TooLong {
+        argument: &'static str,
+        limit: usize,
+    },
     #[error("{argument} has over {limit} items")]
-    TooMany { argument: &'static str, limit: usize },
+    TooMany {
+        argument: &'static str,
+        limit: usize,
+    },
     #[error("the text has over {limit} bytes")]
     TextTooLarge { limit: usize },
     /// Also for a note outside the scope, which must look the same.
     #[error("unknown note")]
     UnknownNote { reference: String },
     #[error("several notes have this source")]
-    AmbiguousSource { source_name: String, ids: Vec<NoteId> },
+    AmbiguousSource {
+        source_name: String,
+        ids: Vec<NoteId>,
+    },
     #[error("only a task is open or done")]
     StatusNeedsTask,
     #[error("a retraction must supersede something")]
@@ -60,14 +69,22 @@ pub(super) fn ensure_not_blank(argument: &'static str, value: &str) -> Result<()
     Ok(())
 }
 
-pub(super) fn ensure_length(argument: &'static str, value: &str, limit: usize) -> Result<(), Error> {
+pub(super) fn ensure_length(
+    argument: &'static str,
+    value: &str,
+    limit: usize,
+) -> Result<(), Error> {
     if value.chars().nth(limit).is_some() {
         return Err(Error::TooLong { argument, limit });
     }
     Ok(())
 }
 
-pub(super) fn ensure_count<T>(argument: &'static str, items: &[T], limit: usize) -> Result<(), Error> {
+pub(super) fn ensure_count<T>(
+    argument: &'static str,
+    items: &[T],
+    limit: usize,
+) -> Result<(), Error> {
     if items.len() > limit {
         return Err(Error::TooMany { argument, limit });
     }

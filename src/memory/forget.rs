@@ -22,16 +22,24 @@ pub struct Forgotten {
 
 impl Memory {
     /// `force` allows it for a document that another tool wrote.
-    pub async fn forget(self: &Arc<Self>, reference: &str, force: bool) -> Result<Forgotten, Error> {
+    pub async fn forget(
+        self: &Arc<Self>,
+        reference: &str,
+        force: bool,
+    ) -> Result<Forgotten, Error> {
         self.ensure_writable()?;
         let attempt = || {
             let (memory, reference) = (self.clone(), reference.to_owned());
-            self.store.write(move |writer| erase(&memory, writer, reference, force))
+            self.store
+                .write(move |writer| erase(&memory, writer, reference, force))
         };
         let forgotten = self.retry_on_unknown(attempt).await?;
         let scrubbed = self.store.scrub().await;
         self.wake_outbox();
-        Ok(Forgotten { scrubbed, ..forgotten })
+        Ok(Forgotten {
+            scrubbed,
+            ..forgotten
+        })
     }
 }
 
@@ -42,7 +50,9 @@ fn erase(
     force: bool,
 ) -> Result<Forgotten, Error> {
     let view = View::new(memory, writer, None);
-    let mut record = view.exactly(&reference)?.ok_or(Error::UnknownNote { reference })?;
+    let mut record = view
+        .exactly(&reference)?
+        .ok_or(Error::UnknownNote { reference })?;
     let (id, already) = (record.note.id, record.note.forgotten);
     if id.is_foreign() && !already && !force {
         return Err(Error::ForeignNeedsForce { id });

@@ -65,7 +65,13 @@ impl View<'_> {
         chunks: &[Chunk],
         project: Option<&Project>,
     ) -> Result<GraphLines, Error> {
-        let mut sieve = Sieve { view: self, chunks, project, terms: HashMap::new(), undated: 0 };
+        let mut sieve = Sieve {
+            view: self,
+            chunks,
+            project,
+            terms: HashMap::new(),
+            undated: 0,
+        };
         let mut lines = GraphLines::default();
         for entity in entities {
             let said = sieve.sift(&entity.descriptions, &entity.sources)?;
@@ -77,13 +83,19 @@ impl View<'_> {
         }
         for relation in relations {
             let said = sieve.sift(&relation.descriptions, &relation.sources)?;
-            lines.relations.extend(said.map(|(said, untouched)| RelationLine {
-                ends: relation.ends.clone(),
-                // Keywords are merged too, and are too short to be told apart.
-                keywords: if untouched { relation.keywords.clone() } else { Vec::new() },
-                weight: relation.weight,
-                said,
-            }));
+            lines
+                .relations
+                .extend(said.map(|(said, untouched)| RelationLine {
+                    ends: relation.ends.clone(),
+                    // Keywords are merged too, and are too short to be told apart.
+                    keywords: if untouched {
+                        relation.keywords.clone()
+                    } else {
+                        Vec::new()
+                    },
+                    weight: relation.weight,
+                    said,
+                }));
         }
         lines.undated = sieve.undated;
         Ok(lines)
@@ -95,8 +107,13 @@ pub fn source_names<'a>(
     entities: &'a [Entity],
     relations: &'a [Relation],
 ) -> impl Iterator<Item = &'a str> {
-    let sources = entities.iter().map(|e| &e.sources).chain(relations.iter().map(|r| &r.sources));
-    sources.flat_map(|sources| &sources.names).map(String::as_str)
+    let sources = entities
+        .iter()
+        .map(|e| &e.sources)
+        .chain(relations.iter().map(|r| &r.sources));
+    sources
+        .flat_map(|sources| &sources.names)
+        .map(String::as_str)
 }
 
 type Terms = Rc<HashSet<String>>;
@@ -130,11 +147,21 @@ impl Sieve<'_> {
         } else {
             self.separate(all, &origins)?
         };
-        let notes = (origins.current.iter().filter(|note| !note::is_nameless(&note.name)))
-            .map(|note| note.id)
-            .collect();
+        let notes = (origins
+            .current
+            .iter()
+            .filter(|note| !note::is_nameless(&note.name)))
+        .map(|note| note.id)
+        .collect();
         let emptied = descriptions.is_empty() && !untouched;
-        Ok((!emptied).then_some((Said { descriptions, notes, may_be_outdated }, untouched)))
+        Ok((!emptied).then_some((
+            Said {
+                descriptions,
+                notes,
+                may_be_outdated,
+            },
+            untouched,
+        )))
     }
 
     /// `None` if the line must go whatever it says.
@@ -172,7 +199,11 @@ impl Sieve<'_> {
     }
 
     /// The descriptions to keep, and whether they are in doubt.
-    fn separate(&mut self, all: &[String], origins: &Origins) -> Result<(Vec<String>, bool), Error> {
+    fn separate(
+        &mut self,
+        all: &[String],
+        origins: &Origins,
+    ) -> Result<(Vec<String>, bool), Error> {
         let (current, _) = self.terms_of(&origins.current)?;
         let (stale, stale_is_known) = self.terms_of(&origins.stale)?;
         let (mut certain, mut doubtful) = (Vec::new(), Vec::new());
@@ -180,14 +211,25 @@ impl Sieve<'_> {
             let terms = text::content_terms(description);
             let holds = |notes: &[Terms], term: &String| notes.iter().any(|n| n.contains(term));
             let support = |notes: &[Terms]| {
-                let held = notes.iter().map(|n| terms.iter().filter(|t| n.contains(*t)).count());
+                let held = notes
+                    .iter()
+                    .map(|n| terms.iter().filter(|t| n.contains(*t)).count());
                 held.max().unwrap_or(0) as f32 / terms.len().max(1) as f32
             };
             let (new, old) = (support(&current), support(&stale));
-            let has_old_words = terms.iter().any(|t| holds(&stale, t) && !holds(&current, t));
+            let has_old_words = terms
+                .iter()
+                .any(|t| holds(&stale, t) && !holds(&current, t));
             // Without the old text, any word that the new notes lack may be the old fact.
-            let needed = if stale_is_known && !origins.forgotten { SUPPORTED } else { 1.0 };
-            if new >= needed && !has_old_words && (new > old || self.is_quoted(description, origins)?) {
+            let needed = if stale_is_known && !origins.forgotten {
+                SUPPORTED
+            } else {
+                1.0
+            };
+            if new >= needed
+                && !has_old_words
+                && (new > old || self.is_quoted(description, origins)?)
+            {
                 certain.push(description.clone());
             } else if !(has_old_words && (old > new || !current.is_empty())) {
                 doubtful.push(description.clone());
@@ -219,8 +261,10 @@ impl Sieve<'_> {
         let mut known = Vec::new();
         for note in notes.iter().take(COMPARED_SOURCES) {
             if !self.terms.contains_key(&note.id) {
-                let terms: HashSet<String> = text::terms(&self.text_of(note)?).into_iter().collect();
-                self.terms.insert(note.id, (!terms.is_empty()).then(|| Rc::new(terms)));
+                let terms: HashSet<String> =
+                    text::terms(&self.text_of(note)?).into_iter().collect();
+                self.terms
+                    .insert(note.id, (!terms.is_empty()).then(|| Rc::new(terms)));
             }
             known.extend(self.terms.get(&note.id).cloned().flatten());
         }
@@ -231,7 +275,12 @@ impl Sieve<'_> {
     fn text_of(&self, note: &Note) -> Result<String, Error> {
         let mut text = String::new();
         if let Some(record) = self.view.get(note.id)? {
-            text.extend(self.view.blocks(&record, 0..COMPARED_BLOCKS)?.into_iter().map(|b| b.text));
+            text.extend(
+                self.view
+                    .blocks(&record, 0..COMPARED_BLOCKS)?
+                    .into_iter()
+                    .map(|b| b.text),
+            );
         }
         for chunk in self.chunks.iter().filter(|chunk| chunk.name == note.name) {
             text.extend(["\n", &note.text_of(&chunk.text)]);

@@ -28,15 +28,23 @@ impl Memory {
             name: from.to_owned(),
             known: here.others().into_iter().map(|other| other.name).collect(),
         })?;
-        let mut moved = Moved { from: there.name().to_owned(), notes: 0 };
+        let mut moved = Moved {
+            from: there.name().to_owned(),
+            notes: 0,
+        };
         let source = Store::new(there, Scope::default());
         let linked = source.read(|reader| reader.linked_notes()).await?;
         let bury = move |writer: &store::Writer<'_>| {
-            linked.iter().filter(|note| note.forgotten).try_for_each(|note| writer.forget(note))
+            linked
+                .iter()
+                .filter(|note| note.forgotten)
+                .try_for_each(|note| writer.forget(note))
         };
         self.store.write(bury).await?;
         loop {
-            let batch = source.read(|reader| reader.oldest_journal_notes(BATCH)).await?;
+            let batch = source
+                .read(|reader| reader.oldest_journal_notes(BATCH))
+                .await?;
             if batch.is_empty() {
                 break;
             }
@@ -44,7 +52,9 @@ impl Memory {
             moved.notes += ids.len() as u64;
             let add = move |writer: &store::Writer<'_>| {
                 batch.iter().try_for_each(|(note, text)| {
-                    writer.add_to_journal(note, text, None, Priority::Bulk).map(drop)
+                    writer
+                        .add_to_journal(note, text, None, Priority::Bulk)
+                        .map(drop)
                 })
             };
             self.store.write(add).await?;

@@ -36,8 +36,13 @@ pub enum ListState {
 }
 
 impl ListState {
-    pub const ALL: [Self; 5] =
-        [Self::Current, Self::Open, Self::Review, Self::Conflict, Self::Undelivered];
+    pub const ALL: [Self; 5] = [
+        Self::Current,
+        Self::Open,
+        Self::Review,
+        Self::Conflict,
+        Self::Undelivered,
+    ];
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -94,8 +99,13 @@ impl View<'_> {
                 let first_block = self.blocks(&record, 0..1)?.pop();
                 notes.push(ListedNote {
                     card: self.card(&record)?,
-                    opening: first_block.map(|b| text::squeeze(&b.text)).unwrap_or_default(),
-                    delivery: filter.undelivered.then(|| self.delivery(&record)).transpose()?,
+                    opening: first_block
+                        .map(|b| text::squeeze(&b.text))
+                        .unwrap_or_default(),
+                    delivery: filter
+                        .undelivered
+                        .then(|| self.delivery(&record))
+                        .transpose()?,
                 });
             }
             Ok(ControlFlow::Continue(()))

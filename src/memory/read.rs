@@ -63,8 +63,14 @@ impl Memory {
             return Err(Error::Blank { argument: "ids" });
         }
         ensure_count("ids", &references, MAX_REFERENCES)?;
-        ensure_length("quote", quote.as_deref().unwrap_or_default(), MAX_QUOTE_CHARS)?;
-        let quote = quote.map(|quote| text::squeeze(&quote)).filter(|quote| !quote.is_empty());
+        ensure_length(
+            "quote",
+            quote.as_deref().unwrap_or_default(),
+            MAX_QUOTE_CHARS,
+        )?;
+        let quote = quote
+            .map(|quote| text::squeeze(&quote))
+            .filter(|quote| !quote.is_empty());
         self.freshen().await;
         self.view(None, move |view| {
             let read = |reference: String| {
@@ -98,7 +104,10 @@ impl View<'_> {
             earlier,
             later,
             history_is_cut: cut_before || cut_after,
-            evidence: evidence.iter().map(|r| self.card(r)).collect::<Result<_, _>>()?,
+            evidence: evidence
+                .iter()
+                .map(|r| self.card(r))
+                .collect::<Result<_, _>>()?,
             namesakes: others.filter(|id| *id != record.note.id).collect(),
         }))
     }

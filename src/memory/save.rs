@@ -60,12 +60,16 @@ impl Memory {
         let draft = Arc::new(draft);
         let attempt = || {
             let (memory, draft) = (self.clone(), draft.clone());
-            self.store.write(move |writer| commit(&memory, writer, &draft))
+            self.store
+                .write(move |writer| commit(&memory, writer, &draft))
         };
-        let saved = self.retry_on_unknown(attempt).await.map_err(|error| match error {
-            Error::Store(trouble) => Error::NotSaved(trouble),
-            other => other,
-        })?;
+        let saved = self
+            .retry_on_unknown(attempt)
+            .await
+            .map_err(|error| match error {
+                Error::Store(trouble) => Error::NotSaved(trouble),
+                other => other,
+            })?;
         self.wake_outbox();
         Ok(Saved { masked, ..saved })
     }
@@ -86,13 +90,22 @@ impl Memory {
     /// Holds a draft to the limits, and masks its credentials.
     pub(super) fn vet(&self, mut draft: Draft) -> Result<(Draft, Vec<&'static str>), Error> {
         if draft.text.len() > MAX_TEXT_BYTES {
-            return Err(Error::TextTooLarge { limit: MAX_TEXT_BYTES });
+            return Err(Error::TextTooLarge {
+                limit: MAX_TEXT_BYTES,
+            });
         }
         ensure_not_blank("text", &draft.text)?;
         ensure_count("supersedes", &draft.supersedes, MAX_LINKS)?;
         ensure_count("based_on", &draft.based_on, MAX_LINKS)?;
-        ensure_length("source", draft.source.as_deref().unwrap_or_default(), MAX_SOURCE_CHARS)?;
-        draft.source = draft.source.map(|s| s.trim().to_owned()).filter(|s| !s.is_empty());
+        ensure_length(
+            "source",
+            draft.source.as_deref().unwrap_or_default(),
+            MAX_SOURCE_CHARS,
+        )?;
+        draft.source = draft
+            .source
+            .map(|s| s.trim().to_owned())
+            .filter(|s| !s.is_empty());
         let mut masked = Vec::new();
         if self.settings.mask_secrets {
             for text in std::iter::once(&mut draft.text).chain(&mut draft.source) {
@@ -128,7 +141,10 @@ fn commit(memory: &Memory, writer: &Writer<'_>, draft: &Draft) -> Result<Saved, 
         return saved(twin, true, None);
     }
     // A note that names what it supersedes needs no hint.
-    let similar = note.supersedes.is_empty().then(|| view.similar_to(&draft.text));
+    let similar = note
+        .supersedes
+        .is_empty()
+        .then(|| view.similar_to(&draft.text));
     let similar = similar.transpose()?.flatten();
     let record = writer.add_to_journal(&note, &draft.text, Some(&fingerprint), Priority::Usual)?;
     saved(record, false, similar)
@@ -140,7 +156,9 @@ fn rivals(memory: &Memory, writer: &Writer<'_>, record: &Record) -> Result<Vec<N
         if writer.direct_successors(*old)?.len() > 1 {
             // Not the cached standings: this transaction may yet be rolled back.
             let end_of_time = DateTime::<Utc>::MAX_UTC;
-            return Ok(View::new(memory, writer, Some(end_of_time)).card(record)?.conflicts_with);
+            return Ok(View::new(memory, writer, Some(end_of_time))
+                .card(record)?
+                .conflicts_with);
         }
     }
     Ok(Vec::new())
@@ -168,7 +186,9 @@ impl View<'_> {
             ..Note::bare(id, draft.source.as_deref().unwrap_or(DEFAULT_SOURCE))
         };
         if !settings.scope.admits(note.project.as_ref(), &note.source) {
-            return Err(Error::OutsideScope { scope: settings.scope.entries() });
+            return Err(Error::OutsideScope {
+                scope: settings.scope.entries(),
+            });
         }
         Ok(note.named())
     }
@@ -183,7 +203,9 @@ impl View<'_> {
                     ids: found.iter().map(|record| record.note.id).collect(),
                 });
             }
-            let unknown = || Error::UnknownNote { reference: reference.clone() };
+            let unknown = || Error::UnknownNote {
+                reference: reference.clone(),
+            };
             let note = found.pop().ok_or_else(unknown)?.note;
             if notes.iter().all(|known| known.id != note.id) {
                 notes.push(note);
@@ -234,5 +256,9 @@ fn fingerprint(draft: &Draft, note: &Note) -> Vec<u8> {
         &note.project,
     );
     let arguments = serde_json::to_vec(&arguments).unwrap_or_default();
-    Sha256::new().chain_update(arguments).chain_update(&draft.text).finalize().to_vec()
+    Sha256::new()
+        .chain_update(arguments)
+        .chain_update(&draft.text)
+        .finalize()
+        .to_vec()
 }

@@ -20,11 +20,17 @@ const CLOSE: f32 = 0.6;
 impl View<'_> {
     pub(super) fn similar_to(&self, text: &str) -> Result<Option<NoteId>, Error> {
         let opening: String = text.chars().take(COMPARED_CHARS).collect();
-        let opening = text::blocks(&opening).into_iter().take(COMPARED_BLOCKS as usize);
+        let opening = text::blocks(&opening)
+            .into_iter()
+            .take(COMPARED_BLOCKS as usize);
         let terms = distinct_terms(&opening.collect::<String>());
         let mut best = None;
         let mut compared = 0;
-        for key in self.notes_sharing_rare_terms(&terms)?.into_iter().take(PLACES_PER_TERM) {
+        for key in self
+            .notes_sharing_rare_terms(&terms)?
+            .into_iter()
+            .take(PLACES_PER_TERM)
+        {
             let Some(record) = self.reader.record_by_key(key)? else {
                 continue;
             };

@@ -82,8 +82,11 @@ impl Standings {
 
     fn follow_chains(&mut self, notes: &[&Note]) {
         let graph = succession_graph(notes);
-        let retractions: HashSet<NoteId> =
-            notes.iter().filter(|n| n.is_retraction()).map(|n| n.id).collect();
+        let retractions: HashSet<NoteId> = notes
+            .iter()
+            .filter(|n| n.is_retraction())
+            .map(|n| n.id)
+            .collect();
         let id_of = |node: &NodeIndex| graph.node_weight(*node).copied();
         let mut ends_of: HashMap<NodeIndex, Arc<[NoteId]>> = HashMap::new();
         // A group is one note, or a cycle of them. Successors come first.
@@ -94,7 +97,10 @@ impl Standings {
             let ends = match onward.as_slice() {
                 [only] => Arc::clone(only),
                 [] => self.meet(members.clone().collect(), &retractions),
-                fork => self.meet(fork.iter().flat_map(|e| e.iter().copied()).collect(), &retractions),
+                fork => self.meet(
+                    fork.iter().flat_map(|e| e.iter().copied()).collect(),
+                    &retractions,
+                ),
             };
             if !onward.is_empty() {
                 self.superseded.extend(members.map(|id| (id, ends.clone())));
@@ -108,8 +114,11 @@ impl Standings {
         ends.retain(|id| !self.forgotten.contains(id));
         ends.sort_unstable();
         ends.dedup();
-        let sides: Arc<[NoteId]> =
-            ends.iter().copied().filter(|id| !retractions.contains(id)).collect();
+        let sides: Arc<[NoteId]> = ends
+            .iter()
+            .copied()
+            .filter(|id| !retractions.contains(id))
+            .collect();
         if sides.len() > 1 {
             for side in sides.iter() {
                 let known = self.conflicts.entry(*side).or_insert_with(|| sides.clone());
@@ -126,11 +135,14 @@ impl Standings {
         let mut resting_on: HashMap<NoteId, Vec<NoteId>> = HashMap::new();
         for decision in notes.iter().filter(|note| note.kind == Kind::Decision) {
             // Building on the note that it replaces does not put a decision in doubt.
-            for evidence in (decision.based_on.iter()).filter(|id| !decision.supersedes.contains(id)) {
+            for evidence in
+                (decision.based_on.iter()).filter(|id| !decision.supersedes.contains(id))
+            {
                 resting_on.entry(*evidence).or_default().push(decision.id);
             }
         }
-        let is_stale = |id: &NoteId| self.forgotten.contains(id) || self.superseded.contains_key(id);
+        let is_stale =
+            |id: &NoteId| self.forgotten.contains(id) || self.superseded.contains_key(id);
         let mut doubted: Vec<NoteId> = resting_on.keys().copied().filter(is_stale).collect();
         while let Some(evidence) = doubted.pop() {
             for decision in resting_on.remove(&evidence).unwrap_or_default() {
@@ -181,7 +193,11 @@ impl StandingsCache {
             return Ok(cached.standings.clone());
         }
         let notes = reader.linked_notes()?;
-        let dates: Vec<_> = notes.iter().filter(|n| n.scheduled).filter_map(|n| n.date).collect();
+        let dates: Vec<_> = notes
+            .iter()
+            .filter(|n| n.scheduled)
+            .filter_map(|n| n.date)
+            .collect();
         let passed = come(&dates);
         let standings = Arc::new(Standings::new(&notes, moment));
         *slot = Some(Cached {
@@ -212,7 +228,11 @@ mod tests {
     fn note(number: usize, supersedes: &[usize]) -> Note {
         Note {
             date: Some(DateTime::UNIX_EPOCH),
-            supersedes: supersedes.iter().filter(|n| **n != number).map(|n| id(*n)).collect(),
+            supersedes: supersedes
+                .iter()
+                .filter(|n| **n != number)
+                .map(|n| id(*n))
+                .collect(),
             ..Note::bare(id(number), "note")
         }
     }
@@ -282,20 +302,41 @@ mod tests {
     #[test]
     fn a_long_chain_ends_in_its_last_note() {
         let notes: Vec<Note> = (1..=10_000).map(|n| note(n, &[n - 1])).collect();
-        assert_eq!(Standings::new(&notes, now()).successors(id(0)), Some(&[id(10_000)][..]));
+        assert_eq!(
+            Standings::new(&notes, now()).successors(id(0)),
+            Some(&[id(10_000)][..])
+        );
     }
 
     #[test]
     fn a_clock_that_is_behind_delays_only_scheduled_notes() {
-        let later = Note { date: DateTime::from_timestamp(60, 0), ..note(1, &[0]) };
-        assert!(Standings::new(std::slice::from_ref(&later), now()).successors(id(0)).is_some());
-        let scheduled = Note { scheduled: true, ..later };
-        assert!(Standings::new(&[scheduled], now()).successors(id(0)).is_none());
+        let later = Note {
+            date: DateTime::from_timestamp(60, 0),
+            ..note(1, &[0])
+        };
+        assert!(
+            Standings::new(std::slice::from_ref(&later), now())
+                .successors(id(0))
+                .is_some()
+        );
+        let scheduled = Note {
+            scheduled: true,
+            ..later
+        };
+        assert!(
+            Standings::new(&[scheduled], now())
+                .successors(id(0))
+                .is_none()
+        );
     }
 
     #[test]
     fn doubt_spreads_through_decisions_only() {
-        let resting = |number, kind, evidence| Note { kind, based_on: vec![id(evidence)], ..note(number, &[]) };
+        let resting = |number, kind, evidence| Note {
+            kind,
+            based_on: vec![id(evidence)],
+            ..note(number, &[])
+        };
         let notes = [
             note(1, &[0]),
             resting(2, Kind::Decision, 0),
@@ -303,6 +344,9 @@ mod tests {
             resting(4, Kind::Fact, 0),
             resting(5, Kind::Decision, 4),
         ];
-        assert_eq!(Standings::new(&notes, now()).under_review, HashSet::from([id(2), id(3)]));
+        assert_eq!(
+            Standings::new(&notes, now()).under_review,
+            HashSet::from([id(2), id(3)])
+        );
     }
 }

@@ -66,7 +66,11 @@ impl Memory {
         let local = self.store.read(move |reader| {
             let journal = JournalReport {
                 notes: reader.journal_count()?,
-                backlog: if memory.server.is_some() { reader.backlog()? } else { Backlog::default() },
+                backlog: if memory.server.is_some() {
+                    reader.backlog()?
+                } else {
+                    Backlog::default()
+                },
                 missing: reader.missing_count()?,
                 mirror: reader.coverage()?,
                 mirror_limit: memory.settings.mirror_limit,
@@ -78,9 +82,17 @@ impl Memory {
         if let Some(server) = server.as_mut().filter(|_| self.settings.scope.is_limited()) {
             // The server's own counts and its latest message cover every document.
             let [waiting, indexing, processed, failed] = local.as_ref().map_or([0; 4], |l| l.1);
-            let inside = Counts { waiting, indexing, processed, failed };
+            let inside = Counts {
+                waiting,
+                indexing,
+                processed,
+                failed,
+            };
             server.counts = server.counts.clone().map(|_| inside);
-            server.pipeline.iter_mut().for_each(|pipeline| pipeline.message = None);
+            server
+                .pipeline
+                .iter_mut()
+                .for_each(|pipeline| pipeline.message = None);
         }
         Report {
             server,
@@ -95,7 +107,9 @@ impl Memory {
     /// The state of one save, by its id or by LightRAG's track id.
     pub async fn track(self: &Arc<Self>, reference: &str) -> Result<Tracked, Error> {
         let reference = reference.trim().to_owned();
-        let unknown = Error::UnknownNote { reference: reference.clone() };
+        let unknown = Error::UnknownNote {
+            reference: reference.clone(),
+        };
         let wanted = reference.clone();
         if let Some(record) = self.view(None, move |view| view.exactly(&wanted)).await? {
             if !self.settings.read_only {
@@ -104,11 +118,17 @@ impl Memory {
             }
             return (self.view(None, move |view| {
                 let record = view.get(record.note.id)?.ok_or(unknown)?;
-                Ok(Tracked::Note(Box::new(view.card(&record)?), view.delivery(&record)?))
+                Ok(Tracked::Note(
+                    Box::new(view.card(&record)?),
+                    view.delivery(&record)?,
+                ))
             }))
             .await;
         }
-        let Some(server) = self.server.as_ref().filter(|_| NoteId::parse(&reference).is_none())
+        let Some(server) = self
+            .server
+            .as_ref()
+            .filter(|_| NoteId::parse(&reference).is_none())
         else {
             return Err(unknown);
         };
@@ -117,9 +137,15 @@ impl Memory {
             let mut seen = Vec::new();
             for document in documents {
                 let record = view.identify(&document.name, &document.id)?;
-                seen.extend(record.filter(|record| !record.note.forgotten).map(|_| document));
+                seen.extend(
+                    record
+                        .filter(|record| !record.note.forgotten)
+                        .map(|_| document),
+                );
             }
-            (!seen.is_empty()).then_some(Tracked::Documents(seen)).ok_or(unknown)
+            (!seen.is_empty())
+                .then_some(Tracked::Documents(seen))
+                .ok_or(unknown)
         })
         .await
     }
@@ -127,7 +153,9 @@ impl Memory {
     async fn server_report(&self, server: &Server) -> ServerReport {
         let deadline = self.settings.search_deadline;
         // Long enough to tell a slow server from a stalled one.
-        let patience = (deadline * 2).max(CHECK_TIMEOUT).min(self.settings.search_timeout);
+        let patience = (deadline * 2)
+            .max(CHECK_TIMEOUT)
+            .min(self.settings.search_timeout);
         let (health, counts, pipeline, search) = tokio::join!(
             server.client.health(CHECK_TIMEOUT),
             server.client.counts(CHECK_TIMEOUT),
@@ -135,7 +163,11 @@ impl Memory {
             server.lanes.probe(lightrag::Mode::Mix, patience),
         );
         let idle = pipeline.as_ref().is_ok_and(|pipeline| !pipeline.busy);
-        let slow_now = search.as_ref().ok().copied().filter(|took| idle && *took > deadline);
+        let slow_now = search
+            .as_ref()
+            .ok()
+            .copied()
+            .filter(|took| idle && *took > deadline);
         ServerReport {
             url: server.client.url().to_string(),
             health,

@@ -59,7 +59,9 @@ impl Memory {
             return Ok(report);
         };
         let syncer = &server.syncer;
-        self.store.write(|writer| writer.retry_mirror_gaps()).await?;
+        self.store
+            .write(|writer| writer.retry_mirror_gaps())
+            .await?;
         progress(SyncProgress::Listing);
         // Tombstones first, so that nothing forgotten elsewhere is sent.
         report.server_error = server_error(syncer.list_everything().await)?;

@@ -64,13 +64,22 @@ pub enum State {
 pub enum Delivery {
     /// There is no server to deliver to.
     Local,
-    Queued { trouble: Option<Trouble> },
-    Accepted { trouble: Option<Trouble> },
+    Queued {
+        trouble: Option<Trouble>,
+    },
+    Accepted {
+        trouble: Option<Trouble>,
+    },
     /// Indexing failed; it will be deleted and sent again.
-    Repairing { trouble: Option<Trouble>, next_try: DateTime<Utc> },
+    Repairing {
+        trouble: Option<Trouble>,
+        next_try: DateTime<Utc>,
+    },
     Indexed,
     /// Forgotten here, and perhaps still on the server.
-    Deleting { trouble: Option<Trouble> },
+    Deleting {
+        trouble: Option<Trouble>,
+    },
     Deleted,
     Missing,
     /// Someone else's document, which LightRAG has not indexed.
@@ -100,13 +109,16 @@ impl<'a> View<'a> {
     pub fn learn<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) -> Result<(), Error> {
         let standings = self.standings()?;
         let notes = names.into_iter().filter(|name| name.contains('~'));
-        let news = notes.map(|name| Note::from_name(name, "")).filter(|n| standings.lacks(n));
+        let news = notes
+            .map(|name| Note::from_name(name, ""))
+            .filter(|n| standings.lacks(n));
         let mut news: Vec<Note> = news.collect();
         if news.is_empty() {
             return Ok(());
         }
         news.sort_by_key(|note| note.forgotten);
-        self.learned.extend(news.into_iter().map(|note| (note.id, note)));
+        self.learned
+            .extend(news.into_iter().map(|note| (note.id, note)));
         let mut notes = self.reader.linked_notes()?;
         notes.extend(self.learned.values().cloned());
         self.standings = OnceCell::from(Arc::new(Standings::new(&notes, self.moment)));
@@ -129,7 +141,9 @@ impl<'a> View<'a> {
     pub fn resolve(&self, reference: &str) -> Result<Vec<Record>, Error> {
         match self.exactly(reference)? {
             Some(record) => Ok(vec![record]),
-            None => Ok(self.reader.records_of_source(reference.trim(), MAX_NAMESAKES)?),
+            None => Ok(self
+                .reader
+                .records_of_source(reference.trim(), MAX_NAMESAKES)?),
         }
     }
 
@@ -175,7 +189,9 @@ impl<'a> View<'a> {
         ids: impl IntoIterator<Item = NoteId>,
         limit: usize,
     ) -> Result<Vec<Record>, Error> {
-        (ids.into_iter().filter_map(|id| self.get(id).transpose())).take(limit).collect()
+        (ids.into_iter().filter_map(|id| self.get(id).transpose()))
+            .take(limit)
+            .collect()
     }
 
     pub fn card(&self, record: &Record) -> Result<Card, Error> {
@@ -241,11 +257,17 @@ impl<'a> View<'a> {
             return Ok(Delivery::Local);
         };
         Ok(match self.reader.job_of(key)? {
-            Some(job) if record.note.forgotten => Delivery::Deleting { trouble: job.trouble },
+            Some(job) if record.note.forgotten => Delivery::Deleting {
+                trouble: job.trouble,
+            },
             None if record.note.forgotten => Delivery::Deleted,
             Some(job) if job.is_send() => match job.stage {
-                Stage::Queued => Delivery::Queued { trouble: job.trouble },
-                Stage::Accepted => Delivery::Accepted { trouble: job.trouble },
+                Stage::Queued => Delivery::Queued {
+                    trouble: job.trouble,
+                },
+                Stage::Accepted => Delivery::Accepted {
+                    trouble: job.trouble,
+                },
                 Stage::Failed | Stage::Clearing => Delivery::Repairing {
                     trouble: job.trouble,
                     next_try: job.due,

@@ -19,11 +19,20 @@ impl Note {
     pub fn body(&self, text: &str) -> String {
         let status = self.status.filter(|_| !self.is_retraction());
         let fields = [
-            ("kind", (self.kind != Kind::Fact).then(|| self.kind.as_str().to_owned())),
+            (
+                "kind",
+                (self.kind != Kind::Fact).then(|| self.kind.as_str().to_owned()),
+            ),
             ("status", status.map(|status| status.as_str().to_owned())),
             ("by", self.author.as_deref().map(escape)),
-            ("based_on", (!self.based_on.is_empty()).then(|| id::join(&self.based_on))),
-            ("source", (name::slug(&self.source) != self.source).then(|| escape(&self.source))),
+            (
+                "based_on",
+                (!self.based_on.is_empty()).then(|| id::join(&self.based_on)),
+            ),
+            (
+                "source",
+                (name::slug(&self.source) != self.source).then(|| escape(&self.source)),
+            ),
         ];
         let mut body = self.header_start();
         for (key, value) in fields {
@@ -41,7 +50,9 @@ impl Note {
         let Some(rest) = body.strip_prefix(&self.header_start()) else {
             return;
         };
-        let whole_fields = rest.split_once('\n').or_else(|| rest.rsplit_once([' ', '+']));
+        let whole_fields = rest
+            .split_once('\n')
+            .or_else(|| rest.rsplit_once([' ', '+']));
         for field in whole_fields.unwrap_or_default().0.split(' ') {
             match field.split_once('=').unwrap_or_default() {
                 ("kind", kind) => self.kind = Kind::parse(kind).unwrap_or_default(),

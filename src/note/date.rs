@@ -14,7 +14,8 @@ impl Period {
         let text = text.trim();
         // Four digits of year are what a name holds, and `26-03-14` would be a guess.
         let (year, rest) = text.split_at_checked(4)?;
-        if !year.bytes().all(|b| b.is_ascii_digit()) || !(rest.is_empty() || rest.starts_with('-')) {
+        if !year.bytes().all(|b| b.is_ascii_digit()) || !(rest.is_empty() || rest.starts_with('-'))
+        {
             return None;
         }
         let period = calendar(text).or_else(|| instant(text))?;
@@ -26,7 +27,10 @@ fn calendar(text: &str) -> Option<Period> {
     let numbers: Vec<u16> = (text.split('-').map(|n| n.parse().ok())).collect::<Option<_>>()?;
     let day = |y: u16, m: u16, d: u16| NaiveDate::from_ymd_opt(y.into(), m.into(), d.into());
     let months = |first: NaiveDate, count| {
-        Some((first, first.checked_add_months(Months::new(count))?.pred_opt()?))
+        Some((
+            first,
+            first.checked_add_months(Months::new(count))?.pred_opt()?,
+        ))
     };
     let (first, last) = match *numbers.as_slice() {
         [year] => months(day(year, 1, 1)?, 12)?,
@@ -41,12 +45,18 @@ fn calendar(text: &str) -> Option<Period> {
 }
 
 fn instant(text: &str) -> Option<Period> {
-    let text = text.to_uppercase().replace(" UTC", "Z").replacen(' ', "T", 1);
-    let moment = ["%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M"].iter().find_map(|form| {
-        let zoned = DateTime::parse_from_str(&text, &format!("{form}%#z")).map(|at| at.to_utc());
-        let plain = || NaiveDateTime::parse_from_str(&text, form).map(|at| at.and_utc());
-        zoned.or_else(|_| plain()).ok()
-    })?;
+    let text = text
+        .to_uppercase()
+        .replace(" UTC", "Z")
+        .replacen(' ', "T", 1);
+    let moment = ["%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M"]
+        .iter()
+        .find_map(|form| {
+            let zoned =
+                DateTime::parse_from_str(&text, &format!("{form}%#z")).map(|at| at.to_utc());
+            let plain = || NaiveDateTime::parse_from_str(&text, form).map(|at| at.and_utc());
+            zoned.or_else(|_| plain()).ok()
+        })?;
     // Through the timestamp, so that a leap second becomes an ordinary one.
     let second = DateTime::from_timestamp(moment.trunc_subsecs(0).timestamp(), 0)?;
     Some(Period {
@@ -65,9 +75,21 @@ mod tests {
             ("2026", "2026-01-01 00:00:00", "2026-12-31 23:59:59"),
             ("2024-02", "2024-02-01 00:00:00", "2024-02-29 23:59:59"),
             (" 2026-3-4 ", "2026-03-04 00:00:00", "2026-03-04 23:59:59"),
-            ("2026-03-14 10:30", "2026-03-14 10:30:00", "2026-03-14 10:30:00"),
-            ("2026-03-14T10:30:05.9Z", "2026-03-14 10:30:05", "2026-03-14 10:30:05"),
-            ("2026-03-14T01:00:00+03:00", "2026-03-13 22:00:00", "2026-03-13 22:00:00"),
+            (
+                "2026-03-14 10:30",
+                "2026-03-14 10:30:00",
+                "2026-03-14 10:30:00",
+            ),
+            (
+                "2026-03-14T10:30:05.9Z",
+                "2026-03-14 10:30:05",
+                "2026-03-14 10:30:05",
+            ),
+            (
+                "2026-03-14T01:00:00+03:00",
+                "2026-03-13 22:00:00",
+                "2026-03-13 22:00:00",
+            ),
         ] {
             let period = Period::parse(text).unwrap();
             let spelled = [period.start, period.end].map(|at| at.naive_utc().to_string());
@@ -77,7 +99,16 @@ mod tests {
 
     #[test]
     fn what_would_be_a_guess_is_refused() {
-        for text in ["", "26-03-14", "03/04/2026", "2026-13", "2026-02-30", "20260", "0000", "вчера"] {
+        for text in [
+            "",
+            "26-03-14",
+            "03/04/2026",
+            "2026-13",
+            "2026-02-30",
+            "20260",
+            "0000",
+            "вчера",
+        ] {
             assert_eq!(Period::parse(text), None, "{text}");
         }
     }

@@ -64,7 +64,10 @@ pub fn is_tombstone(name: &str) -> bool {
 /// parser hints and joins names with `<SEP>`. A long path keeps its end, which says the most.
 pub(super) fn slug(source: &str) -> String {
     let words = source.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
-    let joined = words.filter(|w| !w.is_empty()).collect::<Vec<_>>().join("-");
+    let joined = words
+        .filter(|w| !w.is_empty())
+        .collect::<Vec<_>>()
+        .join("-");
     let excess = joined.chars().count().saturating_sub(MAX_SLUG_CHARS);
     let tail: String = joined.chars().skip(excess).collect();
     match tail.trim_matches(['-', '.']) {

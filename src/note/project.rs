@@ -22,7 +22,10 @@ impl Project {
     pub fn of_repository(name: &str, identity: &str) -> Self {
         let name = slug(name, MAX_NAME_CHARS - MARK_LENGTH - 1).unwrap_or_else(|| "repo".into());
         let digest = Sha256::digest(identity);
-        let mark = digest.iter().take(MARK_LENGTH / 2).map(|b| format!("{b:02x}"));
+        let mark = digest
+            .iter()
+            .take(MARK_LENGTH / 2)
+            .map(|b| format!("{b:02x}"));
         Self(format!("{name}.{}", mark.collect::<String>()))
     }
 
@@ -32,7 +35,8 @@ impl Project {
             mark.len() == MARK_LENGTH && mark.bytes().all(|byte| byte.is_ascii_hexdigit())
         };
         self == other
-            || (other.0.rsplit_once('.')).is_some_and(|(name, mark)| name == self.0 && is_mark(mark))
+            || (other.0.rsplit_once('.'))
+                .is_some_and(|(name, mark)| name == self.0 && is_mark(mark))
     }
 
     pub fn as_str(&self) -> &str {
@@ -49,8 +53,12 @@ impl fmt::Display for Project {
 fn slug(name: &str, max_chars: usize) -> Option<String> {
     let lower = name.to_lowercase();
     let words = lower.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
-    let joined = words.filter(|w| !w.is_empty()).collect::<Vec<_>>().join("-");
+    let joined = words
+        .filter(|w| !w.is_empty())
+        .collect::<Vec<_>>()
+        .join("-");
     let cut: String = joined.chars().take(max_chars).collect();
     let slug = cut.trim_matches(['-', '.']);
-    slug.contains(char::is_alphanumeric).then(|| slug.to_owned())
+    slug.contains(char::is_alphanumeric)
+        .then(|| slug.to_owned())
 }

@@ -69,19 +69,32 @@ impl Reader<'_> {
     }
 
     pub fn lists_as_is(&self, document: &ServerDocument) -> Result<bool, Error> {
-        let sql = "SELECT EXISTS (SELECT 1 FROM documents WHERE id = ? AND version = ? AND state = ?)";
-        self.one(sql, params![document.id, document.version, document.progress])
+        let sql =
+            "SELECT EXISTS (SELECT 1 FROM documents WHERE id = ? AND version = ? AND state = ?)";
+        self.one(
+            sql,
+            params![document.id, document.version, document.progress],
+        )
     }
 
     pub fn is_indexed(&self, note: i64) -> Result<bool, Error> {
-        Ok(self.wanted_documents(note)?.iter().any(|d| d.progress == Progress::Processed))
+        Ok(self
+            .wanted_documents(note)?
+            .iter()
+            .any(|d| d.progress == Progress::Processed))
     }
 
     /// The note's copy on the server, or its tombstone if it is forgotten.
     pub fn wanted_documents(&self, note: i64) -> Result<Vec<Listed>, Error> {
         let sql = "SELECT documents.id, state, error FROM documents JOIN notes ON key = note
                    WHERE note = ? AND role = iif(forgotten, 'tombstone', 'copy')";
-        self.all(sql, [note], |row| Ok(Listed { id: row.get(0)?, progress: row.get(1)?, error: row.get(2)? }))
+        self.all(sql, [note], |row| {
+            Ok(Listed {
+                id: row.get(0)?,
+                progress: row.get(1)?,
+                error: row.get(2)?,
+            })
+        })
     }
 
     /// The ids of its other documents.
@@ -117,11 +130,16 @@ impl Writer<'_> {
     }
 
     pub fn set_latest_change(&self, updated: Option<&str>) -> Result<(), Error> {
-        self.run("UPDATE state SET latest_change = ?", [updated]).map(drop)
+        self.run("UPDATE state SET latest_change = ?", [updated])
+            .map(drop)
     }
 
     pub fn mark_listed(&self) -> Result<(), Error> {
-        self.run("UPDATE state SET listed_at = ?", [Utc::now().timestamp_millis()]).map(drop)
+        self.run(
+            "UPDATE state SET listed_at = ?",
+            [Utc::now().timestamp_millis()],
+        )
+        .map(drop)
     }
 
     fn record_change(&self, document: &ServerDocument) -> Result<(), Error> {
@@ -130,7 +148,9 @@ impl Writer<'_> {
             self.bury(note)?;
         }
         let known = self.any_record(note.id)?;
-        let is_settled = known.as_ref().is_some_and(|r| r.in_journal || r.note.forgotten);
+        let is_settled = known
+            .as_ref()
+            .is_some_and(|r| r.in_journal || r.note.forgotten);
         let is_news = document.role == Role::Copy && !is_settled;
         let mut key = known.as_ref().and_then(|record| record.key);
         if is_news {
@@ -141,7 +161,10 @@ impl Writer<'_> {
             if let Some(key) = key.filter(|_| known.is_some()) {
                 self.drop_mirrored(key, "unseen")?;
             }
-            self.run("UPDATE notes SET chunks = ? WHERE key = ?", params![document.chunks, key])?;
+            self.run(
+                "UPDATE notes SET chunks = ? WHERE key = ?",
+                params![document.chunks, key],
+            )?;
         }
         // Another tool's duplicates are its own business.
         let key = key.filter(|_| document.role != Role::Duplicate || !note.id.is_foreign());
@@ -166,8 +189,11 @@ impl Writer<'_> {
     /// Draws the conclusions from a change to the note's documents.
     fn settle(&self, key: i64) -> Result<(), Error> {
         let sql = "SELECT id, in_journal, forgotten, missing FROM notes WHERE key = ?";
-        let row = self.first(sql, [key], |r| Ok((r.get(0)?, r.get(1)?, r.get(2)?, r.get(3)?)))?;
-        let Some((id, in_journal, forgotten, was_missing)): Option<(NoteId, bool, bool, bool)> = row
+        let row = self.first(sql, [key], |r| {
+            Ok((r.get(0)?, r.get(1)?, r.get(2)?, r.get(3)?))
+        })?;
+        let Some((id, in_journal, forgotten, was_missing)): Option<(NoteId, bool, bool, bool)> =
+            row
         else {
             return Ok(());
         };
@@ -184,7 +210,10 @@ impl Writer<'_> {
         let sending = self.job_of(key)?.is_some_and(|job| job.is_send());
         let missing = absent && !forgotten && !sending;
         if missing != was_missing {
-            self.run("UPDATE notes SET missing = ? WHERE key = ?", params![missing, key])?;
+            self.run(
+                "UPDATE notes SET missing = ? WHERE key = ?",
+                params![missing, key],
+            )?;
         }
         if missing && !in_journal {
             self.drop_mirrored(key, "done")?;

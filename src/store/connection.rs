@@ -51,7 +51,10 @@ impl Open {
             migrate(&mut connection, location.name())?;
         }
         limit_to(&connection, scope.clone())?;
-        Ok(Self { connection, identity: identity(location.path()) })
+        Ok(Self {
+            connection,
+            identity: identity(location.path()),
+        })
     }
 
     /// A note written to a file that has been deleted or replaced would be lost.
@@ -85,7 +88,10 @@ pub fn scrub(connection: &Connection, erasures: i64) -> Result<bool, Error> {
         return Ok(false);
     }
     // If another process has erased more meanwhile, the count stays for the next scrub.
-    connection.execute("UPDATE state SET erasures = 0 WHERE erasures = ?", [erasures])?;
+    connection.execute(
+        "UPDATE state SET erasures = 0 WHERE erasures = ?",
+        [erasures],
+    )?;
     Ok(true)
 }
 
@@ -94,7 +100,9 @@ fn migrate(connection: &mut Connection, name: &str) -> Result<(), Error> {
     let started = Instant::now();
     while let Err(error) = connection.execute_batch("PRAGMA journal_mode = WAL") {
         match Error::from(error) {
-            Error::Locked if started.elapsed() < BUSY_TIMEOUT => thread::sleep(Duration::from_millis(5)),
+            Error::Locked if started.elapsed() < BUSY_TIMEOUT => {
+                thread::sleep(Duration::from_millis(5))
+            }
             error => return Err(error),
         }
     }
@@ -116,7 +124,9 @@ fn limit_to(connection: &Connection, scope: Scope) -> Result<(), Error> {
         return Ok(connection.execute_batch("CREATE TEMP VIEW visible AS SELECT * FROM notes")?);
     }
     connection.create_scalar_function("in_scope", 2, FunctionFlags::SQLITE_UTF8, move |call| {
-        let project = call.get::<Option<String>>(0)?.and_then(|name| Project::new(&name));
+        let project = call
+            .get::<Option<String>>(0)?
+            .and_then(|name| Project::new(&name));
         Ok(scope.admits(project.as_ref(), &call.get::<String>(1)?))
     })?;
     Ok(connection.execute_batch(
@@ -134,7 +144,9 @@ fn create_privately(path: &Path) -> io::Result<()> {
         folders.mode(0o700);
         file.mode(0o600);
     }
-    folders.recursive(true).create(path.parent().unwrap_or(path))?;
+    folders
+        .recursive(true)
+        .create(path.parent().unwrap_or(path))?;
     match file.write(true).create_new(true).open(path) {
         Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
         _ => Ok(()),
@@ -143,7 +155,10 @@ fn create_privately(path: &Path) -> io::Result<()> {
 
 #[cfg(unix)]
 fn identity(path: &Path) -> Option<u64> {
-    fs::metadata(path).ok().as_ref().map(std::os::unix::fs::MetadataExt::ino)
+    fs::metadata(path)
+        .ok()
+        .as_ref()
+        .map(std::os::unix::fs::MetadataExt::ino)
 }
 
 /// Windows does not let an open file be deleted or replaced.

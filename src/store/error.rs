@@ -32,8 +32,12 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => Self::ReadOnly,
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged,
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
-            _ if matches!(error, FromSqlConversionFailure(..) | InvalidColumnType(..)) => Self::Damaged,
-            _ => Self::Other { cause: error.to_string() },
+            _ if matches!(error, FromSqlConversionFailure(..) | InvalidColumnType(..)) => {
+                Self::Damaged
+            }
+            _ => Self::Other {
+                cause: error.to_string(),
+            },
         }
     }
 }
@@ -43,7 +47,9 @@ impl From<io::Error> for Error {
         match error.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::DiskFull,
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => Self::ReadOnly,
-            _ => Self::Other { cause: error.to_string() },
+            _ => Self::Other {
+                cause: error.to_string(),
+            },
         }
     }
 }

@@ -28,7 +28,8 @@ impl Reader<'_> {
 
     /// The keys of the notes with the newest `places` of a term. They include notes out of scope.
     pub fn latest_notes_with(&self, term: &str, places: usize) -> Result<Vec<i64>, Error> {
-        let sql = "SELECT rowid FROM block_terms WHERE block_terms MATCH ? ORDER BY rowid DESC LIMIT ?";
+        let sql =
+            "SELECT rowid FROM block_terms WHERE block_terms MATCH ? ORDER BY rowid DESC LIMIT ?";
         let values = params![quoted(term), places as i64];
         let mut keys = self.all(sql, values, |row| Ok(split_key(row.get(0)?).0))?;
         keys.dedup();
@@ -43,20 +44,29 @@ impl Reader<'_> {
     }
 
     pub fn index_is_empty(&self) -> Result<bool, Error> {
-        self.one("SELECT NOT EXISTS (SELECT 1 FROM visible WHERE blocks > 0)", [])
+        self.one(
+            "SELECT NOT EXISTS (SELECT 1 FROM visible WHERE blocks > 0)",
+            [],
+        )
     }
 
     pub fn blocks(&self, note: i64, positions: Range<u32>) -> Result<Vec<Block>, Error> {
         let sql = "SELECT key, text FROM blocks WHERE key >= ? AND key < ? ORDER BY key";
         self.all(sql, key_range(note, positions), |row| {
-            Ok(Block { position: split_key(row.get(0)?).1, text: row.get(1)? })
+            Ok(Block {
+                position: split_key(row.get(0)?).1,
+                text: row.get(1)?,
+            })
         })
     }
 
     pub fn block_containing(&self, note: i64, part: &str) -> Result<Option<u32>, Error> {
-        let sql = "SELECT key FROM blocks WHERE key >= ? AND key < ? AND instr(text, ?) ORDER BY key";
+        let sql =
+            "SELECT key FROM blocks WHERE key >= ? AND key < ? AND instr(text, ?) ORDER BY key";
         let [first, end] = key_range(note, 0..POSITIONS);
-        self.first(sql, params![first, end, part], |row| Ok(split_key(row.get(0)?).1))
+        self.first(sql, params![first, end, part], |row| {
+            Ok(split_key(row.get(0)?).1)
+        })
     }
 }
 
@@ -71,7 +81,8 @@ impl Writer<'_> {
         whole: bool,
     ) -> Result<u32, Error> {
         let range = key_range(note, 0..POSITIONS);
-        let old_keys: Vec<i64> = self.column("SELECT key FROM blocks WHERE key >= ? AND key < ?", range)?;
+        let old_keys: Vec<i64> =
+            self.column("SELECT key FROM blocks WHERE key >= ? AND key < ?", range)?;
         for key in &old_keys {
             self.run("DELETE FROM block_terms WHERE rowid = ?", [key])?;
             self.run("DELETE FROM blocks WHERE key = ?", [key])?;
@@ -88,8 +99,14 @@ impl Writer<'_> {
                 terms.sort_unstable();
                 terms.dedup();
                 let key = range[0] + i64::from(position);
-                self.run("INSERT INTO blocks (key, text) VALUES (?, ?)", params![key, block])?;
-                self.run("INSERT INTO block_terms (rowid, terms) VALUES (?, ?)", params![key, terms.join(" ")])?;
+                self.run(
+                    "INSERT INTO blocks (key, text) VALUES (?, ?)",
+                    params![key, block],
+                )?;
+                self.run(
+                    "INSERT INTO block_terms (rowid, terms) VALUES (?, ?)",
+                    params![key, terms.join(" ")],
+                )?;
                 (position, count, bytes) = (position + 1, count + 1, bytes + block.len() as i64);
             }
         }
@@ -108,16 +125,21 @@ impl Writer<'_> {
     /// For deleting much: one rewrite of the index afterwards is far quicker than erasing each
     /// term where it stands.
     pub(super) fn in_bulk(&self, delete: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
-        let erase_in_place = "INSERT INTO block_terms (block_terms, rank) VALUES ('secure-delete', ?)";
+        let erase_in_place =
+            "INSERT INTO block_terms (block_terms, rank) VALUES ('secure-delete', ?)";
         self.run(erase_in_place, [0])?;
         delete()?;
-        self.run("INSERT INTO block_terms (block_terms) VALUES ('optimize')", [])?;
+        self.run(
+            "INSERT INTO block_terms (block_terms) VALUES ('optimize')",
+            [],
+        )?;
         self.run(erase_in_place, [1]).map(drop)
     }
 }
 
 fn key_range(note: i64, positions: Range<u32>) -> [i64; 2] {
-    [positions.start, positions.end].map(|at| (note << POSITION_BITS) + i64::from(at.min(POSITIONS)))
+    [positions.start, positions.end]
+        .map(|at| (note << POSITION_BITS) + i64::from(at.min(POSITIONS)))
 }
 
 fn split_key(key: i64) -> (i64, u32) {

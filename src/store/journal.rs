@@ -21,8 +21,11 @@ impl Reader<'_> {
     }
 
     pub fn oldest_journal_notes(&self, limit: usize) -> Result<Vec<(Note, String)>, Error> {
-        let sql = select_records!(", text FROM journal JOIN visible USING (key) ORDER BY key LIMIT ?");
-        self.all(sql, [limit as i64], |row| Ok((Record::from_row(row)?.note, row.get("text")?)))
+        let sql =
+            select_records!(", text FROM journal JOIN visible USING (key) ORDER BY key LIMIT ?");
+        self.all(sql, [limit as i64], |row| {
+            Ok((Record::from_row(row)?.note, row.get("text")?))
+        })
     }
 }
 
@@ -48,12 +51,21 @@ impl Writer<'_> {
             "INSERT INTO journal (key, saved_at, fingerprint, text) VALUES (?, ?, ?, ?)",
             params![key, Utc::now().timestamp_millis(), fingerprint, text],
         )?;
-        self.run("UPDATE notes SET in_journal = 1, missing = 0 WHERE key = ?", [key])?;
+        self.run(
+            "UPDATE notes SET in_journal = 1, missing = 0 WHERE key = ?",
+            [key],
+        )?;
         let blocks = self.set_text(key, note.title(), &[text], true)?;
         if !self.is_indexed(key)? {
             self.queue(key, Task::Send, priority)?;
         }
-        Ok(Record { key: Some(key), in_journal: true, whole: true, blocks, ..Record::unlisted(note.clone()) })
+        Ok(Record {
+            key: Some(key),
+            in_journal: true,
+            whole: true,
+            blocks,
+            ..Record::unlisted(note.clone())
+        })
     }
 
     /// Erases a note and queues both its tombstone and its deletion on the server.
@@ -95,7 +107,10 @@ impl Writer<'_> {
         self.drop_mirrored(key, mirror_state)?;
         self.run("DELETE FROM journal WHERE key = ?", [key])?;
         self.run("DELETE FROM outbox WHERE note = ?", [key])?;
-        self.run("UPDATE notes SET in_journal = 0, missing = 0 WHERE key = ?", [key])?;
+        self.run(
+            "UPDATE notes SET in_journal = 0, missing = 0 WHERE key = ?",
+            [key],
+        )?;
         // LightRAG's reason for a failure may quote the text.
         self.run("UPDATE documents SET error = NULL WHERE note = ?", [key])?;
         self.run("UPDATE state SET erasures = erasures + 1", [])?;

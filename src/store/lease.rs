@@ -23,6 +23,10 @@ impl Writer<'_> {
     }
 
     pub fn release_lease(&self, role: &str, holder: &str) -> Result<(), Error> {
-        self.run("DELETE FROM leases WHERE role = ? AND holder = ?", [role, holder]).map(drop)
+        self.run(
+            "DELETE FROM leases WHERE role = ? AND holder = ?",
+            [role, holder],
+        )
+        .map(drop)
     }
 }

@@ -29,11 +29,17 @@ pub struct OtherJournal {
 impl Location {
     pub fn new(data_dir: &Path, given_name: Option<&str>, url: Option<&Url>) -> Self {
         let name = given_name.map(str::to_owned).or_else(|| url.map(address));
-        Self::named(&data_dir.join("journals"), name.unwrap_or_else(|| NO_SERVER.to_owned()))
+        Self::named(
+            &data_dir.join("journals"),
+            name.unwrap_or_else(|| NO_SERVER.to_owned()),
+        )
     }
 
     pub(super) fn in_memory() -> Self {
-        Self { name: String::new(), path: PathBuf::new() }
+        Self {
+            name: String::new(),
+            path: PathBuf::new(),
+        }
     }
 
     pub(super) fn is_in_memory(&self) -> bool {
@@ -51,16 +57,33 @@ impl Location {
     /// The journal beside this one that has this name, or belongs to this URL.
     pub fn other(&self, name: &str) -> Option<Self> {
         let (folder, name) = (self.path.parent()?, name.trim());
-        let url = if name.contains("://") { name.to_owned() } else { format!("http://{name}") };
-        let names = [Some(name.to_owned()), Url::parse(&url).ok().as_ref().map(address)];
-        let mut candidates = names.into_iter().flatten().map(|name| Self::named(folder, name));
+        let url = if name.contains("://") {
+            name.to_owned()
+        } else {
+            format!("http://{name}")
+        };
+        let names = [
+            Some(name.to_owned()),
+            Url::parse(&url).ok().as_ref().map(address),
+        ];
+        let mut candidates = names
+            .into_iter()
+            .flatten()
+            .map(|name| Self::named(folder, name));
         candidates.find(|other| other.path != self.path && other.path.is_file())
     }
 
     /// The journals beside this one that hold notes.
     pub fn others(&self) -> Vec<OtherJournal> {
-        let entries = self.path.parent().and_then(|folder| fs::read_dir(folder).ok());
-        let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
+        let entries = self
+            .path
+            .parent()
+            .and_then(|folder| fs::read_dir(folder).ok());
+        let paths = entries
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
         let mut others: Vec<OtherJournal> = paths
             .filter(|path| *path != self.path && path.extension().is_some_and(|e| e == "db"))
             .filter_map(|path| peek(&path).ok())
@@ -72,10 +95,23 @@ impl Location {
 
     /// The hash keeps apart the names that a file system would confuse.
     fn named(folder: &Path, name: String) -> Self {
-        let plain = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' };
+        let plain = |c: char| {
+            if c.is_ascii_alphanumeric() {
+                c.to_ascii_lowercase()
+            } else {
+                '-'
+            }
+        };
         let stem: String = name.chars().map(plain).take(MAX_FILE_STEM_CHARS).collect();
-        let hash: String = Sha256::digest(&name).iter().take(4).map(|b| format!("{b:02x}")).collect();
-        Self { path: folder.join(format!("{stem}-{hash}.db")), name }
+        let hash: String = Sha256::digest(&name)
+            .iter()
+            .take(4)
+            .map(|b| format!("{b:02x}"))
+            .collect();
+        Self {
+            path: folder.join(format!("{stem}-{hash}.db")),
+            name,
+        }
     }
 }
 
@@ -86,16 +122,31 @@ fn address(url: &Url) -> String {
         Some(Host::Ipv6(ip)) => ip.is_loopback() || ip.is_unspecified(),
         _ => false,
     };
-    let host = if is_this_machine { "localhost" } else { url.host_str().unwrap_or_default() };
+    let host = if is_this_machine {
+        "localhost"
+    } else {
+        url.host_str().unwrap_or_default()
+    };
     let port = url.port_or_known_default().unwrap_or_default();
-    format!("{}:{port}{}", host.trim_end_matches('.'), url.path().trim_end_matches('/'))
+    format!(
+        "{}:{port}{}",
+        host.trim_end_matches('.'),
+        url.path().trim_end_matches('/')
+    )
 }
 
 fn peek(path: &Path) -> rusqlite::Result<OtherJournal> {
     let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     // A search may be waiting for this.
     connection.busy_timeout(Duration::from_millis(20))?;
-    connection.query_row("SELECT name, (SELECT count(*) FROM journal) FROM state", [], |row| {
-        Ok(OtherJournal { name: row.get(0)?, notes: row.get::<_, u32>(1)?.into() })
-    })
+    connection.query_row(
+        "SELECT name, (SELECT count(*) FROM journal) FROM state",
+        [],
+        |row| {
+            Ok(OtherJournal {
+                name: row.get(0)?,
+                notes: row.get::<_, u32>(1)?.into(),
+            })
+        },
+    )
 }

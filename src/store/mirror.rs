@@ -64,7 +64,10 @@ impl Reader<'_> {
         let Some((wanted, key)) = found else {
             return Ok(None);
         };
-        Ok(Some(Wanted { runs: text::stitch(self.chunks_of(key)?), ..wanted }))
+        Ok(Some(Wanted {
+            runs: text::stitch(self.chunks_of(key)?),
+            ..wanted
+        }))
     }
 
     fn chunks_of(&self, note: i64) -> Result<Vec<(Option<u32>, String)>, Error> {
@@ -88,7 +91,8 @@ impl Writer<'_> {
             let Some(record @ Record { key: Some(key), .. }) = self.record(id)? else {
                 continue;
             };
-            let sql = "SELECT summary FROM documents WHERE note = ? AND +mirror IN ('wanted', 'gap')";
+            let sql =
+                "SELECT summary FROM documents WHERE note = ? AND +mirror IN ('wanted', 'gap')";
             let Some(summary) = self.column::<String>(sql, [key])?.pop() else {
                 continue;
             };
@@ -128,7 +132,9 @@ impl Writer<'_> {
         let bytes = self.one("SELECT mirror_bytes FROM state", [])?;
         let sql = "SELECT key FROM notes WHERE NOT in_journal AND NOT missing AND NOT forgotten";
         self.in_bulk(|| {
-            self.column(sql, [])?.into_iter().try_for_each(|key| self.drop_mirrored(key, "unseen"))
+            self.column(sql, [])?
+                .into_iter()
+                .try_for_each(|key| self.drop_mirrored(key, "unseen"))
         })?;
         self.run("UPDATE state SET erasures = erasures + 1", [])?;
         Ok(bytes)
@@ -142,13 +148,17 @@ impl Writer<'_> {
     ) -> Result<(), Error> {
         let sql = "SELECT key, blocks FROM documents JOIN visible ON key = note
                    WHERE documents.id = ? AND mirror = 'unseen'";
-        let unseen = self.first(sql, [&document.id], |row| Ok((row.get(0)?, row.get::<_, u32>(1)?)))?;
+        let unseen = self.first(sql, [&document.id], |row| {
+            Ok((row.get(0)?, row.get::<_, u32>(1)?))
+        })?;
         let Some((key, blocks)) = unseen else {
             return Ok(());
         };
         let (note, whole) = (&document.note, document.summary_is_whole);
         let text = note.text_of(&document.summary);
-        let mirrored = limit.map(|limit| self.has_room(text.len(), limit)).transpose()?;
+        let mirrored = limit
+            .map(|limit| self.has_room(text.len(), limit))
+            .transpose()?;
         // A successor must have something to show in place of what it supersedes, mirror or not.
         if mirrored == Some(true) || (!note.supersedes.is_empty() && blocks == 0) {
             self.set_text(key, note.title(), &[&text], whole)?;
@@ -175,14 +185,17 @@ impl Writer<'_> {
 
     fn stop_mirroring(&self, note: i64, mirror_state: &str) -> Result<(), Error> {
         self.run("DELETE FROM chunks WHERE note = ?", [note])?;
-        let sql = "UPDATE documents SET mirror = ?, summary = NULL WHERE note = ? AND role = 'copy'";
+        let sql =
+            "UPDATE documents SET mirror = ?, summary = NULL WHERE note = ? AND role = 'copy'";
         self.run(sql, params![mirror_state, note]).map(drop)
     }
 
     /// Indexes the chunks so far, and tells whether they are all.
     fn assemble(&self, record: Record, key: i64, summary: &str) -> Result<bool, Error> {
         let chunks = self.chunks_of(key)?;
-        let whole = record.chunks.is_some_and(|count| chunks.len() >= count as usize);
+        let whole = record
+            .chunks
+            .is_some_and(|count| chunks.len() >= count as usize);
         let has_first = whole || chunks.iter().any(|(position, _)| *position == Some(0));
         let mut runs = text::stitch(chunks);
         match runs.iter().position(|run| run.starts_with(summary.trim())) {
@@ -196,7 +209,12 @@ impl Writer<'_> {
             self.put_note(&note)?;
         }
         let runs: Vec<String> = runs.iter().map(|run| note.text_of(run)).collect();
-        self.set_text(key, note.title(), &runs.iter().map(String::as_str).collect::<Vec<_>>(), whole)?;
+        self.set_text(
+            key,
+            note.title(),
+            &runs.iter().map(String::as_str).collect::<Vec<_>>(),
+            whole,
+        )?;
         Ok(whole)
     }
 }

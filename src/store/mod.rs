@@ -84,7 +84,9 @@ impl Store {
             let mut open = store.reuse(idle)?;
             let snapshot = open.connection.transaction().map_err(Error::from)?;
             connection::ensure_known_schema(&snapshot)?;
-            let outcome = read(&Reader { connection: &snapshot });
+            let outcome = read(&Reader {
+                connection: &snapshot,
+            });
             drop(snapshot);
             lock(&store.idle_readers).push(open);
             outcome
@@ -99,10 +101,14 @@ impl Store {
     ) -> Result<T, E> {
         self.with_writer(|connection| {
             let behaviour = TransactionBehavior::Immediate;
-            let transaction = connection.transaction_with_behavior(behaviour).map_err(Error::from)?;
+            let transaction = connection
+                .transaction_with_behavior(behaviour)
+                .map_err(Error::from)?;
             // A newer program may have upgraded the file since it was opened.
             connection::ensure_known_schema(&transaction)?;
-            let outcome = write(&Writer(Reader { connection: &transaction }))?;
+            let outcome = write(&Writer(Reader {
+                connection: &transaction,
+            }))?;
             transaction.commit().map_err(Error::from)?;
             Ok(outcome)
         })
@@ -114,7 +120,11 @@ impl Store {
         let pending = self.read(|reader| reader.one::<i64>("SELECT erasures FROM state", []));
         match pending.await {
             Ok(0) => true,
-            Ok(erasures) => self.with_writer(move |c| connection::scrub(c, erasures)).await == Ok(true),
+            Ok(erasures) => {
+                self.with_writer(move |c| connection::scrub(c, erasures))
+                    .await
+                    == Ok(true)
+            }
             Err(_) => false,
         }
     }
@@ -150,13 +160,18 @@ impl Store {
             let _turn = turn;
             work(&store)
         });
-        task.await.map_err(|error| Error::Other { cause: error.to_string() })?
+        task.await.map_err(|error| Error::Other {
+            cause: error.to_string(),
+        })?
     }
 }
 
 impl Reader<'_> {
     fn one<T: rusqlite::types::FromSql>(&self, sql: &str, params: impl Params) -> Result<T, Error> {
-        Ok(self.connection.prepare_cached(sql)?.query_row(params, |row| row.get(0))?)
+        Ok(self
+            .connection
+            .prepare_cached(sql)?
+            .query_row(params, |row| row.get(0))?)
     }
 
     fn first<T>(
@@ -165,7 +180,12 @@ impl Reader<'_> {
         params: impl Params,
         read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
     ) -> Result<Option<T>, Error> {
-        Ok(self.connection.prepare_cached(sql)?.query_map(params, read)?.next().transpose()?)
+        Ok(self
+            .connection
+            .prepare_cached(sql)?
+            .query_map(params, read)?
+            .next()
+            .transpose()?)
     }
 
     fn all<T>(
@@ -175,7 +195,9 @@ impl Reader<'_> {
         read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>, Error> {
         let mut statement = self.connection.prepare_cached(sql)?;
-        Ok(statement.query_map(params, read)?.collect::<Result<_, _>>()?)
+        Ok(statement
+            .query_map(params, read)?
+            .collect::<Result<_, _>>()?)
     }
 
     fn column<T: rusqlite::types::FromSql>(
@@ -210,8 +232,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 macro_rules! stored_as_words {
     ($type:ty { $($variant:ident = $word:literal),+ $(,)? }) => {
         impl rusqlite::ToSql for $type {
-            fn to_sql(&self) -> rusqlite::Result<rusqlite::types::ToSqlOutput<'_>> {
-                Ok(match self { $(Self::$variant => $word.into()),+ })
+            fn to_sql(&self, to: rusqlite::types::Assign) -> rusqlite::Result<()> {
+                match self { $(Self::$variant => $word.to_sql(to)),+ }
             }
         }
 

@@ -31,9 +31,9 @@ macro_rules! is_due {
 #[derive(Clone, Debug)]
 pub struct Job {
     /// Never reused, so a worker cannot touch a job that has replaced its own.
-    number: i64,
+    pub number: i64,
     pub note: i64,
-    task: Task,
+    pub task: Task,
     pub stage: Stage,
     pub staged: DateTime<Utc>,
     pub due: DateTime<Utc>,
@@ -44,7 +44,7 @@ pub struct Job {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Task {
+pub enum Task {
     /// Put the note, or its tombstone, on the server.
     Send,
     /// Delete the forgotten note's copies, and any record of a duplicate.
@@ -112,7 +112,10 @@ impl Job {
     }
 
     fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
-        let time = |column| row.get(column).map(|ms| DateTime::from_timestamp_millis(ms).unwrap_or_default());
+        let time = |column| {
+            row.get(column)
+                .map(|ms| DateTime::from_timestamp_millis(ms).unwrap_or_default())
+        };
         Ok(Self {
             number: row.get(0)?,
             note: row.get(1)?,
@@ -130,15 +133,23 @@ impl Job {
 impl Trouble {
     /// From a `cause` column and the `detail` after it.
     pub(super) fn from_row(row: &Row<'_>, column: usize) -> rusqlite::Result<Option<Self>> {
-        let detail = row.get::<_, Option<String>>(column + 1)?.unwrap_or_default();
-        Ok(row.get::<_, Option<Cause>>(column)?.map(|cause| Self { cause, detail }))
+        let detail = row
+            .get::<_, Option<String>>(column + 1)?
+            .unwrap_or_default();
+        Ok(row
+            .get::<_, Option<Cause>>(column)?
+            .map(|cause| Self { cause, detail }))
     }
 }
 
 impl Reader<'_> {
     /// The note's sending, or else its erasing.
     pub fn job_of(&self, note: i64) -> Result<Option<Job>, Error> {
-        self.first(select_jobs!("WHERE note = ? ORDER BY task DESC"), [note], Job::from_row)
+        self.first(
+            select_jobs!("WHERE note = ? ORDER BY task DESC"),
+            [note],
+            Job::from_row,
+        )
     }
 
     pub fn job_count(&self) -> Result<u64, Error> {
@@ -147,7 +158,11 @@ impl Reader<'_> {
 
     /// Notes that the server is working on.
     pub fn jobs_in_flight(&self) -> Result<Vec<Job>, Error> {
-        self.all(select_jobs!("WHERE task = 'send' AND stage = 'accepted'"), [], Job::from_row)
+        self.all(
+            select_jobs!("WHERE task = 'send' AND stage = 'accepted'"),
+            [],
+            Job::from_row,
+        )
     }
 
     pub fn jobs_clearing(&self) -> Result<Vec<Job>, Error> {
@@ -157,7 +172,9 @@ impl Reader<'_> {
 
     pub fn jobs_to_send(&self, limit: usize) -> Result<Vec<Job>, Error> {
         let sql = select_jobs!(
-            "WHERE task = 'send' AND stage = 'queued' AND ", is_due!(), " ORDER BY priority, due_at LIMIT ?2"
+            "WHERE task = 'send' AND stage = 'queued' AND ",
+            is_due!(),
+            " ORDER BY priority, due_at LIMIT ?2"
         );
         self.all(sql, [now(), limit as i64], Job::from_row)
     }
@@ -196,13 +213,19 @@ impl Reader<'_> {
             ", coalesce(text, '') AS text FROM notes LEFT JOIN journal USING (key)
              WHERE key = (SELECT note FROM outbox WHERE job = ?)"
         );
-        self.first(sql, [job.number], |row| Ok((Record::from_row(row)?.note, row.get("text")?)))
+        self.first(sql, [job.number], |row| {
+            Ok((Record::from_row(row)?.note, row.get("text")?))
+        })
     }
 
     pub fn pause(&self) -> Result<Pause, Error> {
         let sql = "SELECT iif(paused_at > ?1 + 1000, 0, max(paused_until - ?1, 0)), pause_is_firm, pauses FROM state";
         let pause = self.first(sql, [now()], |row| {
-            Ok(Pause { left: Duration::from_millis(row.get(0)?), firm: row.get(1)?, count: row.get(2)? })
+            Ok(Pause {
+                left: Duration::from_millis(row.get(0)?),
+                firm: row.get(1)?,
+                count: row.get(2)?,
+            })
         })?;
         Ok(pause.unwrap_or_default())
     }
@@ -254,12 +277,25 @@ impl Writer<'_> {
     /// Makes everything due now, except for a pause that the server asked for.
     pub fn hurry_everything(&self) -> Result<(), Error> {
         self.run("UPDATE outbox SET due_at = ?1 WHERE due_at > ?1", [now()])?;
-        self.run("UPDATE state SET paused_until = 0, pauses = 0 WHERE NOT pause_is_firm", []).map(drop)
+        self.run(
+            "UPDATE state SET paused_until = 0, pauses = 0 WHERE NOT pause_is_firm",
+            [],
+        )
+        .map(drop)
     }
 
     pub fn set_pause(&self, pause: Pause) -> Result<(), Error> {
         let sql = "UPDATE state SET paused_at = ?1, paused_until = ?1 + ?2, pause_is_firm = ?3, pauses = ?4";
-        self.run(sql, params![now(), pause.left.as_millis() as i64, pause.firm, pause.count]).map(drop)
+        self.run(
+            sql,
+            params![
+                now(),
+                pause.left.as_millis() as i64,
+                pause.firm,
+                pause.count
+            ],
+        )
+        .map(drop)
     }
 
     /// Queues every note of the journal and every tombstone that the server lacks.
@@ -273,7 +309,15 @@ impl Writer<'_> {
             |row| Ok((row.get::<_, i64>(0)?, row.get::<_, bool>(1)?)),
         )?;
         for (key, forgotten) in &absent {
-            self.queue(*key, Task::Send, if *forgotten { Priority::Tombstone } else { Priority::Bulk })?;
+            self.queue(
+                *key,
+                Task::Send,
+                if *forgotten {
+                    Priority::Tombstone
+                } else {
+                    Priority::Bulk
+                },
+            )?;
             self.run("UPDATE notes SET missing = 0 WHERE key = ?", [key])?;
         }
         Ok(absent.len() as u64)

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use chrono::{DateTime, Utc};
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef};
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Row, ToSql, params};
 
 use super::{Error, Reader, Writer, stored_as_words};
@@ -48,18 +48,33 @@ pub struct RecordFilter {
 
 impl Record {
     pub fn unlisted(note: Note) -> Self {
-        Self { key: None, note, in_journal: false, missing: false, chunks: None, whole: false, blocks: 0 }
+        Self {
+            key: None,
+            note,
+            in_journal: false,
+            missing: false,
+            chunks: None,
+            whole: false,
+            blocks: 0,
+        }
     }
 
     pub(super) fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
         let ids = |column| -> rusqlite::Result<Vec<NoteId>> {
-            Ok(row.get_ref(column)?.as_str()?.split(' ').filter_map(NoteId::parse).collect())
+            Ok(row
+                .get_ref(column)?
+                .as_str()?
+                .split(' ')
+                .filter_map(NoteId::parse)
+                .collect())
         };
         let note = Note {
             id: row.get(1)?,
             name: row.get(2)?,
             source: row.get(3)?,
-            date: row.get::<_, Option<i64>>(4)?.and_then(DateTime::from_timestamp_secs),
+            date: row
+                .get::<_, Option<i64>>(4)?
+                .and_then(DateTime::from_timestamp_secs),
             project: row.get_ref(5)?.as_str_or_null()?.and_then(Project::new),
             kind: row.get(6)?,
             status: row.get(7)?,
@@ -83,11 +98,19 @@ impl Record {
 
 impl Reader<'_> {
     pub fn record(&self, id: NoteId) -> Result<Option<Record>, Error> {
-        self.first(select_records!("FROM visible WHERE id = ?"), [id], Record::from_row)
+        self.first(
+            select_records!("FROM visible WHERE id = ?"),
+            [id],
+            Record::from_row,
+        )
     }
 
     pub fn record_by_key(&self, key: i64) -> Result<Option<Record>, Error> {
-        self.first(select_records!("FROM visible WHERE key = ?"), [key], Record::from_row)
+        self.first(
+            select_records!("FROM visible WHERE key = ?"),
+            [key],
+            Record::from_row,
+        )
     }
 
     /// Newest first.
@@ -95,7 +118,11 @@ impl Reader<'_> {
         let sql = select_records!(
             "FROM visible WHERE source = ? AND NOT forgotten ORDER BY date DESC, key DESC LIMIT ?"
         );
-        self.all(sql, params![source, i64::try_from(limit).unwrap_or(-1)], Record::from_row)
+        self.all(
+            sql,
+            params![source, i64::try_from(limit).unwrap_or(-1)],
+            Record::from_row,
+        )
     }
 
     /// Newest first, tombstones included.
@@ -111,8 +138,15 @@ impl Reader<'_> {
              ORDER BY date DESC, key DESC"
         );
         let mut statement = self.connection.prepare_cached(sql).map_err(Error::from)?;
-        let values = params![filter.kind, filter.since.map(|at| at.timestamp()), filter.undelivered];
-        for record in statement.query_map(values, Record::from_row).map_err(Error::from)? {
+        let values = params![
+            filter.kind,
+            filter.since.map(|at| at.timestamp()),
+            filter.undelivered
+        ];
+        for record in statement
+            .query_map(values, Record::from_row)
+            .map_err(Error::from)?
+        {
             if visit(record.map_err(Error::from)?)?.is_break() {
                 break;
             }
@@ -127,7 +161,8 @@ impl Reader<'_> {
 
     /// All notes with links, and all tombstones: what is true does not depend on the scope.
     pub fn linked_notes(&self) -> Result<Vec<Note>, Error> {
-        let sql = select_records!("FROM notes WHERE supersedes <> '' OR based_on <> '' OR forgotten");
+        let sql =
+            select_records!("FROM notes WHERE supersedes <> '' OR based_on <> '' OR forgotten");
         self.all(sql, [], |row| Ok(Record::from_row(row)?.note))
     }
 
@@ -141,7 +176,11 @@ impl Reader<'_> {
     }
 
     pub(super) fn any_record(&self, id: NoteId) -> Result<Option<Record>, Error> {
-        self.first(select_records!("FROM notes WHERE id = ?"), [id], Record::from_row)
+        self.first(
+            select_records!("FROM notes WHERE id = ?"),
+            [id],
+            Record::from_row,
+        )
     }
 }
 
@@ -172,7 +211,10 @@ impl Writer<'_> {
             ],
         )?;
         for old in &note.supersedes {
-            self.run("INSERT OR IGNORE INTO successions VALUES (?, ?)", [old, &note.id])?;
+            self.run(
+                "INSERT OR IGNORE INTO successions VALUES (?, ?)",
+                [old, &note.id],
+            )?;
         }
         if note.forgotten || !note.supersedes.is_empty() || !note.based_on.is_empty() {
             // Random, so that a file restored from a backup cannot repeat a revision.
@@ -183,8 +225,8 @@ impl Writer<'_> {
 }
 
 impl ToSql for NoteId {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
-        Ok(self.as_str().into())
+    fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
+        self.as_str().to_sql(to)
     }
 }
 

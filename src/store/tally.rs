@@ -36,7 +36,10 @@ impl Reader<'_> {
     }
 
     pub fn missing_count(&self) -> Result<u64, Error> {
-        self.one("SELECT count(*) FROM visible WHERE missing AND in_journal", [])
+        self.one(
+            "SELECT count(*) FROM visible WHERE missing AND in_journal",
+            [],
+        )
     }
 
     /// A quick test, made on every search and save: something has failed, or was queued before
@@ -79,7 +82,9 @@ impl Reader<'_> {
     pub fn mirrored_share(&self) -> Result<(u64, u64), Error> {
         let sql = "SELECT coalesce(sum(whole), 0), count(*) FROM visible
                    WHERE NOT in_journal AND NOT missing AND NOT forgotten";
-        Ok(self.first(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?.unwrap_or_default())
+        Ok(self
+            .first(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?
+            .unwrap_or_default())
     }
 
     pub fn coverage(&self) -> Result<Coverage, Error> {
@@ -109,7 +114,17 @@ impl Reader<'_> {
             [],
             |row| Ok((row.get(0)?, row.get(1)?)),
         )?;
-        let order = [Progress::Waiting, Progress::Indexing, Progress::Processed, Progress::Failed];
-        Ok(order.map(|state| counts.iter().find(|(its, _)| *its == state).map_or(0, |found| found.1)))
+        let order = [
+            Progress::Waiting,
+            Progress::Indexing,
+            Progress::Processed,
+            Progress::Failed,
+        ];
+        Ok(order.map(|state| {
+            counts
+                .iter()
+                .find(|(its, _)| *its == state)
+                .map_or(0, |found| found.1)
+        }))
     }
 }

@@ -63,7 +63,9 @@ impl Syncer {
         .await?;
         if known.contains(&false) || lacks_summaries {
             let write = move |writer: &store::Writer<'_>| {
-                documents.iter().try_for_each(|document| writer.record_document(document, limit))
+                documents
+                    .iter()
+                    .try_for_each(|document| writer.record_document(document, limit))
             };
             self.store.write(write).await?;
         }
@@ -77,7 +79,9 @@ impl Syncer {
         let total = self.list_changes().await?;
         let mirrors = self.mirror_limit.is_some();
         let agrees = self.store.read(move |reader| {
-            Ok::<_, store::Error>(reader.document_total()? == total && !(mirrors && reader.lacks_summaries()?))
+            Ok::<_, store::Error>(
+                reader.document_total()? == total && !(mirrors && reader.lacks_summaries()?),
+            )
         });
         if !agrees.await? {
             self.list_all().await?;
@@ -87,7 +91,10 @@ impl Syncer {
 
     async fn is_fresh(&self, max_age: Duration) -> bool {
         let listed_at = self.store.read(|reader| reader.listed_at()).await;
-        let age = listed_at.ok().flatten().and_then(|at| (Utc::now() - at).to_std().ok());
+        let age = listed_at
+            .ok()
+            .flatten()
+            .and_then(|at| (Utc::now() - at).to_std().ok());
         age.is_some_and(|age| age < max_age)
     }
 
@@ -95,12 +102,19 @@ impl Syncer {
     async fn list_changes(&self) -> Result<u64, Error> {
         let seen_up_to = self.store.read(|reader| reader.latest_change()).await?;
         let mut newest = None;
-        let pages = std::iter::once((1, SMALLEST_PAGE)).chain((1..).map(|page| (page, LARGEST_PAGE)));
+        let pages =
+            std::iter::once((1, SMALLEST_PAGE)).chain((1..).map(|page| (page, LARGEST_PAGE)));
         let mut total = 0;
         for (page, size) in pages {
-            let page = self.client.list(Order::RecentlyUpdated, page, size, REQUEST_TIMEOUT).await?;
+            let page = self
+                .client
+                .list(Order::RecentlyUpdated, page, size, REQUEST_TIMEOUT)
+                .await?;
             newest = newest.or_else(|| page.documents.first().map(|first| first.updated.clone()));
-            let reached = page.documents.last().is_none_or(|last| Some(&last.updated) <= seen_up_to.as_ref());
+            let reached = page
+                .documents
+                .last()
+                .is_none_or(|last| Some(&last.updated) <= seen_up_to.as_ref());
             self.record(page.documents).await?;
             total = page.total;
             if reached || !page.has_next {
@@ -108,7 +122,9 @@ impl Syncer {
             }
         }
         if newest != seen_up_to {
-            self.store.write(move |writer| writer.set_latest_change(newest.as_deref())).await?;
+            self.store
+                .write(move |writer| writer.set_latest_change(newest.as_deref()))
+                .await?;
         }
         Ok(total)
     }
@@ -120,7 +136,10 @@ impl Syncer {
             let known = self.store.read(|reader| reader.document_ids()).await?;
             let (mut seen, mut totals) = (HashSet::new(), HashSet::new());
             for page in 1.. {
-                let page = self.client.list(Order::ById, page, LARGEST_PAGE, REQUEST_TIMEOUT).await?;
+                let page = self
+                    .client
+                    .list(Order::ById, page, LARGEST_PAGE, REQUEST_TIMEOUT)
+                    .await?;
                 let seen_before = seen.len();
                 seen.extend(page.documents.iter().map(|document| document.id.clone()));
                 totals.insert(page.total);
@@ -133,13 +152,19 @@ impl Syncer {
                 let gone: Vec<String> = known.into_iter().filter(|id| !seen.contains(id)).collect();
                 // In parts, so that saves get their turn.
                 for part in gone.chunks(LARGEST_PAGE as usize).map(<[String]>::to_vec) {
-                    self.store.write(move |writer| writer.remove_documents(&part)).await?;
+                    self.store
+                        .write(move |writer| writer.remove_documents(&part))
+                        .await?;
                 }
                 return Ok(());
             }
         }
         let route = "/documents/paginated";
-        Err(lightrag::Error::BadReply { route, problem: lightrag::BadReply::CutShort }.into())
+        Err(lightrag::Error::BadReply {
+            route,
+            problem: lightrag::BadReply::CutShort,
+        }
+        .into())
     }
 
     async fn finish_listing(&self) -> Result<(), Error> {

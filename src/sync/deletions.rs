@@ -35,10 +35,15 @@ impl Syncer {
                 documents.extend(doomed);
                 deleting.push(job.clone());
             } else if job.is_send() {
-                self.update(vec![moved(job, Stage::Queued, Duration::ZERO)]).await?;
+                self.update(vec![moved(job, Stage::Queued, Duration::ZERO)])
+                    .await?;
             } else if age(job) < SETTLING {
                 // The note itself may still be on its way into the listing.
-                self.update(vec![Job { due: job.staged + SETTLING, ..job.clone() }]).await?;
+                self.update(vec![Job {
+                    due: job.staged + SETTLING,
+                    ..job.clone()
+                }])
+                .await?;
             } else {
                 self.finish(job.clone()).await?;
             }
@@ -50,7 +55,9 @@ impl Syncer {
             self.wait_for_idle(&deleting).await?;
             return Ok(false);
         }
-        let clearing = deleting.iter().map(|job| moved(job, Stage::Clearing, DELETION_STARTS_WITHIN));
+        let clearing = deleting
+            .iter()
+            .map(|job| moved(job, Stage::Clearing, DELETION_STARTS_WITHIN));
         self.update(clearing.collect()).await?;
         Ok(true)
     }
@@ -64,19 +71,38 @@ impl Syncer {
         // documents are gone, and if not, the listing brings them back.
         let asked = jobs.to_vec();
         let assume_deleted = move |writer: &store::Writer<'_>| {
-            asked.iter().try_for_each(|job| writer.remove_documents(&doomed(writer, job)?))
+            asked
+                .iter()
+                .try_for_each(|job| writer.remove_documents(&doomed(writer, job)?))
         };
         self.store.write(assume_deleted).await?;
         self.refresh_catalogue(Duration::ZERO).await?;
         for job in jobs {
             let asked = job.clone();
-            let gone = self.store.read(move |reader| doomed(reader, &asked)).await?.is_empty();
-            let retry_stage = if job.is_send() { Stage::Failed } else { Stage::Queued };
+            let gone = self
+                .store
+                .read(move |reader| doomed(reader, &asked))
+                .await?
+                .is_empty();
+            let retry_stage = if job.is_send() {
+                Stage::Failed
+            } else {
+                Stage::Queued
+            };
             match (gone, job.is_send()) {
-                (true, true) => self.update(vec![moved(job, Stage::Queued, Duration::ZERO)]).await?,
+                (true, true) => {
+                    self.update(vec![moved(job, Stage::Queued, Duration::ZERO)])
+                        .await?
+                }
                 (true, false) => self.finish(job.clone()).await?,
                 (false, _) => {
-                    self.update(vec![failed(job, retry_stage, Cause::NotDeleted, String::new())]).await?;
+                    self.update(vec![failed(
+                        job,
+                        retry_stage,
+                        Cause::NotDeleted,
+                        String::new(),
+                    )])
+                    .await?;
                 }
             }
         }
@@ -85,9 +111,19 @@ impl Syncer {
 
     /// The jobs stay due, so that every round holds back new notes for them.
     async fn wait_for_idle(&self, jobs: &[Job]) -> Result<(), store::Error> {
-        let busy = Some(Trouble { cause: Cause::Busy, detail: String::new() });
-        let news = jobs.iter().filter(|job| job.failures == 0 && job.trouble != busy);
-        let news: Vec<Job> = news.map(|job| Job { trouble: busy.clone(), ..job.clone() }).collect();
+        let busy = Some(Trouble {
+            cause: Cause::Busy,
+            detail: String::new(),
+        });
+        let news = jobs
+            .iter()
+            .filter(|job| job.failures == 0 && job.trouble != busy);
+        let news: Vec<Job> = news
+            .map(|job| Job {
+                trouble: busy.clone(),
+                ..job.clone()
+            })
+            .collect();
         if news.is_empty() {
             return Ok(());
         }
@@ -95,7 +131,9 @@ impl Syncer {
     }
 
     async fn finish(&self, job: Job) -> Result<(), store::Error> {
-        self.store.write(move |writer| writer.finish_job(&job)).await
+        self.store
+            .write(move |writer| writer.finish_job(&job))
+            .await
     }
 }
 
@@ -105,5 +143,8 @@ fn doomed(reader: &Reader<'_>, job: &Job) -> Result<Vec<String>, store::Error> {
         return reader.unwanted_documents(job.note);
     }
     let copies = reader.wanted_documents(job.note)?.into_iter();
-    Ok(copies.filter(|copy| copy.progress != Progress::Processed).map(|copy| copy.id).collect())
+    Ok(copies
+        .filter(|copy| copy.progress != Progress::Processed)
+        .map(|copy| copy.id)
+        .collect())
 }

@@ -64,10 +64,11 @@ impl Syncer {
     async fn hunt(&self, mut wanted: Wanted, limit: u64, pace: Pace) -> Result<(), Error> {
         let mut tried = HashSet::new();
         let mut last_took = Duration::ZERO;
-        while let Some(lead) = leads(&wanted).find(|lead| !tried.contains(lead)) {
+        while let Some(lead) = next_lead(&wanted, &tried) {
             tried.insert(lead.clone());
             if pace == Pace::Gentle {
-                self.wait_for_quiet(QUIET_BEFORE_REQUEST.max(last_took * 2)).await;
+                self.wait_for_quiet(QUIET_BEFORE_REQUEST.max(last_took * 2))
+                    .await;
             }
             let retrieval = Retrieval {
                 query: lead,
@@ -81,19 +82,34 @@ impl Syncer {
             let chunks = match self.client.retrieve(&retrieval, REQUEST_TIMEOUT).await {
                 Ok(reply) => reply.chunks,
                 // A lead that the server rejects must not hold up the other documents.
-                Err(crate::lightrag::Error::Status { status: 400 | 413 | 422, .. }) => Vec::new(),
+                Err(crate::lightrag::Error::Status {
+                    status: 400 | 413 | 422,
+                    ..
+                }) => Vec::new(),
                 Err(error) => return Err(error.into()),
             };
             last_took = sent.elapsed();
-            let found = chunks.into_iter().map(|chunk| attribute(chunk, &wanted)).collect();
-            self.store.write(move |writer| writer.mirror_chunks(found, limit)).await?;
+            let found = chunks
+                .into_iter()
+                .map(|chunk| attribute(chunk, &wanted))
+                .collect();
+            self.store
+                .write(move |writer| writer.mirror_chunks(found, limit))
+                .await?;
             let document = wanted.document.clone();
-            match self.store.read(move |reader| reader.wanted(Some(&document))).await? {
+            match self
+                .store
+                .read(move |reader| reader.wanted(Some(&document)))
+                .await?
+            {
                 Some(still_wanted) => wanted = still_wanted,
                 None => return Ok(()),
             }
         }
-        Ok(self.store.write(move |writer| writer.mark_gap(&wanted.document)).await?)
+        Ok(self
+            .store
+            .write(move |writer| writer.mark_gap(&wanted.document))
+            .await?)
     }
 
     async fn wait_for_quiet(&self, quiet: Duration) {
@@ -109,12 +125,21 @@ impl Syncer {
     }
 }
 
-/// Queries that are likely to find what is missing.
-fn leads(wanted: &Wanted) -> impl Iterator<Item = String> {
-    let has_start = wanted.runs.iter().any(|run| run.starts_with(wanted.summary.trim()));
+/// A query that is likely to find what is missing.
+fn next_lead(wanted: &Wanted, tried: &HashSet<String>) -> Option<String> {
+    let has_start = wanted
+        .runs
+        .iter()
+        .any(|run| run.starts_with(wanted.summary.trim()));
     let start = (!has_start).then(|| wanted.summary.clone());
-    let edges = wanted.runs.iter().flat_map(|run| [tail(run, LEAD_CHARS), head(run, LEAD_CHARS)]);
-    start.into_iter().chain(edges).filter(|lead| !lead.trim().is_empty())
+    let edges = wanted
+        .runs
+        .iter()
+        .flat_map(|run| [tail(run, LEAD_CHARS), head(run, LEAD_CHARS)]);
+    start
+        .into_iter()
+        .chain(edges)
+        .find(|lead| !lead.trim().is_empty() && !tried.contains(lead))
 }
 
 /// A chunk's name tells whose it is. Of a nameless document, only its words do.
@@ -122,11 +147,18 @@ fn attribute(chunk: Chunk, hunted: &Wanted) -> FoundChunk {
     let continues_hunted = || {
         let opening = head(&chunk.text, OVERLAP_PROBE_CHARS);
         chunk.text.starts_with(hunted.summary.trim())
-            || hunted.runs.iter().any(|run| tail(run, 2 * LEAD_CHARS).contains(opening.trim()))
+            || hunted
+                .runs
+                .iter()
+                .any(|run| tail(run, 2 * LEAD_CHARS).contains(opening.trim()))
     };
     let is_hunted = hunted.is_nameless && note::is_nameless(&chunk.name) && continues_hunted();
     FoundChunk {
-        note: if is_hunted { hunted.note } else { Note::from_name(&chunk.name, &chunk.id).id },
+        note: if is_hunted {
+            hunted.note
+        } else {
+            Note::from_name(&chunk.name, &chunk.id).id
+        },
         id: chunk.id,
         position: chunk.position,
         text: chunk.text,
@@ -138,6 +170,11 @@ fn head(text: &str, chars: usize) -> String {
 }
 
 fn tail(text: &str, chars: usize) -> String {
-    let start = text.char_indices().rev().take(chars).last().map_or(0, |(at, _)| at);
+    let start = text
+        .char_indices()
+        .rev()
+        .take(chars)
+        .last()
+        .map_or(0, |(at, _)| at);
     text.get(start..).unwrap_or_default().to_owned()
 }

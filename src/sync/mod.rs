@@ -165,7 +165,8 @@ impl Syncer {
     ) -> Result<Option<T>, store::Error> {
         let take = || {
             let holder = self.holder.clone();
-            self.store.write(move |writer| writer.take_lease(role, &holder))
+            self.store
+                .write(move |writer| writer.take_lease(role, &holder))
         };
         if !take().await? {
             return Ok(None);
@@ -188,7 +189,9 @@ impl Syncer {
 
     async fn release(&self, role: &'static str) -> Result<(), store::Error> {
         let holder = self.holder.clone();
-        self.store.write(move |writer| writer.release_lease(role, &holder)).await
+        self.store
+            .write(move |writer| writer.release_lease(role, &holder))
+            .await
     }
 }
 

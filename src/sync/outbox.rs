@@ -42,7 +42,11 @@ struct Agenda {
 /// Why a round ended early.
 pub enum Stop {
     /// The server cannot take requests now; `job` is the one that found out.
-    Server { job: Box<Job>, trouble: Trouble, retry_after: Option<Duration> },
+    Server {
+        job: Box<Job>,
+        trouble: Trouble,
+        retry_after: Option<Duration>,
+    },
     Store(store::Error),
 }
 
@@ -50,8 +54,10 @@ impl Syncer {
     /// One round, if anything is due. True if more is likely to be due soon.
     pub(super) async fn deliver(&self, first: Option<NoteId>) -> Result<bool, store::Error> {
         let _alone = self.delivering.lock().await;
-        let (pause, agenda) =
-            self.store.read(move |r| Ok::<_, store::Error>((r.pause()?, Agenda::read(r, first)?))).await?;
+        let (pause, agenda) = self
+            .store
+            .read(move |r| Ok::<_, store::Error>((r.pause()?, Agenda::read(r, first)?)))
+            .await?;
         // A user's own command may cut short a pause, unless the server asked for it.
         if !pause.left.is_zero() && (pause.firm || first.is_none()) {
             return Ok(false);
@@ -62,10 +68,19 @@ impl Syncer {
         let round = async {
             match self.round(first).await {
                 Ok(()) if pause.count == 0 => Ok(()),
-                Ok(()) => self.store.write(|writer| writer.set_pause(Pause::default())).await,
+                Ok(()) => {
+                    self.store
+                        .write(|writer| writer.set_pause(Pause::default()))
+                        .await
+                }
                 Err(Stop::Store(error)) => Err(error),
-                Err(Stop::Server { job, trouble, retry_after }) => {
-                    self.back_off(*job, trouble, pause.count + 1, retry_after).await
+                Err(Stop::Server {
+                    job,
+                    trouble,
+                    retry_after,
+                }) => {
+                    self.back_off(*job, trouble, pause.count + 1, retry_after)
+                        .await
                 }
             }
         };
@@ -76,10 +91,14 @@ impl Syncer {
         let agenda = || self.store.read(move |reader| Agenda::read(reader, first));
         let before = agenda().await?;
         for job in before.in_flight.iter().filter(|job| is_due(job)) {
-            self.follow(job.clone()).await.map_err(|error| Stop::new(job, error))?;
+            self.follow(job.clone())
+                .await
+                .map_err(|error| Stop::new(job, error))?;
         }
         if let Some(job) = before.clearing.iter().find(|job| is_due(job)) {
-            self.finish_clearing(&before.clearing).await.map_err(|error| Stop::new(job, error))?;
+            self.finish_clearing(&before.clearing)
+                .await
+                .map_err(|error| Stop::new(job, error))?;
         }
         let now = agenda().await?;
         if !now.clearing.is_empty() {
@@ -106,24 +125,45 @@ impl Syncer {
 
     async fn send(&self, job: Job) -> Result<(), Stop> {
         let asked = job.clone();
-        let Some((note, text)) = self.store.read(move |reader| reader.payload(&asked)).await? else {
+        let Some((note, text)) = self
+            .store
+            .read(move |reader| reader.payload(&asked))
+            .await?
+        else {
             return Ok(());
         };
-        let inserted = self.client.insert(&note.name, &note.body(&text), REQUEST_TIMEOUT).await;
+        let inserted = self
+            .client
+            .insert(&note.name, &note.body(&text), REQUEST_TIMEOUT)
+            .await;
         let accepted = |track_id| Job {
             track_id,
             // What failed before is still the news, until this try ends.
             trouble: job.trouble.clone().filter(|_| job.failures > 0),
-            ..moved(&job, Stage::Accepted, schedule::between_polls(Duration::ZERO))
+            ..moved(
+                &job,
+                Stage::Accepted,
+                schedule::between_polls(Duration::ZERO),
+            )
         };
         let next = match inserted.map_err(|error| Stop::new(&job, error.into()))? {
             Inserted::Accepted { track_id } => accepted(Some(track_id)),
             // An earlier try got through.
             Inserted::NameTaken => accepted(None),
             Inserted::Refused { reason } => failed(&job, Stage::Queued, Cause::Refused, reason),
-            Inserted::Busy { reason, retry_after } => {
-                let trouble = Trouble { cause: Cause::Busy, detail: reason };
-                return Err(Stop::Server { job: Box::new(job), trouble, retry_after });
+            Inserted::Busy {
+                reason,
+                retry_after,
+            } => {
+                let trouble = Trouble {
+                    cause: Cause::Busy,
+                    detail: reason,
+                };
+                return Err(Stop::Server {
+                    job: Box::new(job),
+                    trouble,
+                    retry_after,
+                });
             }
         };
         Ok(self.update(vec![next]).await?)
@@ -136,15 +176,32 @@ impl Syncer {
         let idle = age > SETTLING && !self.client.pipeline(REQUEST_TIMEOUT).await?.busy;
         let copy = self.look_up(&job).await?;
         let next = match copy {
-            Some(Listed { progress: Progress::Processed, .. }) => return self.confirm(job).await,
-            Some(Listed { progress: Progress::Failed, error, .. }) => {
-                failed(&job, Stage::Failed, Cause::IndexingFailed, error.unwrap_or_default())
-            }
+            Some(Listed {
+                progress: Progress::Processed,
+                ..
+            }) => return self.confirm(job).await,
+            Some(Listed {
+                progress: Progress::Failed,
+                error,
+                ..
+            }) => failed(
+                &job,
+                Stage::Failed,
+                Cause::IndexingFailed,
+                error.unwrap_or_default(),
+            ),
             Some(_) if idle => failed(&job, Stage::Failed, Cause::Stranded, String::new()),
             None if idle || age > LONGEST_UNLISTED => {
                 let again = failed(&job, Stage::Queued, Cause::Vanished, String::new());
                 // The first loss is a crash, not a fault of the note.
-                Job { due: if job.failures == 0 { Utc::now() } else { again.due }, ..again }
+                Job {
+                    due: if job.failures == 0 {
+                        Utc::now()
+                    } else {
+                        again.due
+                    },
+                    ..again
+                }
             }
             _ => postponed(&job),
         };
@@ -166,8 +223,13 @@ impl Syncer {
             return Ok(None);
         }
         let note = job.note;
-        let copies = self.store.read(move |reader| reader.wanted_documents(note)).await?;
-        Ok(copies.into_iter().max_by_key(|copy| copy.progress == Progress::Processed))
+        let copies = self
+            .store
+            .read(move |reader| reader.wanted_documents(note))
+            .await?;
+        Ok(copies
+            .into_iter()
+            .max_by_key(|copy| copy.progress == Progress::Processed))
     }
 
     pub(super) async fn confirm(&self, job: Job) -> Result<(), Error> {
@@ -179,7 +241,9 @@ impl Syncer {
     }
 
     pub(super) async fn update(&self, jobs: Vec<Job>) -> Result<(), store::Error> {
-        self.store.write(move |writer| jobs.iter().try_for_each(|job| writer.update_job(job))).await
+        self.store
+            .write(move |writer| jobs.iter().try_for_each(|job| writer.update_job(job)))
+            .await
     }
 
     async fn back_off(
@@ -189,9 +253,17 @@ impl Syncer {
         count: u32,
         retry_after: Option<Duration>,
     ) -> Result<(), store::Error> {
-        let pause = Pause { left: schedule::pause(count, retry_after), firm: retry_after.is_some(), count };
+        let pause = Pause {
+            left: schedule::pause(count, retry_after),
+            firm: retry_after.is_some(),
+            count,
+        };
         // Behind the others, in case it is this very note that the server chokes on.
-        let job = Job { due: Utc::now() + pause.left, trouble: Some(trouble), ..job };
+        let job = Job {
+            due: Utc::now() + pause.left,
+            trouble: Some(trouble),
+            ..job
+        };
         let write = move |writer: &store::Writer<'_>| {
             writer.update_job(&job)?;
             writer.set_pause(pause)
@@ -204,7 +276,11 @@ impl Agenda {
     fn read(reader: &Reader<'_>, first: Option<NoteId>) -> Result<Self, store::Error> {
         let in_flight = reader.jobs_in_flight()?;
         let mut to_send = reader.jobs_to_send(MAX_IN_FLIGHT.saturating_sub(in_flight.len()))?;
-        if let Some(job) = first.map(|id| reader.queued_job_of(id)).transpose()?.flatten() {
+        if let Some(job) = first
+            .map(|id| reader.queued_job_of(id))
+            .transpose()?
+            .flatten()
+        {
             to_send.retain(|other| other.note != job.note);
             to_send.insert(0, job);
         }
@@ -230,14 +306,22 @@ impl Stop {
             Error::Store(error) => return Self::Store(error),
             Error::Server(error) => error,
         };
-        let retry_after = if let Status { retry_after, .. } = &error { *retry_after } else { None };
+        let retry_after = if let Status { retry_after, .. } = &error {
+            *retry_after
+        } else {
+            None
+        };
         let (cause, detail) = match error {
             Unreachable { cause } | Tls { cause } => (Cause::Unreachable, cause),
             Timeout { .. } => (Cause::Timeout, String::new()),
             Unauthorized { .. } | LoginRefused => (Cause::Unauthorized, String::new()),
             other => (Cause::ServerError, other.to_string()),
         };
-        Self::Server { job: Box::new(job.clone()), trouble: Trouble { cause, detail }, retry_after }
+        Self::Server {
+            job: Box::new(job.clone()),
+            trouble: Trouble { cause, detail },
+            retry_after,
+        }
     }
 }
 
@@ -258,11 +342,18 @@ fn is_old(job: &Job) -> bool {
 
 /// For the short waits between polls; one far ahead was set by a clock that has gone back.
 fn is_due(job: &Job) -> bool {
-    !(job.due - Utc::now()).to_std().is_ok_and(|wait| wait < LONGEST_UNLISTED)
+    !(job.due - Utc::now())
+        .to_std()
+        .is_ok_and(|wait| wait < LONGEST_UNLISTED)
 }
 
 pub fn moved(job: &Job, stage: Stage, wait: Duration) -> Job {
-    Job { stage, staged: Utc::now(), due: Utc::now() + wait, ..job.clone() }
+    Job {
+        stage,
+        staged: Utc::now(),
+        due: Utc::now() + wait,
+        ..job.clone()
+    }
 }
 
 /// Still in the server's hands. The server has answered, so an earlier outage is over.

@@ -38,7 +38,10 @@ mod tests {
     #[test]
     fn a_pause_is_short_unless_the_server_asks_for_more() {
         assert_eq!(pause(u32::MAX, None), LONGEST_PAUSE);
-        assert_eq!(pause(1, Some(Duration::from_secs(30))), Duration::from_secs(30));
+        assert_eq!(
+            pause(1, Some(Duration::from_secs(30))),
+            Duration::from_secs(30)
+        );
         assert_eq!(pause(1, Some(Duration::MAX)), LONGEST_RETRY_AFTER);
     }
 }

@@ -69,7 +69,10 @@ impl View<'_> {
                 }
             }
         }
-        Ok(Hits { notes, weights: indexed.then_some(weights) })
+        Ok(Hits {
+            notes,
+            weights: indexed.then_some(weights),
+        })
     }
 
     pub(super) fn find(
@@ -88,14 +91,25 @@ impl View<'_> {
             }
         }
         for old in superseded {
-            for record in self.successors(old.record.note.id)?.into_iter().filter(|r| !r.missing) {
-                if !shown.iter().any(|(note, _)| note.record.note.id == record.note.id) {
+            for record in self
+                .successors(old.record.note.id)?
+                .into_iter()
+                .filter(|r| !r.missing)
+            {
+                if !shown
+                    .iter()
+                    .any(|(note, _)| note.record.note.id == record.note.id)
+                {
                     let mut successor = Gathered::new(record.clone());
                     self.load(&mut successor, 0..WHOLE_NOTE_BLOCKS)?;
                     shown.push((successor, Vec::new()));
                 }
-                let found = shown.iter_mut().find(|(note, _)| note.record.note.id == record.note.id);
-                if let Some((_, olds)) = found.filter(|(_, olds)| olds.len() < PREDECESSORS_PER_NOTE) {
+                let found = shown
+                    .iter_mut()
+                    .find(|(note, _)| note.record.note.id == record.note.id);
+                if let Some((_, olds)) =
+                    found.filter(|(_, olds)| olds.len() < PREDECESSORS_PER_NOTE)
+                {
                     olds.push(old.copy());
                 }
             }
@@ -128,7 +142,8 @@ impl View<'_> {
 
     /// Whether the note may be shown, or lead to its successor.
     fn may_match(&self, record: &Record, project: Option<&Project>) -> Result<bool, Error> {
-        let existed = matches!(self.moment, Moment::Now(_)) || self.moment.has_reached(&record.note);
+        let existed =
+            matches!(self.moment, Moment::Now(_)) || self.moment.has_reached(&record.note);
         let gone = matches!(self.state(record)?, State::Forgotten | State::Missing);
         Ok(existed && !gone && record.note.is_in(project))
     }
@@ -153,7 +168,10 @@ impl View<'_> {
             }
         }
         let (mut seen, mut server_rank) = (HashSet::new(), 0);
-        for chunk in chunks.iter().filter(|chunk| seen.insert((&chunk.name, &chunk.text))) {
+        for chunk in chunks
+            .iter()
+            .filter(|chunk| seen.insert((&chunk.name, &chunk.text)))
+        {
             let Some(mut record) = self.identify(&chunk.name, &chunk.id)? else {
                 continue;
             };
@@ -176,10 +194,19 @@ impl View<'_> {
     }
 
     /// Marks the chunk's place in the local text, or keeps the chunk itself if it has none.
-    fn add_chunk(&self, note: &mut Gathered, chunk: &Chunk, server_rank: usize) -> Result<(), Error> {
+    fn add_chunk(
+        &self,
+        note: &mut Gathered,
+        chunk: &Chunk,
+        server_rank: usize,
+    ) -> Result<(), Error> {
         let text = note.record.note.text_of(&chunk.text);
         let held = self.has_whole_text(&note.record);
-        let start = if held { self.locate(&note.record, &text)? } else { None };
+        let start = if held {
+            self.locate(&note.record, &text)?
+        } else {
+            None
+        };
         // The journal is the truth, even where LightRAG changed the text beyond recognition.
         let Some(start) = start.or(note.record.in_journal.then_some(0)) else {
             if held {
@@ -223,11 +250,18 @@ impl View<'_> {
 
     fn load(&self, note: &mut Gathered, positions: Range<u32>) -> Result<(), Error> {
         let blocks = note.record.blocks;
-        let mut wanted =
-            if blocks <= WHOLE_NOTE_BLOCKS { 0..blocks } else { positions.start..positions.end.min(blocks) };
+        let mut wanted = if blocks <= WHOLE_NOTE_BLOCKS {
+            0..blocks
+        } else {
+            positions.start..positions.end.min(blocks)
+        };
         if let Some(first) = wanted.find(|position| !note.pieces.contains_key(position)) {
             for block in self.blocks(&note.record, first..wanted.end)? {
-                let piece = Piece { position: block.position, text: block.text, server_rank: None };
+                let piece = Piece {
+                    position: block.position,
+                    text: block.text,
+                    server_rank: None,
+                };
                 note.pieces.entry(block.position).or_insert(piece);
             }
         }
@@ -250,32 +284,56 @@ impl View<'_> {
             let (mut candidate, from_start, to_end) = self.candidate(note);
             candidate.stands_for = olds.into_iter().map(|old| self.candidate(old).0).collect();
             candidates.push(candidate);
-            notes.push(FoundNote { card, replaces, passages: Vec::new(), from_start, to_end });
+            notes.push(FoundNote {
+                card,
+                replaces,
+                passages: Vec::new(),
+                from_start,
+                to_end,
+            });
         }
         let ranking = rank::rank(query, hits.weights.as_deref(), &candidates);
         let mut picks = Vec::new();
         for (candidate, (note, passages)) in notes.iter_mut().zip(ranking.passages).enumerate() {
             note.passages = passages;
-            if note.passages.is_empty() && !note.replaces.is_empty() && picks.len() < TEXTLESS_NOTES {
-                note.passages.push(Passage { text: String::new(), follows_previous: false });
+            if note.passages.is_empty() && !note.replaces.is_empty() && picks.len() < TEXTLESS_NOTES
+            {
+                note.passages.push(Passage {
+                    text: String::new(),
+                    follows_previous: false,
+                });
                 let score = ranking.picks.first().map_or(1.0, |best| best.score);
-                picks.push(Pick { candidate, passages: 0..1, score });
+                picks.push(Pick {
+                    candidate,
+                    passages: 0..1,
+                    score,
+                });
             }
         }
         picks.extend(ranking.picks);
-        Ok(Findings { notes, picks, ..Findings::default() })
+        Ok(Findings {
+            notes,
+            picks,
+            ..Findings::default()
+        })
     }
 
     /// Also whether its pieces reach the start and the end of the note.
     fn candidate(&self, note: Gathered) -> (Candidate, bool, bool) {
-        let Gathered { record, pieces, loose } = note;
+        let Gathered {
+            record,
+            pieces,
+            loose,
+        } = note;
         let held = self.has_whole_text(&record);
         let (pieces, from_start, to_end) = if loose.is_empty() {
             let from_start = pieces.contains_key(&0);
             let to_end = held && pieces.contains_key(&record.blocks.saturating_sub(1));
             (pieces.into_values().collect(), from_start, to_end)
         } else {
-            let all = record.chunks.is_some_and(|count| loose.len() >= count as usize);
+            let all = record
+                .chunks
+                .is_some_and(|count| loose.len() >= count as usize);
             let from_start = all || loose.iter().any(|(_, position, _)| *position == Some(0));
             (with_loose_chunks(pieces, loose), from_start, all)
         };
@@ -283,7 +341,11 @@ impl View<'_> {
         let candidate = Candidate {
             pieces,
             whole: from_start && to_end && contiguous,
-            boost: if self.in_current_project(&record.note) { CURRENT_PROJECT_BOOST } else { 1.0 },
+            boost: if self.in_current_project(&record.note) {
+                CURRENT_PROJECT_BOOST
+            } else {
+                1.0
+            },
             stands_for: Vec::new(),
             label: match record.note.date {
                 Some(date) => format!("{} {}", record.note.title(), date.format("%F")),
@@ -296,11 +358,19 @@ impl View<'_> {
 
 impl Gathered {
     fn new(record: Record) -> Self {
-        Self { record, pieces: BTreeMap::new(), loose: Vec::new() }
+        Self {
+            record,
+            pieces: BTreeMap::new(),
+            loose: Vec::new(),
+        }
     }
 
     fn copy(&self) -> Self {
-        Self { record: self.record.clone(), pieces: self.pieces.clone(), loose: self.loose.clone() }
+        Self {
+            record: self.record.clone(),
+            pieces: self.pieces.clone(),
+            loose: self.loose.clone(),
+        }
     }
 }
 
@@ -309,22 +379,42 @@ fn with_loose_chunks(
     local: BTreeMap<u32, Piece>,
     loose: Vec<(usize, Option<u32>, String)>,
 ) -> Vec<Piece> {
-    let runs = text::stitch(loose.iter().map(|(_, at, text)| (*at, text.clone())).collect());
+    let runs = text::stitch(
+        loose
+            .iter()
+            .map(|(_, at, text)| (*at, text.clone()))
+            .collect(),
+    );
     let repeated = |piece: &Piece| runs.iter().any(|run| run.contains(piece.text.trim()));
-    let extra: Vec<Piece> = local.into_values().filter(|piece| !repeated(piece)).collect();
+    let extra: Vec<Piece> = local
+        .into_values()
+        .filter(|piece| !repeated(piece))
+        .collect();
     let mut pieces = Vec::new();
     let mut position = 0;
     for run in &runs {
         for block in text::blocks(run) {
-            let middle: String =
-                block.chars().skip(block.chars().count() / 2).take(PROBE_CHARS).collect();
-            let origin = loose.iter().find(|(_, _, chunk)| chunk.contains(middle.trim()));
+            let middle: String = block
+                .chars()
+                .skip(block.chars().count() / 2)
+                .take(PROBE_CHARS)
+                .collect();
+            let origin = loose
+                .iter()
+                .find(|(_, _, chunk)| chunk.contains(middle.trim()));
             let server_rank = origin.map(|(rank, ..)| *rank);
-            pieces.push(Piece { position, text: block.to_owned(), server_rank });
+            pieces.push(Piece {
+                position,
+                text: block.to_owned(),
+                server_rank,
+            });
             position += 1;
         }
         position += 1;
     }
-    pieces.extend(extra.into_iter().map(|p| Piece { position: p.position + position, ..p }));
+    pieces.extend(extra.into_iter().map(|p| Piece {
+        position: p.position + position,
+        ..p
+    }));
     pieces
 }

@@ -104,7 +104,10 @@ impl Lanes {
             }
             reply.await
         });
-        request.await.map_err(|_| Miss::Busy)?.map_err(|error| Miss::Failed { error })
+        request
+            .await
+            .map_err(|_| Miss::Busy)?
+            .map_err(|error| Miss::Failed { error })
     }
 
     /// Times the smallest real search.
@@ -116,7 +119,10 @@ impl Lanes {
         let retrieval = Retrieval {
             query: "memory".to_owned(),
             mode,
-            keywords: Some(Keywords { high: vec!["memory".to_owned()], low: Vec::new() }),
+            keywords: Some(Keywords {
+                high: vec!["memory".to_owned()],
+                low: Vec::new(),
+            }),
             chunks: 1,
             graph_items: 1,
             graph_tokens: 100,
@@ -136,7 +142,8 @@ impl Lanes {
         let took = sent.elapsed();
         match &reply {
             // Before 1.5.7 this is how naive mode reports a dead embedder.
-            Ok(reply) if reply.is_empty() && retrieval.mode == Mode::Naive && took > self.deadline => {}
+            Ok(reply)
+                if reply.is_empty() && retrieval.mode == Mode::Naive && took > self.deadline => {}
             Ok(_) => {
                 self.record(retrieval.mode, None);
                 let mut health = self.health();
@@ -147,7 +154,12 @@ impl Lanes {
             }
             Err(error) => {
                 let costly = error.is_outage() && took > QUICK_FAILURE;
-                self.record(retrieval.mode, costly.then(|| Miss::Failed { error: error.clone() }));
+                self.record(
+                    retrieval.mode,
+                    costly.then(|| Miss::Failed {
+                        error: error.clone(),
+                    }),
+                );
             }
         }
         reply
@@ -176,7 +188,11 @@ impl Lanes {
                 let patience = (self.deadline * 3).min(self.timeout);
                 let _ = self.probe(mode, patience).await;
                 let recovered = self.mode_in_trouble() != Some(mode);
-                pause = if recovered { Duration::ZERO } else { (pause * 2).clamp(FIRST_PROBE, SLOWEST_PROBES) };
+                pause = if recovered {
+                    Duration::ZERO
+                } else {
+                    (pause * 2).clamp(FIRST_PROBE, SLOWEST_PROBES)
+                };
             }
         })
     }

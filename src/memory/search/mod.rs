@@ -90,14 +90,23 @@ pub struct FoundNote {
 #[serde(tag = "caveat", rename_all = "snake_case")]
 pub enum Caveat {
     /// LightRAG answered in naive mode, so there is no graph.
-    FellBack { cause: Miss },
+    FellBack {
+        cause: Miss,
+    },
     /// Nothing came from LightRAG. An empty result is then no proof that nothing matches.
-    NoServerResults { cause: Miss },
+    NoServerResults {
+        cause: Miss,
+    },
     /// Only the local index was searched, and it does not hold all of the server's documents.
-    PartialMirror { whole: u64, documents: u64 },
+    PartialMirror {
+        whole: u64,
+        documents: u64,
+    },
     /// The server's documents have not been listed lately, so news from elsewhere may be missing.
     CatalogueBehind,
-    JournalUnreadable { error: store::Error },
+    JournalUnreadable {
+        error: store::Error,
+    },
 }
 
 /// One pass over the local index, with or without LightRAG's reply.
@@ -119,34 +128,55 @@ impl Memory {
             ensure_length("keywords", keyword, MAX_KEYWORD_CHARS)?;
         }
         let request = Arc::new(request);
-        let mode = request.mode.unwrap_or(SearchMode::Server(self.settings.search_mode));
+        let mode = request
+            .mode
+            .unwrap_or(SearchMode::Server(self.settings.search_mode));
         let (local, raced) = match (&self.server, mode) {
             (Some(server), SearchMode::Server(mode)) => {
                 self.race(server, &request, mode, started).await
             }
-            _ => (Some(self.pass(&request, None, None).await), Raced::default()),
+            _ => (
+                Some(self.pass(&request, None, None).await),
+                Raced::default(),
+            ),
         };
-        let (local, answered) = (local.transpose()?, raced.reply.as_ref().map(|reply| reply.0));
+        let (local, answered) = (
+            local.transpose()?,
+            raced.reply.as_ref().map(|reply| reply.0),
+        );
         let mut caveats = Vec::new();
         let pass = match (local, raced.reply.filter(|(_, reply)| !reply.is_empty())) {
             (Some(local), None) => local,
             (local, reply) => {
                 // A local pass that missed the deadline is not waited for a second time.
                 let hits = local.map(|local| local.hits).unwrap_or_default();
-                self.pass(&request, Some(hits), reply.map(|(_, reply)| Arc::new(reply))).await?
+                self.pass(
+                    &request,
+                    Some(hits),
+                    reply.map(|(_, reply)| Arc::new(reply)),
+                )
+                .await?
             }
         };
         if answered.is_none()
             && (pass.trouble.is_some() || (pass.index_is_empty && raced.miss.is_some()))
         {
-            return Err(Error::NothingSearched { server: raced.miss, journal: pass.trouble });
+            return Err(Error::NothingSearched {
+                server: raced.miss,
+                journal: pass.trouble,
+            });
         }
         caveats.extend(raced.miss.map(|cause| match answered {
             Some(_) => Caveat::FellBack { cause },
             None => Caveat::NoServerResults { cause },
         }));
         caveats.extend(self.local_caveat(&pass, answered.is_some()).await);
-        Ok(Search { mode: answered, elapsed: started.elapsed(), caveats, findings: pass.findings })
+        Ok(Search {
+            mode: answered,
+            elapsed: started.elapsed(),
+            caveats,
+            findings: pass.findings,
+        })
     }
 
     async fn race(
@@ -168,18 +198,32 @@ impl Memory {
         race::race(
             &plan,
             self.pass(request, None, None),
-            |pass| pass.as_ref().is_ok_and(|pass| !pass.findings.picks.is_empty()),
-            |mode| server.lanes.ask(self.retrieval(request, mode), started, request.wait),
+            |pass| {
+                pass.as_ref()
+                    .is_ok_and(|pass| !pass.findings.picks.is_empty())
+            },
+            |mode| {
+                server
+                    .lanes
+                    .ask(self.retrieval(request, mode), started, request.wait)
+            },
             |reply: &Retrieved| !reply.is_empty(),
         )
         .await
     }
 
     fn retrieval(&self, request: &SearchRequest, mode: Mode) -> Retrieval {
-        let given: Vec<String> =
-            request.keywords.iter().filter(|word| !word.trim().is_empty()).cloned().collect();
+        let given: Vec<String> = request
+            .keywords
+            .iter()
+            .filter(|word| !word.trim().is_empty())
+            .cloned()
+            .collect();
         let keywords = if !given.is_empty() {
-            Some(Keywords { high: given.clone(), low: given })
+            Some(Keywords {
+                high: given.clone(),
+                low: given,
+            })
         } else if self.settings.server_keywords {
             None
         } else {
@@ -187,10 +231,14 @@ impl Memory {
             // A low-level keyword that names a hub makes LightRAG load all its edges. Mix finds
             // entities through their relations as well; the other modes have no way around.
             let by_name = matches!(mode, Mode::Local | Mode::Hybrid);
-            Some(Keywords { low: if by_name { high.clone() } else { Vec::new() }, high })
+            Some(Keywords {
+                low: if by_name { high.clone() } else { Vec::new() },
+                high,
+            })
         };
-        let filtered =
-            request.project.is_some() || request.as_of.is_some() || self.settings.scope.is_limited();
+        let filtered = request.project.is_some()
+            || request.as_of.is_some()
+            || self.settings.scope.is_limited();
         Retrieval {
             query: request.query.clone(),
             mode,
@@ -219,15 +267,19 @@ impl Memory {
             return Some(Caveat::JournalUnreadable { error });
         }
         self.server.as_ref()?;
-        if !answered
-            && let Ok((whole, documents)) = self.store.read(|r| r.mirrored_share()).await
-        {
-            let whole = if self.settings.mirror_limit.is_some() { whole } else { 0 };
+        if !answered && let Ok((whole, documents)) = self.store.read(|r| r.mirrored_share()).await {
+            let whole = if self.settings.mirror_limit.is_some() {
+                whole
+            } else {
+                0
+            };
             if whole < documents {
                 return Some(Caveat::PartialMirror { whole, documents });
             }
         }
-        let overdue = pass.listed_at.is_none_or(|at| Utc::now() - at > CATALOGUE_OVERDUE);
+        let overdue = pass
+            .listed_at
+            .is_none_or(|at| Utc::now() - at > CATALOGUE_OVERDUE);
         overdue.then_some(Caveat::CatalogueBehind)
     }
 }
@@ -240,8 +292,17 @@ impl View<'_> {
         reply: Option<&Retrieved>,
     ) -> Result<Pass, Error> {
         let nothing = Retrieved::default();
-        let Retrieved { chunks, entities, relations } = reply.unwrap_or(&nothing);
-        self.learn(chunks.iter().map(|c| c.name.as_str()).chain(source_names(entities, relations)))?;
+        let Retrieved {
+            chunks,
+            entities,
+            relations,
+        } = reply.unwrap_or(&nothing);
+        self.learn(
+            chunks
+                .iter()
+                .map(|c| c.name.as_str())
+                .chain(source_names(entities, relations)),
+        )?;
         let query = Query::new(&request.query, &request.keywords);
         let project = request.project.as_ref();
         let hits = match hits {
@@ -253,7 +314,9 @@ impl View<'_> {
         findings.notices = self.notices()?;
         if self.reader.journal_is_empty()? {
             let journals = self.other_journals();
-            findings.notices.extend((!journals.is_empty()).then_some(Notice::OtherJournals { journals }));
+            findings
+                .notices
+                .extend((!journals.is_empty()).then_some(Notice::OtherJournals { journals }));
         }
         Ok(Pass {
             hits,
@@ -265,7 +328,11 @@ impl View<'_> {
     }
 
     /// The local index alone, for callers that add their own part from LightRAG.
-    pub(super) fn find_locally(&self, query: &str, project: Option<&Project>) -> Result<Findings, Error> {
+    pub(super) fn find_locally(
+        &self,
+        query: &str,
+        project: Option<&Project>,
+    ) -> Result<Findings, Error> {
         let query = Query::new(query, &[]);
         self.find(&query, &self.hits(&query, project)?, &[], project)
     }

@@ -36,9 +36,13 @@ pub struct KnownTrouble {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "miss", rename_all = "snake_case")]
 pub enum Miss {
-    Failed { error: lightrag::Error },
+    Failed {
+        error: lightrag::Error,
+    },
     /// No reply by the deadline.
-    Late { seconds: f64 },
+    Late {
+        seconds: f64,
+    },
     /// Earlier requests are still unanswered, so this one was not made.
     Stalled,
     /// As many requests as LightRAG can take are in flight.
@@ -56,7 +60,10 @@ pub struct Raced<R> {
 
 impl<R> Default for Raced<R> {
     fn default() -> Self {
-        Self { reply: None, miss: None }
+        Self {
+            reply: None,
+            miss: None,
+        }
     }
 }
 
@@ -73,24 +80,38 @@ pub async fn race<L, R, F: Future<Output = Result<R, Miss>>>(
     let mut first: Option<Result<R, Miss>> = None;
     let mut second: Option<Result<R, Miss>> = None;
     let is_naive = plan.mode == Mode::Naive;
-    let (second_mode, known) =
-        if is_naive { (Mode::Mix, &plan.known.naive) } else { (Mode::Naive, &plan.known.graph) };
+    let (second_mode, known) = if is_naive {
+        (Mode::Mix, &plan.known.naive)
+    } else {
+        (Mode::Naive, &plan.known.graph)
+    };
 
     if let Some(miss) = known.clone().filter(|_| !plan.wait) {
         let result = local.as_mut().await;
         if local_has_results(&result) {
             if plan.known.naive.is_some() {
-                return (Some(result), Raced { reply: None, miss: Some(miss) });
+                return (
+                    Some(result),
+                    Raced {
+                        reply: None,
+                        miss: Some(miss),
+                    },
+                );
             }
             first = Some(Err(miss));
         }
         found = Some(result);
     }
 
-    let mut primary = pin!(if first.is_none() { ask(plan.mode).fuse() } else { Fuse::terminated() });
+    let mut primary = pin!(if first.is_none() {
+        ask(plan.mode).fuse()
+    } else {
+        Fuse::terminated()
+    });
     let mut fallback = pin!(Fuse::terminated());
     let (mut fallback_started, mut late, mut overdue) = (false, false, false);
-    let useful = |outcome: &Option<Result<R, Miss>>| matches!(outcome, Some(Ok(r)) if has_results(r));
+    let useful =
+        |outcome: &Option<Result<R, Miss>>| matches!(outcome, Some(Ok(r)) if has_results(r));
     loop {
         let wants_fallback = match &first {
             None => late && !is_naive,
@@ -120,9 +141,17 @@ pub async fn race<L, R, F: Future<Output = Result<R, Miss>>>(
         }
     }
 
-    let late = || Miss::Late { seconds: plan.deadline.as_secs_f64() };
-    let answered = |mode, reply, miss| Raced { reply: Some((mode, reply)), miss };
-    let missed = |miss| Raced { reply: None, miss: Some(miss) };
+    let late = || Miss::Late {
+        seconds: plan.deadline.as_secs_f64(),
+    };
+    let answered = |mode, reply, miss| Raced {
+        reply: Some((mode, reply)),
+        miss,
+    };
+    let missed = |miss| Raced {
+        reply: None,
+        miss: Some(miss),
+    };
     let raced = match (first, second) {
         (Some(Ok(reply)), _) if has_results(&reply) => answered(plan.mode, reply, None),
         (first, Some(Ok(reply))) if has_results(&reply) => {
@@ -143,7 +172,12 @@ pub async fn race<L, R, F: Future<Output = Result<R, Miss>>>(
 
 fn is_about_credentials(miss: &Miss) -> bool {
     use lightrag::Error::{LoginRefused, Unauthorized};
-    matches!(miss, Miss::Failed { error: Unauthorized { .. } | LoginRefused })
+    matches!(
+        miss,
+        Miss::Failed {
+            error: Unauthorized { .. } | LoginRefused
+        }
+    )
 }
 
 #[cfg(test)]
@@ -159,7 +193,9 @@ mod tests {
 
     const NEVER: u64 = 3_600_000;
     const LATE: Miss = Miss::Late { seconds: 1.5 };
-    const FAILED: Miss = Miss::Failed { error: lightrag::Error::LlmOutage };
+    const FAILED: Miss = Miss::Failed {
+        error: lightrag::Error::LlmOutage,
+    };
 
     #[derive(Debug, PartialEq)]
     struct Seen {
@@ -179,7 +215,10 @@ mod tests {
     }
 
     fn stalled(naive_too: bool) -> Plan {
-        let known = KnownTrouble { graph: Some(Miss::Stalled), naive: naive_too.then_some(Miss::Stalled) };
+        let known = KnownTrouble {
+            graph: Some(Miss::Stalled),
+            naive: naive_too.then_some(Miss::Stalled),
+        };
         Plan { known, ..plan() }
     }
 
@@ -188,16 +227,33 @@ mod tests {
         let asked = RefCell::new(Vec::new());
         let ask = |mode| {
             asked.borrow_mut().push((mode, now()));
-            let (delay, outcome) = if mode == Mode::Naive { naive.clone() } else { graph.clone() };
+            let (delay, outcome) = if mode == Mode::Naive {
+                naive.clone()
+            } else {
+                graph.clone()
+            };
             sleep(Duration::from_millis(delay)).map(|()| outcome)
         };
         let local = sleep(Duration::from_millis(local.0)).map(|()| local.1);
         let (_, raced) = race(&plan, local, |n| *n > 0, ask, |n| *n > 0).await;
-        Seen { ended: now(), asked: asked.take(), raced }
+        Seen {
+            ended: now(),
+            asked: asked.take(),
+            raced,
+        }
     }
 
-    fn seen(ended: u64, asked: &[(Mode, u64)], reply: Option<(Mode, usize)>, miss: Option<Miss>) -> Seen {
-        Seen { ended, asked: asked.to_vec(), raced: Raced { reply, miss } }
+    fn seen(
+        ended: u64,
+        asked: &[(Mode, u64)],
+        reply: Option<(Mode, usize)>,
+        miss: Option<Miss>,
+    ) -> Seen {
+        Seen {
+            ended,
+            asked: asked.to_vec(),
+            raced: Raced { reply, miss },
+        }
     }
 
     /// `name: plan, local, graph, naive => ended, asked, reply, miss;`
