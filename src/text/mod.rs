@@ -4,6 +4,8 @@ mod dates;
 mod passages;
 mod query;
 pub mod rank;
+#[cfg(test)]
+mod samples;
 mod stitch;
 mod terms;
 mod words;

@@ -69,6 +69,11 @@ pub fn is_heading(passage: &str) -> bool {
     passage.starts_with('#') && passage.trim_start_matches('#').starts_with(' ')
 }
 
+/// Whether `passage` is a code fence.
+pub fn is_fence(passage: &str) -> bool {
+    fence_length(passage).is_some()
+}
+
 /// Whether `passage` is a row of a Markdown table.
 pub fn is_table_row(passage: &str) -> bool {
     passage.trim_start().starts_with('|')
@@ -219,4 +224,62 @@ fn short_run(text: &str, belongs: impl Fn(char) -> bool) -> usize {
         .take_while(|&letter| belongs(letter))
         .map(char::len_utf8)
         .sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn passages_end_where_a_reader_would_stop() {
+        for expected in [
+            &[
+                "Ask Dr. Lee, e.g. About src/db.rs v1.5.4. ",
+                "\"Why?\" ",
+                "Because.",
+            ][..],
+            &["См. Приложение А. С. Пушкина. ", "Готово."],
+            &["第一句。", "「第二句！」", "第三句"],
+            &["One\r\n\r\n", "Two.\r\n", "Three"],
+            &[
+                "# Title. Still\n",
+                "a sentence that is\nwrapped onto the\nNext line.\n",
+            ],
+            &[
+                "1. First\n",
+                "   - inner\n",
+                "2. Second\n",
+                "key: value\n",
+                "other: value",
+            ],
+            &["| a. B | c |\n", "| d | e |"],
+            &["Run:\n", "````sh\nOne. Two\n```\n\n````\n\n", "Done."],
+        ] {
+            assert_eq!(passages(&expected.concat()), expected);
+        }
+    }
+
+    #[test]
+    fn passages_are_bounded() {
+        for unit in ["x", "字", " ", "\n", "word ", "```text\n", "。"] {
+            let text = unit.repeat(5000);
+            let longest = passages(&text)
+                .iter()
+                .map(|passage| passage.chars().count())
+                .max();
+            assert!(
+                longest <= Some(LONGEST_PASSAGE + 100),
+                "{unit:?}: {longest:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn blocks_tile_any_text_with_whole_passages() {
+        for text in crate::text::samples::texts() {
+            assert_eq!(blocks(&text).concat(), text);
+            let by_block: Vec<&str> = blocks(&text).into_iter().flat_map(passages).collect();
+            assert_eq!(by_block, passages(&text));
+        }
+    }
 }

@@ -87,3 +87,63 @@ fn is_acronym(token: &str) -> bool {
 fn has_lower_case(text: &str) -> bool {
     text.chars().take(100).any(char::is_lowercase)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::terms;
+
+    fn query_terms(query: &str) -> Vec<String> {
+        Query::new(query, &[]).terms
+    }
+
+    #[test]
+    fn stop_words_count_only_as_names_or_when_alone() {
+        assert_eq!(query_terms("where is the cache, the cache"), ["cach"]);
+        assert_eq!(query_terms("the IT budget"), ["it", "budget"]);
+        assert_eq!(query_terms("to be or not to be"), ["to", "be", "or", "not"]);
+    }
+
+    #[test]
+    fn unspaced_text_is_sought_by_pairs_unless_it_is_one_letter() {
+        assert_eq!(query_terms("数据库"), ["数据", "据库"]);
+        assert_eq!(query_terms("库"), ["库"]);
+    }
+
+    #[test]
+    fn a_spelled_date_meets_an_iso_date() {
+        let stored = terms("2026-05-09T10:00");
+        for (query, in_common) in [
+            ("9th of May", 2),
+            ("в мае", 1),
+            ("May 9, 2026", 4),
+            ("it may fail", 0),
+            ("в июне", 0),
+        ] {
+            let found = query_terms(query)
+                .into_iter()
+                .filter(|term| stored.contains(term));
+            assert_eq!(found.count(), in_common, "{query}");
+        }
+    }
+
+    #[test]
+    fn a_long_query_is_cut_but_keeps_its_keywords() {
+        let long: Vec<String> = (0..1000).map(|number| format!("w{number}")).collect();
+        let query = Query::new(&long.join(" "), &["billing".to_owned()]);
+        assert_eq!(
+            (query.terms.len(), query.terms[0].as_str()),
+            (MOST_TERMS, "bill")
+        );
+    }
+
+    #[test]
+    fn keywords_are_as_written_and_never_empty() {
+        assert_eq!(
+            keywords("Why does Billing's src/db.rs use C++?"),
+            ["Billing", "src/db.rs", "use", "C++"]
+        );
+        assert_eq!(keywords(" who is it "), ["who is it"]);
+        assert_eq!(keywords(""), ["?"]);
+    }
+}

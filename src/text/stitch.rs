@@ -67,10 +67,7 @@ fn without_broken_ends(text: &str) -> &str {
 
 /// A document's last chunk may lie wholly inside the overlap of the one before.
 fn without_repeated_tails<'a>(chunks: &[Chunk<'a>]) -> Vec<Chunk<'a>> {
-    let last = chunks
-        .iter()
-        .filter(|chunk| chunk.position.is_some())
-        .next_back();
+    let last = chunks.iter().rfind(|chunk| chunk.position.is_some());
     let shortest = chunks.iter().min_by_key(|chunk| chunk.text.len());
     let is_repeated = |tail: &Chunk| {
         let may_be_last = Some(tail) == last || (tail.position.is_none() && Some(tail) == shortest);
@@ -160,4 +157,68 @@ fn tails(text: &str) -> impl Iterator<Item = &[u8]> {
     (SHORTEST_OVERLAP..=text.len().min(LONGEST_OVERLAP))
         .rev()
         .filter_map(|length| text.as_bytes().get(text.len() - length..))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Cuts bytes as LightRAG cuts tokens: with overlap, through characters, and trimmed.
+    fn chunks(text: &str, placed: bool) -> Vec<(Option<u32>, String)> {
+        let chunk = |start: usize| {
+            String::from_utf8_lossy(&text.as_bytes()[start..text.len().min(start + 500)])
+        };
+        (0..)
+            .zip((0..text.len()).step_by(401))
+            .map(|(at, start)| (placed.then_some(at), chunk(start).trim().to_owned()))
+            .collect()
+    }
+
+    fn document(words: usize) -> String {
+        (0..words)
+            .map(|number| format!("слово{number}"))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    #[test]
+    fn shuffled_chunks_give_the_document_back() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for words in 1..200 {
+            for placed in [true, false] {
+                let mut chunks = chunks(&document(words), placed);
+                chunks.push(chunks[0].clone());
+                random.shuffle(&mut chunks);
+                assert_eq!(
+                    stitch(chunks),
+                    [document(words)],
+                    "{words} words, placed: {placed}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_missing_chunk_leaves_a_gap() {
+        let text = document(200);
+        for placed in [true, false] {
+            let mut chunks = chunks(&text, placed);
+            chunks.remove(2);
+            let runs = stitch(chunks);
+            assert_eq!(runs.len(), 2);
+            assert!(text.starts_with(&runs[0]) && text.ends_with(&runs[1]));
+        }
+    }
+
+    #[test]
+    fn repetitive_text_is_not_joined_wrongly() {
+        let text: String = (0..8)
+            .map(|step| format!("step {step}\n{}", "retrying\n".repeat(40)))
+            .collect();
+        for placed in [true, false] {
+            for run in stitch(chunks(&text, placed)) {
+                assert!(text.contains(&run), "{run}");
+            }
+        }
+    }
 }

@@ -46,8 +46,8 @@ pub fn for_each_word(text: &str, visit: &mut impl FnMut(&str)) {
     for token in tokens(&normalized(text)) {
         if token.starts_with(is_unspaced) {
             words.letters_and_pairs(token);
-        } else if token.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()) {
-            words.whole(token);
+        } else if token.chars().skip(1).all(is_plain_lower_case) {
+            words.plain(token);
         } else {
             words.identifier(without_clitic(token), &JOINERS);
         }
@@ -103,6 +103,7 @@ fn identifier_length(text: &str) -> usize {
         length += length_while(text.get(length..).unwrap_or_default(), is_letter);
         let rest = text.get(length..).unwrap_or_default();
         let joiner = match rest.chars().next() {
+            Some(' ') => return length,
             Some('+' | '#') => return length + language_suffix(rest, length),
             Some(':' | '_') if rest.starts_with("::") || rest.starts_with("__") => 2,
             Some(mark) if is_apostrophe(mark) || JOINERS.iter().any(|set| set.contains(&mark)) => {
@@ -141,6 +142,10 @@ fn is_letter(letter: char) -> bool {
         || (!is_unspaced(letter) && (letter.is_alphanumeric() || is_combining_mark(letter)))
 }
 
+fn is_plain_lower_case(letter: char) -> bool {
+    matches!(letter, 'a'..='z' | 'а'..='я')
+}
+
 fn is_apostrophe(mark: char) -> bool {
     matches!(mark, '\'' | '’')
 }
@@ -151,6 +156,15 @@ struct Words<'a, Visit> {
 }
 
 impl<Visit: FnMut(&str)> Words<'_, Visit> {
+    /// Most words of prose need no folding at all.
+    fn plain(&mut self, word: &str) {
+        if word.len() <= LONGEST_TERM_BYTES && word.starts_with(is_plain_lower_case) {
+            (self.visit)(word);
+        } else {
+            self.whole(word);
+        }
+    }
+
     fn identifier(&mut self, name: &str, joiners: &[&[char]]) {
         let Some((&loosest, tighter)) = joiners.split_first() else {
             return self.camel_case(name);
@@ -241,6 +255,63 @@ impl<Visit: FnMut(&str)> Words<'_, Visit> {
                 (self.visit)(word);
             }
             previous = Some(at);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Journals store terms. If this test has to change, add a migration that reindexes them.
+    #[test]
+    fn terms_are_those_that_journals_store() {
+        for (text, expected) in [
+            (
+                "The team's deploys went wrong, didn't they?",
+                "the team deploy go wrong not they",
+            ),
+            ("Ёлки и миграциями, мой мои", "елк и миграц мо мо"),
+            ("йод иод и\u{306}од", "йод иод йод"),
+            ("Café cafe\u{301} Straße ＡＰＩ", "cafe cafe strass api"),
+            ("数据库 ログ", "数 数据 据 据库 库 ロ ログ グ"),
+            ("max_chars maxChars", "maxchar max char maxchar max char"),
+            ("parseHTTPReply URLs", "parsehttprepli pars http repli url"),
+            ("src/db.rs", "srcdbrs src dbrs db rs"),
+            ("C++, C# and C. page#top", "c＋＋ c＃ and c page top"),
+            ("v1.5.4 15.4", "v1·5·4 1·5·4 15·4"),
+            ("2026-03-09", "2026·03·09 §m3 §y2026m3 §m3d9 2026 03 09"),
+            ("\"a\" OR (b*) -- ^", "a or b"),
+        ] {
+            assert_eq!(terms(text).join(" "), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_very_long_word_is_cut() {
+        assert_eq!(terms(&"7".repeat(10_000)), ["7".repeat(LONGEST_TERM_BYTES)]);
+    }
+
+    #[test]
+    fn content_terms_leave_out_stop_words() {
+        assert_eq!(
+            content_terms("Who won the race, и её приз?"),
+            ["win", "race", "приз"]
+        );
+    }
+
+    #[test]
+    fn the_index_takes_any_term_as_one_token() {
+        for text in crate::text::samples::texts() {
+            for term in terms(&text) {
+                let splits = |letter: char| {
+                    letter.is_whitespace() || (letter.is_ascii() && !letter.is_ascii_alphanumeric())
+                };
+                assert!(
+                    !term.is_empty() && !term.contains(splits),
+                    "{term:?} of {text:?}"
+                );
+            }
         }
     }
 }

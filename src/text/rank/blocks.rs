@@ -72,3 +72,23 @@ fn weight_of(mut terms: u64, weights: &[f32]) -> f32 {
     }
     sum
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rare_terms_and_terms_elsewhere_in_the_note_lift_a_block() {
+        let common = vec![(1, 0), (2, 0), (2, 1), (3, 0)];
+        let rare = vec![(2, 1), (4, 0)];
+        let (hits, _) = best_blocks(
+            &[common, rare],
+            Totals {
+                notes: 5,
+                blocks: 10,
+            },
+        );
+        let order: Vec<_> = hits.iter().map(|hit| (hit.note, hit.block)).collect();
+        assert_eq!(order, [(2, 1), (2, 0), (4, 0), (3, 0), (1, 0)]);
+    }
+}

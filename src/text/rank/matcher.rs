@@ -96,3 +96,24 @@ fn are_kin(one: &str, other: &str) -> bool {
         && shared * 4 >= shorter * 3
         && one.chars().chain(other.chars()).all(char::is_alphabetic)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_finds_whatever_the_index_would() {
+        for text in crate::text::samples::texts().take(60) {
+            let query = Query::new(&text, &[]);
+            let stored = crate::text::terms(&text);
+            let found = Matcher::new(&query).find(&text);
+            for (bit, term) in query.terms().iter().enumerate() {
+                assert_eq!(
+                    found.exact >> bit & 1 == 1,
+                    stored.contains(term),
+                    "{term} in {text:?}"
+                );
+            }
+        }
+    }
+}

@@ -6,6 +6,8 @@ mod matcher;
 mod outline;
 mod picks;
 mod score;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 

@@ -4,12 +4,16 @@ use std::ops::Range;
 
 use super::matcher::{Found, Matcher};
 use super::{Candidate, Passage};
-use crate::text::passages::{is_heading, is_table_row, passages};
+use crate::text::passages::{is_fence, is_heading, is_table_row, passages};
 
 /// Sentences of one line stay together up to this many characters.
-const PARAGRAPH: usize = 400;
+const PARAGRAPH: usize = 500;
+/// In bytes. More before a colon is a clause, not the subject of a line.
+const LONGEST_SUBJECT: usize = 40;
 
+#[derive(Default)]
 pub struct Outline {
+    /// A code fence is listed line by line, so that one too long for the budget can still be quoted.
     pub passages: Vec<Passage>,
     /// For each passage.
     pub found: Vec<Found>,
@@ -17,12 +21,16 @@ pub struct Outline {
     pub in_label: Found,
 }
 
-/// A short line, or some sentences of a long one: the least that makes sense alone.
+/// A short line, some sentences of a long one, or a code fence: the least that makes sense alone.
+#[derive(Default)]
 pub struct Paragraph {
     pub passages: Range<usize>,
     pub found: Found,
+    /// The terms before the colon of a line like `timeout: 30 s`.
+    pub in_subject: Found,
     /// In characters.
     pub length: usize,
+    pub is_code: bool,
     pub server_rank: Option<usize>,
     /// Paragraphs of one run have no gap between them.
     pub run: usize,
@@ -33,12 +41,9 @@ pub struct Paragraph {
 
 impl Outline {
     pub fn new(candidate: &Candidate, matcher: &mut Matcher) -> Self {
-        let in_label = matcher.find(&candidate.label);
         let mut outline = Self {
-            passages: Vec::new(),
-            found: Vec::new(),
-            paragraphs: Vec::new(),
-            in_label,
+            in_label: matcher.find(&candidate.label),
+            ..Self::default()
         };
         let mut pieces: Vec<_> = candidate.pieces.iter().collect();
         pieces.sort_by_key(|piece| piece.position);
@@ -46,70 +51,101 @@ impl Outline {
         for (run, pieces) in runs.enumerate() {
             for piece in pieces {
                 for text in passages(&piece.text) {
-                    outline.push(text, matcher.find(text), piece.server_rank, run);
+                    let follows_previous = outline
+                        .paragraphs
+                        .last()
+                        .is_some_and(|last| last.run == run);
+                    if !(follows_previous && outline.has_room_for(text)) {
+                        let paragraph = outline.paragraph_opened_by(text, run, matcher);
+                        outline.paragraphs.push(Paragraph {
+                            server_rank: piece.server_rank,
+                            ..paragraph
+                        });
+                    }
+                    outline.append(text, follows_previous, matcher);
                 }
             }
         }
         outline
     }
 
-    pub fn text(&self, passages: Range<usize>) -> impl Iterator<Item = &str> {
-        self.passages
-            .get(passages)
-            .into_iter()
-            .flatten()
-            .map(|passage| passage.text.as_str())
+    pub fn text(&self, paragraph: &Paragraph) -> impl Iterator<Item = &str> {
+        let passages = self
+            .passages
+            .get(paragraph.passages.clone())
+            .unwrap_or_default();
+        passages.iter().map(|passage| passage.text.as_str())
     }
 
-    fn push(&mut self, text: &str, found: Found, server_rank: Option<usize>, run: usize) {
-        let at = self.passages.len();
-        let length = text.chars().count();
-        let before = self
-            .passages
+    pub fn is_heading(&self, paragraph: &Paragraph) -> bool {
+        self.text(paragraph).next().is_some_and(is_heading)
+    }
+
+    fn last_text(&self) -> &str {
+        self.passages
             .last()
-            .map_or("", |passage| passage.text.as_str());
-        let previous_index = self.paragraphs.len().checked_sub(1);
-        let previous = self
+            .map_or("", |passage| passage.text.as_str())
+    }
+
+    fn has_room_for(&self, text: &str) -> bool {
+        let fits = |open: &Paragraph| open.length + text.chars().count() <= PARAGRAPH;
+        !self.last_text().ends_with('\n') && self.paragraphs.last().is_some_and(fits)
+    }
+
+    fn paragraph_opened_by(&self, text: &str, run: usize, matcher: &mut Matcher) -> Paragraph {
+        let subject = text.split_once(':').filter(|(subject, rest)| {
+            subject.len() <= LONGEST_SUBJECT && rest.starts_with([' ', '*'])
+        });
+        let mut paragraph = Paragraph {
+            passages: self.passages.len()..self.passages.len(),
+            in_subject: subject
+                .map(|(subject, _)| matcher.find(subject))
+                .unwrap_or_default(),
+            is_code: is_fence(text),
+            run,
+            ..Paragraph::default()
+        };
+        if let Some(previous) = self
             .paragraphs
-            .last_mut()
-            .filter(|previous| previous.run == run);
-        let follows_previous = previous.is_some();
-        match previous {
-            Some(open) if !before.ends_with('\n') && open.length + length <= PARAGRAPH => {
-                open.passages.end += 1;
-                open.found = open.found | found;
-                open.length += length;
+            .last()
+            .filter(|previous| previous.run == run)
+        {
+            let at_previous = Some(self.paragraphs.len() - 1);
+            if !is_heading(text) {
+                paragraph.heading = if self.is_heading(previous) {
+                    at_previous
+                } else {
+                    previous.heading
+                };
             }
-            previous => {
-                let heading =
-                    previous
-                        .as_ref()
-                        .filter(|_| !is_heading(text))
-                        .and_then(|previous| {
-                            if is_heading(before) {
-                                previous_index
-                            } else {
-                                previous.heading
-                            }
-                        });
-                let table_head = previous
-                    .filter(|_| is_table_row(text) && is_table_row(before))
-                    .and_then(|previous| previous.table_head.or(previous_index));
-                self.paragraphs.push(Paragraph {
-                    passages: at..at + 1,
-                    found,
-                    length,
-                    server_rank,
-                    run,
-                    heading,
-                    table_head,
-                });
+            if is_table_row(text) && is_table_row(self.last_text()) {
+                paragraph.table_head = previous.table_head.or(at_previous);
             }
         }
-        self.passages.push(Passage {
-            text: text.to_owned(),
-            follows_previous,
-        });
-        self.found.push(found);
+        paragraph
+    }
+
+    fn append(&mut self, text: &str, mut follows_previous: bool, matcher: &mut Matcher) {
+        let Some(paragraph) = self.paragraphs.last_mut() else {
+            return;
+        };
+        let is_code = paragraph.is_code;
+        let mut add = |text: &str| {
+            let found = matcher.find(text);
+            paragraph.passages.end += 1;
+            paragraph.found = paragraph.found | found;
+            paragraph.length += text.chars().count();
+            self.passages.push(Passage {
+                text: text.to_owned(),
+                follows_previous,
+            });
+            self.found.push(found);
+            follows_previous = true;
+        };
+        if is_code {
+            text.split_inclusive('\n').for_each(add);
+        } else {
+            add(text);
+        }
     }
 }

@@ -1,21 +1,23 @@
 //! Turns scored paragraphs into what a reply should show, in order, and decides where to stop.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::outline::{Outline, Paragraph};
-use super::score::{Scorer, by_server};
+use super::score::{Scorer, worth};
 use super::{Candidate, Pick};
-use crate::text::passages::is_heading;
 
 /// A note of at most this many characters is shown whole: the reason for a decision is rarely in
 /// the sentence that matched.
 const SHORT_NOTE: usize = 600;
 /// Relevance ends at this share of the best score.
-const CUTOFF: f32 = 0.25;
-/// The best paragraphs of LightRAG's first chunks get at least these shares of the best score,
-/// whatever their words: that is how a paraphrase is found.
+const CUTOFF: f32 = 0.35;
+/// The best paragraphs of LightRAG's first notes get at least these shares of the best score,
+/// whatever their words.
 const SERVER_FAVOURITES: [f32; 3] = [0.9, 0.8, 0.7];
+/// What LightRAG's first place is worth with no word in common. It does not grow with the best
+/// score, so later places are shown when words match poorly, as in a paraphrase, and only then.
+const SERVER_ALONE: f32 = 0.4;
 /// A paragraph of this many characters is shown once, however many notes hold it. A shorter one
 /// ("Fixed.") may mean something else in each.
 const LONG_ENOUGH_TO_REPEAT: usize = 80;
@@ -34,23 +36,22 @@ pub struct Scored<'a> {
 impl<'a> Scored<'a> {
     pub fn new(candidate: &'a Candidate, outline: &'a Outline, scorer: &Scorer) -> Self {
         let mut scores = scorer.paragraphs(outline);
-        for (score, paragraph) in scores.iter_mut().zip(&outline.paragraphs) {
-            if is_favourite(paragraph.server_rank) {
-                *score = score.max(by_server(paragraph.server_rank));
-            }
-            *score *= candidate.boost;
-        }
+        scores
+            .iter_mut()
+            .for_each(|score| *score *= candidate.boost);
         let server_rank = candidate
             .pieces
             .iter()
             .filter_map(|piece| piece.server_rank)
             .min();
-        Self {
+        let mut note = Self {
             candidate,
             outline,
             scores,
             server_rank,
-        }
+        };
+        note.raise_best(SERVER_ALONE * worth(server_rank));
+        note
     }
 
     pub fn stand_for(&mut self, replaced: &Scored) {
@@ -66,21 +67,18 @@ impl<'a> Scored<'a> {
         self.scores.iter().copied().fold(0.0, f32::max)
     }
 
-    /// Raises the best paragraph to `floor`, preferring those that LightRAG chose, and the first
-    /// among equals. A heading would say nothing alone.
+    /// Raises the best paragraph to `floor`: one of the chunk that LightRAG liked most, if any, and
+    /// the first among equals. A heading would say nothing alone.
     fn raise_best(&mut self, floor: f32) {
+        let outline = self.outline;
         let merit = |paragraph: &Paragraph, score: f32| {
-            let is_text = !self
-                .outline
-                .text(paragraph.passages.clone())
-                .any(is_heading);
             (
-                is_text,
-                is_favourite(paragraph.server_rank),
+                !outline.is_heading(paragraph),
+                worth(paragraph.server_rank).to_bits(),
                 score.to_bits(),
             )
         };
-        let paragraphs = self.outline.paragraphs.iter().zip(&mut self.scores).rev();
+        let paragraphs = outline.paragraphs.iter().zip(&mut self.scores).rev();
         if let Some((_, score)) =
             paragraphs.max_by_key(|(paragraph, score)| merit(paragraph, **score))
         {
@@ -88,32 +86,53 @@ impl<'a> Scored<'a> {
         }
     }
 
+    /// With no word in common, nothing tells which paragraph made LightRAG choose a chunk. So the
+    /// whole of a favourite chunk is relevant, at least when nothing matches better.
+    fn raise_favourite_chunks(&mut self) {
+        for (score, paragraph) in self.scores.iter_mut().zip(&self.outline.paragraphs) {
+            if paragraph
+                .server_rank
+                .is_some_and(|rank| rank < SERVER_FAVOURITES.len())
+            {
+                *score = score.max(SERVER_ALONE / 2.0 * worth(paragraph.server_rank));
+            }
+        }
+    }
+
     fn is_short(&self) -> bool {
-        let lengths = self
+        let mut lengths = self
             .outline
             .paragraphs
             .iter()
             .map(|paragraph| paragraph.length);
-        self.candidate.whole && lengths.sum::<usize>() <= SHORT_NOTE
+        self.candidate.whole && lengths.try_fold(SHORT_NOTE, usize::checked_sub).is_some()
     }
 
-    /// The passages to show for a paragraph, the most needed first.
-    fn ranges(&self, paragraph: &Paragraph, scorer: &Scorer) -> Vec<Range<usize>> {
+    /// The passages to show for a paragraph: with all that explains it, then less and less for a
+    /// budget that is running out, then its titles. Only the best of all code is shown in part.
+    fn ranges(
+        &self,
+        at: usize,
+        paragraph: &Paragraph,
+        is_best: bool,
+        scorer: &Scorer,
+    ) -> Vec<Range<usize>> {
         let outline = self.outline;
         let own = paragraph.passages.clone();
         let mut ranges = Vec::new();
         if self.is_short() {
             ranges.push(0..outline.passages.len());
         }
-        ranges.push(self.with_context(own.clone()));
-        // For a budget too small for the above.
-        let share = |at: &usize| {
-            outline
-                .found
-                .get(*at)
-                .map(|&found| scorer.share(found).to_bits())
-        };
-        ranges.extend(own.rev().max_by_key(share).map(|best| best..best + 1));
+        ranges.extend([self.with_context(at, paragraph), own.clone()]);
+        if is_best || !paragraph.is_code {
+            let share = |at: &usize| {
+                outline
+                    .found
+                    .get(*at)
+                    .map(|&found| scorer.share(found).to_bits())
+            };
+            ranges.extend(own.rev().max_by_key(share).map(|best| best..best + 1));
+        }
         let titles = [paragraph.table_head, paragraph.heading]
             .into_iter()
             .flatten();
@@ -126,21 +145,30 @@ impl<'a> Scored<'a> {
         ranges
     }
 
-    /// Adds the question or lead-in that `range` answers, and what its own heading or lead-in opens.
-    fn with_context(&self, mut range: Range<usize>) -> Range<usize> {
-        let passages = &self.outline.passages;
-        let leads_to = |next: usize, marks: &[char]| {
-            let before = next.checked_sub(1).and_then(|at| passages.get(at));
-            passages.get(next).is_some_and(|next| next.follows_previous)
-                && before.is_some_and(|before| {
-                    is_heading(&before.text) || before.text.trim_end().ends_with(marks)
-                })
+    /// A paragraph with the question, lead-in or heading just before it, and with what it leads to
+    /// if it is a lead-in or a heading itself.
+    fn with_context(&self, at: usize, paragraph: &Paragraph) -> Range<usize> {
+        let outline = self.outline;
+        let neighbour = |at: usize| {
+            outline
+                .paragraphs
+                .get(at)
+                .filter(|other| other.run == paragraph.run)
         };
-        if leads_to(range.start, &['?', '？', ':', '：']) {
+        let leads_on = |paragraph: &Paragraph, marks: &[char]| {
+            let last = outline.text(paragraph).last().unwrap_or_default();
+            outline.is_heading(paragraph) || last.trim_end().ends_with(marks)
+        };
+        let mut range = paragraph.passages.clone();
+        if at
+            .checked_sub(1)
+            .and_then(neighbour)
+            .is_some_and(|before| leads_on(before, &['?', '？', ':', '：']))
+        {
             range.start -= 1;
         }
-        if leads_to(range.end, &[':', '：']) {
-            range.end += 1;
+        if let Some(after) = neighbour(at + 1).filter(|_| leads_on(paragraph, &[':', '：'])) {
+            range.end = after.passages.end;
         }
         range
     }
@@ -155,40 +183,34 @@ pub fn choose(mut notes: Vec<Scored>, scorer: &Scorer) -> Vec<Pick> {
             .and_then(|rank| SERVER_FAVOURITES.get(rank))
         {
             note.raise_best(best * share);
+            note.raise_favourite_chunks();
         }
     }
     let mut relevant = Vec::new();
     for (candidate, note) in notes.iter().enumerate() {
-        for (paragraph, &score) in note.outline.paragraphs.iter().zip(&note.scores) {
+        for (at, (paragraph, &score)) in
+            note.outline.paragraphs.iter().zip(&note.scores).enumerate()
+        {
             if score > best * CUTOFF {
-                relevant.push((score, candidate, note, paragraph));
+                relevant.push((score, candidate, note, at, paragraph));
             }
         }
     }
     relevant.sort_by(|one, other| other.0.total_cmp(&one.0));
-    let mut shown = HashMap::new();
+    let mut shown = HashSet::new();
     let mut picks = Vec::new();
-    for (score, candidate, note, paragraph) in relevant.into_iter().take(MOST_PARAGRAPHS) {
-        if paragraph.length >= LONG_ENOUGH_TO_REPEAT {
-            let text: Vec<&str> = note
-                .outline
-                .text(paragraph.passages.clone())
-                .map(str::trim)
-                .collect();
-            if shown.insert(text, candidate).is_some() {
-                continue;
-            }
+    for (score, candidate, note, at, paragraph) in relevant.into_iter().take(MOST_PARAGRAPHS) {
+        let text = note.outline.text(paragraph).map(str::trim);
+        if paragraph.length < LONG_ENOUGH_TO_REPEAT || shown.insert(text.collect::<Vec<_>>()) {
+            let ranges = note
+                .ranges(at, paragraph, picks.is_empty(), scorer)
+                .into_iter();
+            picks.extend(ranges.map(|passages| Pick {
+                candidate,
+                passages,
+                score,
+            }));
         }
-        let ranges = note.ranges(paragraph, scorer).into_iter();
-        picks.extend(ranges.map(|passages| Pick {
-            candidate,
-            passages,
-            score,
-        }));
     }
     picks
-}
-
-fn is_favourite(server_rank: Option<usize>) -> bool {
-    server_rank.is_some_and(|rank| rank < SERVER_FAVOURITES.len())
 }

@@ -6,20 +6,24 @@ use super::outline::{Outline, Paragraph};
 use crate::text::Query;
 use crate::text::dates::is_date;
 
+/// Evens out the weights of terms, so that several terms together beat a single rare one.
+const EVENNESS: f32 = 0.7;
 /// What a term counts for when only a relative of it is found.
 const KIN: f32 = 0.5;
 /// What a term counts for when it is one paragraph before, or after. Each further step fades.
 const BEFORE: f32 = 0.6;
-const AFTER: f32 = 0.4;
+const AFTER: f32 = 0.5;
 const FADE: f32 = 0.6;
 const REACH: usize = 4;
-/// What a term counts for when it is in the heading, or anywhere in the note.
-const IN_HEADING: f32 = 0.6;
-const IN_NOTE: f32 = 0.2;
-/// The share of a score that comes from the best paragraph of the same note.
-const BEST_IN_NOTE: f32 = 0.1;
-/// What LightRAG's first place adds, and the place at which half of that is left.
+/// What a term counts for when it is in the heading, the head of the table or the note's label.
+const IN_TITLE: f32 = 0.6;
+/// What a term adds by being the subject of its line, as in `timeout: 30 s`.
+const AS_SUBJECT: f32 = 0.5;
+/// The most that a term adds by recurring throughout the note.
+const AS_TOPIC: f32 = 0.3;
+/// What LightRAG's first place adds to every paragraph of the chunk.
 const SERVER: f32 = 0.15;
+/// The place in LightRAG's ranking that is worth half of the first.
 const SERVER_HALF: f32 = 5.0;
 
 pub struct Scorer {
@@ -31,17 +35,19 @@ pub struct Scorer {
 impl Scorer {
     /// Without `weights` from an index, a term weighs by how few of the paragraphs in hand hold it.
     pub fn new(query: &Query, weights: Option<&[f32]>, outlines: &[Outline]) -> Self {
-        let paragraphs = || outlines.iter().flat_map(|outline| &outline.paragraphs);
         let estimate = |bit: usize| {
-            let holding = paragraphs().filter(|paragraph| paragraph.found.exact >> bit & 1 == 1);
-            rarity(holding.count(), paragraphs().count())
+            let holding = outlines.iter().map(|outline| holding(outline, bit));
+            let total = outlines.iter().map(|outline| outline.paragraphs.len());
+            rarity(holding.sum(), total.sum())
         };
-        let weight = |bit| {
-            weights
-                .and_then(|weights| weights.get(bit).copied())
-                .unwrap_or_else(|| estimate(bit))
-        };
-        let weights: Vec<f32> = (0..query.terms().len()).map(weight).collect();
+        let weights: Vec<f32> = (0..query.terms().len())
+            .map(|bit| {
+                weights
+                    .and_then(|weights| weights.get(bit).copied())
+                    .unwrap_or_else(|| estimate(bit))
+            })
+            .map(|weight| weight.powf(EVENNESS))
+            .collect();
         let total = weights.iter().sum::<f32>().max(f32::MIN_POSITIVE);
         let dates = query
             .terms()
@@ -64,78 +70,84 @@ impl Scorer {
             .sum()
     }
 
-    /// A score for each paragraph. LightRAG's rank counts only for a note with a word in common.
+    /// A score for each paragraph; all are 0 in a note with no word in common.
     pub fn paragraphs(&self, outline: &Outline) -> Vec<f32> {
-        let in_note = outline
-            .paragraphs
+        let paragraphs = &outline.paragraphs;
+        let in_note = paragraphs
             .iter()
             .fold(outline.in_label, |found, paragraph| found | paragraph.found);
         if in_note.kin == 0 {
-            return vec![0.0; outline.paragraphs.len()];
+            return vec![0.0; paragraphs.len()];
         }
-        let by_words: Vec<f32> = outline
-            .paragraphs
+        let present: Vec<(usize, f32)> = self
+            .weights
             .iter()
+            .copied()
             .enumerate()
-            .map(|(at, paragraph)| self.by_words(outline, at, paragraph, in_note))
+            .filter(|(bit, _)| in_note.kin >> bit & 1 == 1)
             .collect();
-        let best = by_words.iter().copied().fold(0.0, f32::max);
-        let fused = |(own, paragraph): (&f32, &Paragraph)| {
-            (1.0 - BEST_IN_NOTE) * own + BEST_IN_NOTE * best + by_server(paragraph.server_rank)
+        let recurrence = |&(bit, weight): &(usize, f32)| {
+            let count = holding(outline, bit) as f32;
+            weight * count / (count + 2.0)
         };
-        by_words
-            .iter()
-            .zip(&outline.paragraphs)
-            .map(fused)
-            .collect()
-    }
-
-    /// Each term counts once, by how near to the paragraph it is found.
-    fn by_words(&self, outline: &Outline, at: usize, paragraph: &Paragraph, in_note: Found) -> f32 {
-        let found_at = |at: Option<usize>| {
-            let other = outline
-                .paragraphs
-                .get(at?)
-                .filter(|other| other.run == paragraph.run);
-            other.map(|other| other.found)
-        };
+        let as_topic = AS_TOPIC * present.iter().map(recurrence).sum::<f32>();
         let dates = Found {
             exact: in_note.exact & self.dates,
             kin: 0,
         };
-        let mut sources = vec![
-            (paragraph.found | dates, 1.0),
-            (in_note, IN_NOTE),
-            (outline.in_label, IN_HEADING),
-        ];
-        for title in [paragraph.heading, paragraph.table_head] {
-            sources.extend(found_at(title).map(|found| (found, IN_HEADING)));
-        }
-        let mut fade = 1.0;
-        for distance in 1..=REACH {
-            sources.extend(found_at(at.checked_sub(distance)).map(|found| (found, BEFORE * fade)));
-            sources.extend(found_at(Some(at + distance)).map(|found| (found, AFTER * fade)));
-            fade *= FADE;
-        }
-        let nearest = |bit| {
-            sources
-                .iter()
-                .map(|&(found, share)| share * strength(found, bit))
-                .fold(0.0, f32::max)
+        let score = |(at, paragraph): (usize, &Paragraph)| {
+            let mut places = surroundings(outline, at, paragraph);
+            places.push((paragraph.found | dates, 1.0));
+            // Each term counts once, where it is nearest.
+            let by_term = |&(bit, weight): &(usize, f32)| {
+                let nearest = places
+                    .iter()
+                    .map(|&(found, share)| share * strength(found, bit))
+                    .fold(0.0, f32::max);
+                weight * (nearest + AS_SUBJECT * strength(paragraph.in_subject, bit))
+            };
+            present.iter().map(by_term).sum::<f32>()
+                + as_topic
+                + SERVER * worth(paragraph.server_rank)
         };
-        self.weights
-            .iter()
-            .enumerate()
-            .filter(|(bit, _)| in_note.kin >> bit & 1 == 1)
-            .map(|(bit, weight)| weight * nearest(bit))
-            .sum()
+        paragraphs.iter().enumerate().map(score).collect()
     }
 }
 
-/// What a place in LightRAG's ranking is worth. It is a fixed share of the query, so it decides
-/// when words match poorly and only breaks ties when they match well.
-pub fn by_server(rank: Option<usize>) -> f32 {
-    rank.map_or(0.0, |rank| SERVER / (1.0 + rank as f32 / SERVER_HALF))
+/// What a place in LightRAG's ranking is worth; the first is worth 1.
+pub fn worth(server_rank: Option<usize>) -> f32 {
+    server_rank.map_or(0.0, |rank| SERVER_HALF / (SERVER_HALF + rank as f32))
+}
+
+/// The terms around a paragraph, and what they count for there.
+fn surroundings(outline: &Outline, at: usize, paragraph: &Paragraph) -> Vec<(Found, f32)> {
+    let mut places = Vec::with_capacity(2 * REACH + 4);
+    places.push((outline.in_label, IN_TITLE));
+    let mut add = |at: Option<usize>, share: f32| {
+        let other = at.and_then(|at| outline.paragraphs.get(at));
+        places.extend(
+            other
+                .filter(|other| other.run == paragraph.run)
+                .map(|other| (other.found, share)),
+        );
+    };
+    add(paragraph.heading, IN_TITLE);
+    add(paragraph.table_head, IN_TITLE);
+    let mut fade = 1.0;
+    for distance in 1..=REACH {
+        add(at.checked_sub(distance), BEFORE * fade);
+        add(Some(at + distance), AFTER * fade);
+        fade *= FADE;
+    }
+    places
+}
+
+fn holding(outline: &Outline, bit: usize) -> usize {
+    outline
+        .paragraphs
+        .iter()
+        .filter(|paragraph| paragraph.found.exact >> bit & 1 == 1)
+        .count()
 }
 
 fn strength(found: Found, bit: usize) -> f32 {
