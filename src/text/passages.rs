@@ -118,37 +118,41 @@ fn sentence_length(text: &str) -> usize {
     let opening = text.get(first..).unwrap_or_default();
     let is_one_line =
         opening.starts_with('|') || opening.starts_with("# ") || opening.starts_with("##");
-    let mut last_pause = None;
-    for (count, (at, mark)) in text.char_indices().enumerate() {
-        if count == LONGEST_PASSAGE {
-            return last_pause.unwrap_or(at);
-        }
-        let next = at + mark.len_utf8();
-        let around = || {
-            (
-                text.get(..at).unwrap_or_default(),
-                text.get(next..).unwrap_or_default(),
-            )
-        };
+    let mut beyond = text.chars();
+    beyond.nth(LONGEST_PASSAGE - 1);
+    let window = text
+        .get(..text.len() - beyond.as_str().len())
+        .unwrap_or(text);
+    // The first bytes of the marks below: going by bytes is several times quicker than decoding.
+    let may_be_mark = |byte: &u8| matches!(byte, b'\n' | b'.' | b'!' | b'?' | 0xe2 | 0xe3 | 0xef);
+    for (at, _) in window
+        .bytes()
+        .enumerate()
+        .filter(|(_, byte)| may_be_mark(byte))
+    {
+        let (before, from_mark) = text.split_at_checked(at).unwrap_or_default();
+        let mut letters = from_mark.chars();
+        let mark = letters.next().unwrap_or_default();
+        let (after, next) = (letters.as_str(), at + mark.len_utf8());
         match mark {
-            '\n' if at >= first => {
-                let (before, after) = around();
-                if is_one_line || !is_wrapped(before, after) {
-                    return with_blank_lines(text, next);
-                }
-                last_pause = Some(next);
+            '\n' if at >= first && (is_one_line || !is_wrapped(before, after)) => {
+                return with_blank_lines(text, next);
             }
             '.' | '!' | '?' | '…' | '。' | '！' | '？' if !is_one_line => {
-                let (before, after) = around();
                 if let Some(tail) = sentence_tail(before, mark, after) {
                     return next + tail;
                 }
             }
-            ' ' | '，' | '、' | '；' if count > LONGEST_PASSAGE / 2 => last_pause = Some(next),
             _ => {}
         }
     }
-    text.len()
+    if window.len() == text.len() {
+        return text.len();
+    }
+    let last_pause = window.rmatch_indices([' ', '\n', '，', '、', '；']).next();
+    last_pause
+        .filter(|(at, _)| *at > window.len() / 2)
+        .map_or(window.len(), |(at, pause)| at + pause.len())
 }
 
 /// If `mark` ends a sentence, the length of the closing quotes and white space that go with it.

@@ -43,14 +43,24 @@ pub fn for_each_word(text: &str, visit: &mut impl FnMut(&str)) {
         visit,
         folded: String::new(),
     };
-    for token in tokens(&normalized(text)) {
+    let text = normalized(text);
+    let mut rest: &str = &text;
+    loop {
+        while let Some((word, after)) = ordinary_word(rest) {
+            (words.visit)(word);
+            rest = after;
+        }
+        let Some((token, after)) = first_token(rest) else {
+            return;
+        };
         if token.starts_with(is_unspaced) {
             words.letters_and_pairs(token);
         } else if token.chars().skip(1).all(is_plain_lower_case) {
-            words.plain(token);
+            words.whole(token);
         } else {
             words.identifier(without_clitic(token), &JOINERS);
         }
+        rest = after;
     }
 }
 
@@ -58,14 +68,7 @@ pub fn for_each_word(text: &str, visit: &mut impl FnMut(&str)) {
 pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     std::iter::from_fn(move || {
-        rest = rest.get(rest.find(|first: char| first.is_alphanumeric())?..)?;
-        let length = if rest.starts_with(is_unspaced) {
-            let first = rest.chars().next()?.len_utf8();
-            first + length_while(rest.get(first..)?, is_unspaced)
-        } else {
-            identifier_length(rest)
-        };
-        let (token, after) = rest.split_at_checked(length)?;
+        let (token, after) = first_token(rest)?;
         rest = after;
         Some(token)
     })
@@ -84,6 +87,25 @@ pub fn without_clitic(token: &str) -> &str {
     } else {
         token
     }
+}
+
+/// A short cut for most of English prose: a space and a word in lower case, up to the next space.
+fn ordinary_word(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix(' ')?;
+    let length = text.bytes().position(|byte| !byte.is_ascii_lowercase())?;
+    let is_whole = text.as_bytes().get(length) == Some(&b' ');
+    text.split_at_checked(length)
+        .filter(|_| is_whole && (1..=LONGEST_TERM_BYTES).contains(&length))
+}
+
+fn first_token(text: &str) -> Option<(&str, &str)> {
+    let text = text.get(text.find(char::is_alphanumeric)?..)?;
+    let length = if text.starts_with(is_unspaced) {
+        length_while(text, is_unspaced)
+    } else {
+        identifier_length(text)
+    };
+    text.split_at_checked(length)
 }
 
 fn normalized(text: &str) -> Cow<'_, str> {
@@ -156,15 +178,6 @@ struct Words<'a, Visit> {
 }
 
 impl<Visit: FnMut(&str)> Words<'_, Visit> {
-    /// Most words of prose need no folding at all.
-    fn plain(&mut self, word: &str) {
-        if word.len() <= LONGEST_TERM_BYTES && word.starts_with(is_plain_lower_case) {
-            (self.visit)(word);
-        } else {
-            self.whole(word);
-        }
-    }
-
     fn identifier(&mut self, name: &str, joiners: &[&[char]]) {
         let Some((&loosest, tighter)) = joiners.split_first() else {
             return self.camel_case(name);
@@ -219,6 +232,9 @@ impl<Visit: FnMut(&str)> Words<'_, Visit> {
     /// Joiners are dropped, so `max_chars` is `maxChars`, except between digits: 1.54 is not 15.4.
     fn whole(&mut self, name: &str) {
         self.folded.clear();
+        if (1..=LONGEST_TERM_BYTES).contains(&name.len()) && name.chars().all(is_plain_lower_case) {
+            return (self.visit)(name);
+        }
         let mut after_joiner = false;
         for letter in name.chars() {
             if self.folded.len() >= LONGEST_TERM_BYTES {
