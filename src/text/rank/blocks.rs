@@ -3,7 +3,7 @@
 use crate::text::query::MOST_TERMS;
 
 /// How many of the best blocks to read, and from at most how many notes.
-pub const BLOCKS_WANTED: usize = 120;
+pub const BLOCKS_WANTED: usize = 60;
 pub const NOTES_WANTED: usize = 50;
 
 /// What a term counts for when it is elsewhere in the block's note.
