@@ -1,0 +1,246 @@
+## Units
+
+unit-decimal-separator = .
+unit-seconds = { $number } s
+unit-minutes = { $number } min
+unit-hours = { $number } h
+unit-days = { $number } days
+unit-mebibytes = { $number } MiB
+
+## Marks in a note's label
+
+label-project = project { $name }
+label-takes-effect = takes effect { $date }
+label-replaces = replaces { $ids }
+label-retracts = retracts { $ids }
+label-retraction = retraction
+label-superseded = superseded
+label-superseded-by = superseded by { $ids }
+label-forgotten = forgotten
+label-missing = gone from the server
+label-needs-review = needs review
+label-in-conflict = in conflict
+label-conflicts-with = conflicts with { $ids }
+state-current = current
+state-scheduled = not yet in effect
+
+## Parts of several replies
+
+reply-fragments = Note fragments
+reply-entities = Entities
+reply-relations = Relations
+reply-may-be-outdated = may be outdated
+reply-text-not-held = text not on this machine
+
+## Search
+
+search-header = memory: mode { $mode }, { $time }
+search-undated =
+    { $count ->
+        [one] 1 graph line that cannot be dated is left out
+       *[other] { $count } graph lines that cannot be dated are left out
+    }
+search-undated-brief = undated graph left out
+search-no-match = No match in memory. Tell the user that memory has nothing on this; do not invent it.
+search-incomplete = The search was incomplete, so finding nothing proves nothing. { $cause }
+search-incomplete-journal = The search was incomplete, so finding nothing proves nothing: the local journal could not be read. memory_status says how to fix it.
+search-incomplete-mirror = The search was incomplete, so finding nothing proves nothing: this machine holds only some of LightRAG's documents. Search again in mode mix.
+search-passages =
+    { $passages ->
+        [one] 1 passage
+       *[other] { $passages } passages
+    }
+search-graph-lines =
+    { $lines ->
+        [one] 1 graph line
+       *[other] { $lines } graph lines
+    }
+search-left-out-passages = left out: { search-passages }
+search-left-out-lines = left out: { search-graph-lines }
+search-left-out-both = left out: { search-passages }, { search-graph-lines }
+
+## What a search did not cover. The brief forms share one line in the smallest replies.
+
+caveat-fell-back = fell back to naive: { $cause }
+caveat-fell-back-brief = fell back to naive
+caveat-no-server = local journal only, nothing from LightRAG: { $cause }
+caveat-no-server-brief = nothing from LightRAG
+caveat-partial-mirror = the mirror holds { $whole } of { $documents } documents in full
+caveat-partial-mirror-brief = partial mirror
+caveat-catalogue = changes made elsewhere may be missing
+caveat-catalogue-brief = may be behind
+caveat-journal = local journal not searched: { $cause }
+caveat-journal-brief = journal unreadable
+miss-late = no reply by the { $time } deadline
+miss-stalled = stalled on earlier requests
+miss-busy = too many searches at once
+miss-no-match = no match in the graph
+miss-with-cure = LightRAG did not finish the search: { $cause }. Search again with wait: true, or check memory_status.
+
+## Notices
+
+notice-stuck = Stuck on the way to LightRAG, safe on this machine: { $backlog }. See memory_status.
+notice-missing =
+    { $count ->
+        [one] 1 note has disappeared from LightRAG and is left out of search. To send it again: lightrag-memory sync --restore
+       *[other] { $count } notes have disappeared from LightRAG and are left out of search. To send them again: lightrag-memory sync --restore
+    }
+notice-other-journal =
+    { $count ->
+        [one] Another journal holds 1 note. To bring it here: { $command }
+       *[other] Another journal holds { $count } notes. To bring them here: { $command }
+    }
+notice-brief = { $troubles }: see memory_status
+notice-stuck-brief = notes stuck
+notice-missing-brief = notes missing
+notice-other-journals-brief = other journals
+
+## Delivery
+
+delivery = Delivery: { $stage }.
+delivery-local = kept in the local journal; there is no server
+delivery-queued = queued for LightRAG
+delivery-accepted = accepted by LightRAG, not yet indexed
+delivery-repairing = failed, next try in { $time }
+delivery-indexed = indexed by LightRAG
+delivery-deleting = deletion from LightRAG is pending
+delivery-deleted = deleted from LightRAG
+delivery-missing = disappeared from LightRAG; lightrag-memory sync --restore sends it again
+delivery-not-indexed = in LightRAG, not indexed
+backlog-notes =
+    { $count ->
+        [one] 1 note
+       *[other] { $count } notes
+    }
+backlog-deletions =
+    { $count ->
+        [one] 1 deletion
+       *[other] { $count } deletions
+    }
+backlog-age = waiting up to { $time }
+trouble-unreachable = LightRAG is unreachable
+trouble-timeout = LightRAG did not reply in time
+trouble-unauthorized = LightRAG refused access: check LIGHTRAG_API_KEY or the login
+trouble-server-error = LightRAG returned an error
+trouble-busy = LightRAG is busy
+trouble-refused = LightRAG refused it
+trouble-indexing-failed = indexing failed
+trouble-stranded = LightRAG accepted it and never indexed it
+trouble-vanished = LightRAG accepted it and lost it
+trouble-not-deleted = LightRAG has not deleted it yet
+
+## Saving, tracking and forgetting. Scripts look for "id: " in the first line of a save.
+
+saved = Saved, id: { $id }
+saved-already = Already saved, id: { $id }
+saved-supersedes = It supersedes { $ids }.
+saved-retracts = It retracts { $ids }.
+saved-scheduled = It takes effect on { $date }.
+saved-masked = Credentials were masked before saving: { $kinds }.
+saved-similar = It closely resembles { $id }, which is still current. If it replaces that note, save it again with both ids in supersedes.
+saved-conflict = It conflicts with { $ids }: they supersede the same note. To settle it, save a note that supersedes all sides.
+tracked-waiting = Document { $name } is waiting to be indexed.
+tracked-indexing = Document { $name } is being indexed.
+tracked-processed = Document { $name } is indexed.
+tracked-failed = Document { $name } failed indexing.
+tracked-failed-because = Document { $name } failed indexing: { $reason }
+tracked-duplicate = Document { $name } was turned away as a duplicate.
+tracked-more = Documents not listed: { $count }.
+forgotten = Forgotten, id: { $id }
+forgotten-already = Already forgotten, id: { $id }
+forgotten-not-scrubbed = Another process is reading the journal, so the text may still be on this disk. To erase it: lightrag-memory sync
+
+## Answers
+
+answer-sources = Sources
+answer-more-sources = sources left out: { $count }
+answer-cut = the rest of the answer is left out
+answer-superseded = may be outdated: its sources include superseded notes ({ $ids }); check with memory_search
+answer-unchecked = sources not checked: the local journal is unreadable
+answer-undelivered =
+    { $count ->
+        [one] 1 note is not indexed yet and was not used; memory_search finds it
+       *[other] { $count } notes are not indexed yet and were not used; memory_search finds them
+    }
+answer-no-match = LightRAG found nothing to answer from. Try memory_search; if that finds nothing, tell the user so and do not invent an answer.
+answer-withheld = The answer is withheld: it cites forgotten notes that LightRAG has not deleted yet ({ $ids }). Use memory_search, or ask again later.
+
+## Reading
+
+read-unknown = no such note: { $name }
+read-left-out = notes left out at the end: { $count }; read them separately
+read-more = { $total } characters in all; continue with offset { $next }
+read-past-end = the offset is past the end: { $total } characters in all
+read-forgotten = Its text has been erased.
+read-not-held = Its text is not on this machine. With the mirror on, lightrag-memory sync fetches it.
+read-gaps = This machine holds only a part of the text: the mirror has gaps.
+read-quote-holds = Quote confirmed: the note exists, is current and says this.
+read-quote-not-current = Quote not current: the note exists and says this, but it is { $state }.
+read-quote-not-found = Quote not found: the note exists ({ $state }) and does not say this.
+read-quote-cannot-tell = Quote not checked: the note exists ({ $state }); cannot tell whether it says this.
+read-quote-forgotten = Quote not confirmed: the note has been forgotten.
+read-state = State: { $state }
+read-citation = Cite as: { $citation }
+read-author = Author: { $name }
+read-project = Project: { $name }
+read-later = Later versions: { $notes }
+read-earlier = Earlier versions: { $notes }
+read-history-cut = The history goes on: read its farthest note.
+read-evidence = Based on: { $notes }
+read-namesakes = Other notes with this source: { $ids }
+citation = { $source }, { $date } (memory id { $id })
+citation-undated = { $source } (memory id { $id })
+
+## Listing
+
+list-current = memory: current notes, newest first
+list-open = memory: open tasks, newest first
+list-review = memory: decisions whose evidence has changed, newest first
+list-conflict = memory: notes in conflict, newest first
+list-undelivered = memory: notes not yet delivered to LightRAG, newest first
+list-catalogue-behind = LightRAG's documents are not all listed yet: run lightrag-memory sync
+list-empty = None.
+list-more = there are older ones: raise limit or narrow the list
+list-left-out = left out: { $count }; narrow the list
+list-left-out-and-more = left out: more than { $count }; narrow the list
+
+## Status
+
+status-no-server = Local memory, without a server (LIGHTRAG_URL=off).
+status-up = LightRAG { $version } at { $url } is healthy.
+status-up-no-version = LightRAG at { $url } is healthy.
+status-down = LightRAG at { $url } is not available. { $cause }
+status-counts = Access works. Documents: { $processed } processed, { $indexing } indexing, { $waiting } waiting, { $failed } failed.
+status-pipeline-idle = Pipeline: idle.
+status-pipeline-busy = Pipeline: busy.
+status-pipeline-busy-with = Pipeline: busy ({ $words }).
+status-pipeline-wedged = Pipeline: it looks deadlocked and refuses writes. Restart LightRAG.
+status-search = A test search took { $time }.
+status-search-failed = A test search failed. { $cause }
+status-slow = LightRAG is slow: a search takes about { $time }, past the { $deadline } deadline, so its results are missed. Raise LIGHTRAG_SEARCH_DEADLINE.
+status-journal =
+    { $count ->
+        [one] Journal: 1 note in { $path }
+       *[other] Journal: { $count } notes in { $path }
+    }
+status-journal-failed = Journal: { $path }. { $cause }
+status-delivered = Nothing is waiting for delivery.
+status-undelivered = Not delivered yet: { $backlog }.
+status-mirror = Mirror: { $whole } of { $documents } documents from elsewhere held in full, { $size }.
+status-mirror-partial = Held in part: { $count }.
+status-mirror-limit = It has reached LIGHTRAG_MCP_MIRROR_LIMIT.
+status-mirror-unlisted = There may be more: LightRAG's documents are not all listed yet.
+status-mirror-off = Mirror: off.
+status-scope = Scope: { $scope }
+status-read-only = This memory is read-only.
+
+## Sync and move
+
+synced-delivered = Delivered and confirmed: { $count }.
+synced-restored = Queued again: { $count }.
+synced-mirror-stopped = Mirroring stopped early. { $cause }
+moved =
+    { $count ->
+        [one] Moved 1 note here from the journal { $name }.
+       *[other] Moved { $count } notes here from the journal { $name }.
+    }

@@ -1,0 +1,246 @@
+## Единицы
+
+unit-decimal-separator = ,
+unit-seconds = { $number } с
+unit-minutes = { $number } мин
+unit-hours = { $number } ч
+unit-days = { $number } дн
+unit-mebibytes = { $number } МиБ
+
+## Пометки в ярлыке заметки
+
+label-project = проект { $name }
+label-takes-effect = в силе с { $date }
+label-replaces = заменяет { $ids }
+label-retracts = отменяет { $ids }
+label-retraction = отмена
+label-superseded = заменена
+label-superseded-by = заменена на { $ids }
+label-forgotten = забыта
+label-missing = пропала с сервера
+label-needs-review = нужен пересмотр
+label-in-conflict = есть конфликт
+label-conflicts-with = конфликт с { $ids }
+state-current = актуальна
+state-scheduled = ещё не вступила в силу
+
+## Части нескольких ответов
+
+reply-fragments = Фрагменты заметок
+reply-entities = Сущности
+reply-relations = Связи
+reply-may-be-outdated = могло устареть
+reply-text-not-held = текста нет на этой машине
+
+## Поиск. Строка о том, что не вошло, не должна удлиняться при меньших числах.
+
+search-header = память: режим { $mode }, { $time }
+search-undated =
+    { $count ->
+        [one] пропущена { $count } строка графа без даты
+        [few] пропущены { $count } строки графа без даты
+       *[many] пропущено { $count } строк графа без даты
+    }
+search-undated-brief = граф без дат скрыт
+search-no-match = В памяти ничего не найдено. Сообщите пользователю, что сведений об этом нет, и ничего не выдумывайте.
+search-incomplete = Поиск был неполным, поэтому пустой результат ничего не доказывает. { $cause }
+search-incomplete-journal = Поиск был неполным, поэтому пустой результат ничего не доказывает: не удалось прочитать локальный журнал. Как это исправить, подскажет memory_status.
+search-incomplete-mirror = Поиск был неполным, поэтому пустой результат ничего не доказывает: на этой машине есть не все документы LightRAG. Повторите поиск в режиме mix.
+search-passages = фрагментов — { $passages }
+search-graph-lines = строк графа — { $lines }
+search-left-out-passages = не вошло { search-passages }
+search-left-out-lines = не вошло { search-graph-lines }
+search-left-out-both = не вошло { search-passages }, { search-graph-lines }
+
+## Чего поиск не охватил. Краткие формы делят одну строку в самых маленьких ответах.
+
+caveat-fell-back = переход на naive: { $cause }
+caveat-fell-back-brief = переход на naive
+caveat-no-server = только локальный журнал, без LightRAG: { $cause }
+caveat-no-server-brief = без LightRAG
+caveat-partial-mirror = документов, целиком лежащих в зеркале: { $whole } из { $documents }
+caveat-partial-mirror-brief = зеркало неполное
+caveat-catalogue = изменения с других машин могли не дойти
+caveat-catalogue-brief = могло устареть
+caveat-journal = локальный журнал не просмотрен: { $cause }
+caveat-journal-brief = сбой журнала
+miss-late = нет ответа за отведённые { $time }
+miss-stalled = завис на прежних запросах
+miss-busy = слишком много одновременных запросов
+miss-no-match = в графе ничего не найдено
+miss-with-cure = LightRAG не завершил поиск: { $cause }. Повторите поиск с wait: true или проверьте memory_status.
+
+## Уведомления
+
+notice-stuck = Доставка в LightRAG застряла, на этой машине всё цело: { $backlog }. См. memory_status.
+notice-missing =
+    { $count ->
+        [one] Из LightRAG пропала { $count } заметка; пропавшее в поиск не попадает. Отправить заново: lightrag-memory sync --restore
+        [few] Из LightRAG пропали { $count } заметки; пропавшее в поиск не попадает. Отправить заново: lightrag-memory sync --restore
+       *[many] Из LightRAG пропало { $count } заметок; пропавшее в поиск не попадает. Отправить заново: lightrag-memory sync --restore
+    }
+notice-other-journal =
+    { $count ->
+        [one] В другом журнале есть { $count } заметка. Перенести сюда: { $command }
+        [few] В другом журнале есть { $count } заметки. Перенести сюда: { $command }
+       *[many] В другом журнале есть { $count } заметок. Перенести сюда: { $command }
+    }
+notice-brief = { $troubles }: см. memory_status
+notice-stuck-brief = сбой доставки
+notice-missing-brief = пропали заметки
+notice-other-journals-brief = другие журналы
+
+## Доставка
+
+delivery = Доставка: { $stage }.
+delivery-local = заметка хранится в локальном журнале, сервера нет
+delivery-queued = в очереди на отправку в LightRAG
+delivery-accepted = LightRAG принял заметку, но ещё не проиндексировал
+delivery-repairing = сбой, следующая попытка через { $time }
+delivery-indexed = заметка проиндексирована в LightRAG
+delivery-deleting = ожидается удаление из LightRAG
+delivery-deleted = заметка удалена из LightRAG
+delivery-missing = заметка пропала из LightRAG; lightrag-memory sync --restore отправит её заново
+delivery-not-indexed = документ есть в LightRAG, но не проиндексирован
+backlog-notes =
+    { $count ->
+        [one] { $count } заметка
+        [few] { $count } заметки
+       *[many] { $count } заметок
+    }
+backlog-deletions =
+    { $count ->
+        [one] { $count } удаление
+        [few] { $count } удаления
+       *[many] { $count } удалений
+    }
+backlog-age = ожидание до { $time }
+trouble-unreachable = LightRAG недоступен
+trouble-timeout = LightRAG не ответил вовремя
+trouble-unauthorized = LightRAG отказал в доступе: проверьте LIGHTRAG_API_KEY или логин и пароль
+trouble-server-error = LightRAG вернул ошибку
+trouble-busy = LightRAG занят
+trouble-refused = LightRAG отклонил заметку
+trouble-indexing-failed = индексация не удалась
+trouble-stranded = LightRAG принял заметку, но так и не проиндексировал
+trouble-vanished = LightRAG принял заметку и потерял её
+trouble-not-deleted = LightRAG ещё не удалил заметку
+
+## Сохранение, отслеживание и забывание. Скрипты ищут «id: » в первой строке ответа о сохранении.
+
+saved = Сохранено, id: { $id }
+saved-already = Уже сохранено, id: { $id }
+saved-supersedes = Заметка заменяет { $ids }.
+saved-retracts = Заметка отменяет { $ids }.
+saved-scheduled = Она вступит в силу { $date }.
+saved-masked = Перед сохранением скрыты учётные данные: { $kinds }.
+saved-similar = Она очень похожа на заметку { $id }, которая остаётся актуальной. Если это замена, сохраните её ещё раз, указав оба id в supersedes.
+saved-conflict = Она конфликтует с { $ids }: они заменяют одну и ту же заметку. Чтобы снять конфликт, сохраните заметку, заменяющую их все.
+tracked-waiting = Документ { $name } ждёт индексации.
+tracked-indexing = Документ { $name } индексируется.
+tracked-processed = Документ { $name } проиндексирован.
+tracked-failed = Документ { $name } не удалось проиндексировать.
+tracked-failed-because = Документ { $name } не удалось проиндексировать: { $reason }
+tracked-duplicate = Документ { $name } отклонён как дубликат.
+tracked-more = Не показано документов: { $count }.
+forgotten = Забыто, id: { $id }
+forgotten-already = Уже забыто, id: { $id }
+forgotten-not-scrubbed = Журнал читает другой процесс, поэтому текст мог остаться на диске. Стереть его: lightrag-memory sync
+
+## Ответы LightRAG
+
+answer-sources = Источники
+answer-more-sources = не вошло источников: { $count }
+answer-cut = конец ответа не вошёл
+answer-superseded = могло устареть: среди источников есть заменённые заметки ({ $ids }); сверьтесь с memory_search
+answer-unchecked = источники не проверены: локальный журнал не читается
+answer-undelivered =
+    { $count ->
+        [one] { $count } заметка ещё не проиндексирована и не учтена; ищите через memory_search
+        [few] { $count } заметки ещё не проиндексированы и не учтены; ищите через memory_search
+       *[many] { $count } заметок ещё не проиндексировано и не учтено; ищите через memory_search
+    }
+answer-no-match = LightRAG не нашёл материала для ответа. Попробуйте memory_search; если и там пусто, так и скажите пользователю и не выдумывайте ответ.
+answer-withheld = Ответ не показан: он опирается на забытые заметки, которые LightRAG ещё не удалил ({ $ids }). Воспользуйтесь memory_search или спросите позже.
+
+## Чтение
+
+read-unknown = такой заметки нет: { $name }
+read-left-out = не вошло заметок с конца: { $count }; прочитайте их отдельно
+read-more = всего символов: { $total }; продолжение — с offset { $next }
+read-past-end = offset за концом текста; всего символов: { $total }
+read-forgotten = Её текст стёрт.
+read-not-held = Её текста нет на этой машине. При включённом зеркале его загрузит lightrag-memory sync.
+read-gaps = На этой машине только часть текста: в зеркале есть пропуски.
+read-quote-holds = Цитата подтверждена: заметка существует, актуальна и содержит эти слова.
+read-quote-not-current = Цитата неактуальна: заметка существует и содержит эти слова, но она { $state }.
+read-quote-not-found = Цитата не найдена: заметка существует ({ $state }), но этих слов в ней нет.
+read-quote-cannot-tell = Цитата не проверена: заметка существует ({ $state }), но есть ли в ней эти слова, неизвестно.
+read-quote-forgotten = Цитата не подтверждена: заметка забыта.
+read-state = Состояние: { $state }
+read-citation = Для ссылки: { $citation }
+read-author = Автор: { $name }
+read-project = Проект: { $name }
+read-later = Более поздние версии: { $notes }
+read-earlier = Более ранние версии: { $notes }
+read-history-cut = История на этом не кончается: прочитайте самую дальнюю заметку.
+read-evidence = Основания: { $notes }
+read-namesakes = Другие заметки с этим источником: { $ids }
+citation = { $source }, { $date } (память, id { $id })
+citation-undated = { $source } (память, id { $id })
+
+## Списки
+
+list-current = память: актуальные заметки, сначала новые
+list-open = память: открытые задачи, сначала новые
+list-review = память: решения, у которых изменились основания, сначала новые
+list-conflict = память: конфликтующие заметки, сначала новые
+list-undelivered = память: заметки, не доставленные в LightRAG, сначала новые
+list-catalogue-behind = список документов LightRAG получен не весь: выполните lightrag-memory sync
+list-empty = Таких нет.
+list-more = есть и более старые: увеличьте limit или сузьте список
+list-left-out = не вошло: { $count }; сузьте список
+list-left-out-and-more = не вошло больше { $count }; сузьте список
+
+## Состояние
+
+status-no-server = Локальная память без сервера (LIGHTRAG_URL=off).
+status-up = LightRAG { $version } по адресу { $url } работает.
+status-up-no-version = LightRAG по адресу { $url } работает.
+status-down = LightRAG по адресу { $url } не работает. { $cause }
+status-counts = Доступ есть. Документы: обработано — { $processed }, индексируется — { $indexing }, в очереди — { $waiting }, с ошибкой — { $failed }.
+status-pipeline-idle = Конвейер свободен.
+status-pipeline-busy = Конвейер занят.
+status-pipeline-busy-with = Конвейер занят ({ $words }).
+status-pipeline-wedged = Похоже, конвейер завис и не принимает записи. Перезапустите LightRAG.
+status-search = Пробный поиск занял { $time }.
+status-search-failed = Пробный поиск не удался. { $cause }
+status-slow = LightRAG работает медленно: поиск занимает около { $time } при сроке { $deadline }, и его результаты опаздывают. Увеличьте LIGHTRAG_SEARCH_DEADLINE.
+status-journal =
+    { $count ->
+        [one] Журнал: { $count } заметка в { $path }
+        [few] Журнал: { $count } заметки в { $path }
+       *[many] Журнал: { $count } заметок в { $path }
+    }
+status-journal-failed = Журнал: { $path }. { $cause }
+status-delivered = Очередь доставки пуста.
+status-undelivered = Ещё не доставлено: { $backlog }.
+status-mirror = Зеркало: сторонних документов целиком — { $whole } из { $documents }, { $size }.
+status-mirror-partial = Частично — { $count }.
+status-mirror-limit = Достигнут предел LIGHTRAG_MCP_MIRROR_LIMIT.
+status-mirror-unlisted = Их может быть больше: список документов LightRAG получен не весь.
+status-mirror-off = Зеркало выключено.
+status-scope = Область доступа: { $scope }
+status-read-only = Эта память доступна только для чтения.
+
+## Синхронизация и перенос
+
+synced-delivered = Доставлено и подтверждено: { $count }.
+synced-restored = Снова поставлено в очередь: { $count }.
+synced-mirror-stopped = Зеркало заполнено не до конца. { $cause }
+moved =
+    { $count ->
+        [one] Из журнала { $name } перенесена { $count } заметка.
+        [few] Из журнала { $name } перенесены { $count } заметки.
+       *[many] Из журнала { $name } перенесено { $count } заметок.
+    }

@@ -1,3 +1,46 @@
-//! The `render` layer.
+//! Results and errors in words, within a budget.
+//!
+//! Each operation has a file whose public function returns a [`Reply`]. A reply's own lines are
+//! bracketed or are headings; `escape` keeps stored text from looking like either.
 
+mod answer;
+pub mod budget;
+pub mod caveats;
+mod delivery;
+mod error;
+pub mod escape;
+mod failures;
+pub mod fragments;
+pub mod graph_lines;
+pub mod label;
+mod list;
+pub mod notices;
+mod page;
+mod read;
+pub mod repeats;
+mod save;
+mod search;
 pub mod settings;
+mod status;
+mod synchronise;
+pub mod units;
+
+pub use answer::answer;
+pub use budget::Budget;
+pub use error::error;
+pub use escape::inline;
+pub use failures::server_error;
+pub use list::listing;
+pub use read::readings;
+pub use save::{forgotten, saved, tracked};
+pub use search::search;
+pub use status::report;
+pub use synchronise::{moved, synced};
+
+#[derive(Clone, Debug)]
+pub struct Reply {
+    pub text: String,
+    /// What `--json` prints: the same selection as `text`, with stored text exact. Scripts rely
+    /// on its fields, so they may be added to and never renamed.
+    pub json: serde_json::Value,
+}

@@ -1,0 +1,120 @@
+//! The reply with LightRAG's own answer: warnings first, then the answer and its sources.
+
+use serde_json::json;
+
+use super::Reply;
+use super::budget::{Budget, Size};
+use super::escape::{quoted, quoted_prefix};
+use super::label::{Detail, card_json, id_list, own_label};
+use crate::i18n::{Texts, tr};
+use crate::memory::{Answer, Card, State};
+use crate::note::NoteId;
+
+const NAMED_IDS: usize = 3;
+
+pub fn answer(texts: &Texts, answer: &Answer, budget: Budget) -> Reply {
+    let (text, json) = match answer {
+        Answer::Given {
+            text,
+            sources,
+            undelivered,
+            unchecked,
+        } => {
+            let mut reply =
+                warnings(texts, sources, *unchecked) + &not_indexed(texts, *undelivered);
+            let room = budget.room() - Size::of(&reply);
+            // A long answer leaves its sources a quarter of the room.
+            let beside_answer = room - Size::of(&quoted(text));
+            let quarter = room.divided_by(4);
+            let source_room = if quarter.fits(beside_answer) {
+                beside_answer
+            } else {
+                quarter
+            };
+            let (source_lines, listed) = source_lines(texts, sources, source_room);
+            let (lines, shown) = answer_lines(texts, text, room - Size::of(&source_lines));
+            reply = reply + &lines + &source_lines;
+            let json = json!({
+                "outcome": "given",
+                "answer": shown,
+                "cut": shown.len() < text.len(),
+                "sources": sources.iter().take(listed).map(card_json).collect::<Vec<_>>(),
+                "sources_left_out": sources.len() - listed,
+                "superseded_sources": superseded(sources),
+                "sources_checked": !unchecked,
+                "undelivered": undelivered,
+            });
+            (reply, json)
+        }
+        Answer::NoMatch { undelivered } => (
+            not_indexed(texts, *undelivered) + &tr!(texts, "answer-no-match"),
+            json!({ "outcome": "no_match", "undelivered": undelivered }),
+        ),
+        Answer::Withheld { forgotten } => (
+            tr!(
+                texts,
+                "answer-withheld",
+                ids = id_list(forgotten, NAMED_IDS)
+            ),
+            json!({ "outcome": "withheld", "forgotten": forgotten }),
+        ),
+    };
+    Reply {
+        text: budget.close(text),
+        json,
+    }
+}
+
+fn superseded(sources: &[Card]) -> Vec<NoteId> {
+    let stale = sources
+        .iter()
+        .filter(|card| card.state == State::Superseded);
+    stale.map(|card| card.note.id).collect()
+}
+
+fn warnings(texts: &Texts, sources: &[Card], unchecked: bool) -> String {
+    let stale = superseded(sources);
+    let outdated = (!stale.is_empty())
+        .then(|| tr!(texts, "answer-superseded", ids = id_list(&stale, NAMED_IDS)));
+    let warnings = outdated
+        .into_iter()
+        .chain(unchecked.then(|| tr!(texts, "answer-unchecked")));
+    warnings.map(|warning| format!("[{warning}]\n")).collect()
+}
+
+fn not_indexed(texts: &Texts, notes: u64) -> String {
+    match notes {
+        0 => String::new(),
+        count => format!("[{}]\n", tr!(texts, "answer-undelivered", count = count)),
+    }
+}
+
+/// The lines to show, and the part of `text` that they hold.
+fn answer_lines<'a>(texts: &Texts, text: &'a str, room: Size) -> (String, &'a str) {
+    let whole = quoted(text);
+    if Size::of(&whole).fits(room) {
+        return (whole, text);
+    }
+    let mark = format!("[{}]\n", tr!(texts, "answer-cut"));
+    let start = quoted_prefix(text, room - Size::of_line(&mark));
+    (quoted(start) + &mark, start)
+}
+
+/// The section, and how many sources it names.
+fn source_lines(texts: &Texts, sources: &[Card], room: Size) -> (String, usize) {
+    if sources.is_empty() {
+        return (String::new(), 0);
+    }
+    let mut lines = format!("## {}\n", tr!(texts, "answer-sources"));
+    let more = |count: usize| format!("[{}]", tr!(texts, "answer-more-sources", count = count));
+    let mut free = room - Size::of(&lines) - Size::of(&more(sources.len()));
+    for (listed, card) in sources.iter().enumerate() {
+        let label = own_label(texts, card, Detail::Full) + "\n";
+        if !Size::of(&label).fits(free) {
+            return (lines + &more(sources.len() - listed), listed);
+        }
+        free = free - Size::of(&label);
+        lines += &label;
+    }
+    (lines, sources.len())
+}

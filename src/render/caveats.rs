@@ -1,0 +1,85 @@
+//! What a search did not cover, as parts of its header.
+
+use serde_json::{Value, json};
+
+use super::failures::{server_cause, server_code, server_error, store_cause};
+use super::label::{Detail, merged};
+use super::units::seconds;
+use crate::i18n::{Texts, tr};
+use crate::memory::{Caveat, Miss};
+
+pub fn caveat(texts: &Texts, caveat: &Caveat, detail: Detail) -> String {
+    match (caveat, detail) {
+        (Caveat::FellBack { cause }, Detail::Full) => {
+            tr!(texts, "caveat-fell-back", cause = miss(texts, cause))
+        }
+        (Caveat::FellBack { .. }, Detail::Brief) => tr!(texts, "caveat-fell-back-brief"),
+        (Caveat::NoServerResults { cause }, Detail::Full) => {
+            tr!(texts, "caveat-no-server", cause = miss(texts, cause))
+        }
+        (Caveat::NoServerResults { .. }, Detail::Brief) => tr!(texts, "caveat-no-server-brief"),
+        (Caveat::PartialMirror { whole, documents }, Detail::Full) => {
+            tr!(
+                texts,
+                "caveat-partial-mirror",
+                whole = *whole,
+                documents = *documents
+            )
+        }
+        (Caveat::PartialMirror { .. }, Detail::Brief) => tr!(texts, "caveat-partial-mirror-brief"),
+        (Caveat::CatalogueBehind, Detail::Full) => tr!(texts, "caveat-catalogue"),
+        (Caveat::CatalogueBehind, Detail::Brief) => tr!(texts, "caveat-catalogue-brief"),
+        (Caveat::JournalUnreadable { error }, Detail::Full) => {
+            tr!(texts, "caveat-journal", cause = store_cause(texts, error))
+        }
+        (Caveat::JournalUnreadable { .. }, Detail::Brief) => tr!(texts, "caveat-journal-brief"),
+    }
+}
+
+pub fn caveat_json(texts: &Texts, each: &Caveat) -> Value {
+    let (code, particulars) = match each {
+        Caveat::FellBack { cause } => ("fell_back", json!({ "cause": miss_code(cause) })),
+        Caveat::NoServerResults { cause } => {
+            ("no_server_results", json!({ "cause": miss_code(cause) }))
+        }
+        Caveat::PartialMirror { whole, documents } => (
+            "partial_mirror",
+            json!({ "whole": whole, "documents": documents }),
+        ),
+        Caveat::CatalogueBehind => ("catalogue_behind", Value::Null),
+        Caveat::JournalUnreadable { .. } => ("journal_unreadable", Value::Null),
+    };
+    merged(
+        json!({ "code": code, "message": caveat(texts, each, Detail::Full) }),
+        particulars,
+    )
+}
+
+/// Why LightRAG brought nothing, in a few words.
+pub fn miss(texts: &Texts, miss: &Miss) -> String {
+    match miss {
+        Miss::Failed { error } => server_cause(texts, error),
+        Miss::Late { seconds: after } => tr!(texts, "miss-late", time = seconds(texts, *after)),
+        Miss::Stalled => tr!(texts, "miss-stalled"),
+        Miss::Busy => tr!(texts, "miss-busy"),
+        Miss::NoMatch => tr!(texts, "miss-no-match"),
+    }
+}
+
+/// The same in whole sentences, with what to do.
+pub fn miss_with_cure(texts: &Texts, cause: &Miss) -> String {
+    match cause {
+        Miss::Failed { error } => server_error(texts, error),
+        _ => tr!(texts, "miss-with-cure", cause = miss(texts, cause)),
+    }
+}
+
+fn miss_code(miss: &Miss) -> &'static str {
+    match miss {
+        Miss::Failed { error } => server_code(error),
+        Miss::Late { .. } => "deadline",
+        Miss::Stalled => "server_stalled",
+        Miss::Busy => "server_busy",
+        Miss::NoMatch => "no_match",
+    }
+}

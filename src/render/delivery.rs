@@ -1,0 +1,118 @@
+//! How far a note has got on its way to LightRAG, and what holds it up.
+
+use chrono::Utc;
+use serde_json::{Value, json};
+
+use super::escape::inline;
+use super::failures::DETAIL_CHARS;
+use super::units::span;
+use crate::i18n::{Texts, tr};
+use crate::memory::Delivery;
+use crate::store::{Backlog, Cause, Trouble};
+
+/// A whole sentence.
+pub fn delivery_line(texts: &Texts, stage: &Delivery) -> String {
+    tr!(texts, "delivery", stage = delivery(texts, stage))
+}
+
+/// The stage and its trouble, in a few words.
+pub fn delivery(texts: &Texts, stage: &Delivery) -> String {
+    let words = match stage {
+        Delivery::Local => tr!(texts, "delivery-local"),
+        Delivery::Queued { .. } => tr!(texts, "delivery-queued"),
+        Delivery::Accepted { .. } => tr!(texts, "delivery-accepted"),
+        Delivery::Repairing { next_try, .. } => {
+            tr!(
+                texts,
+                "delivery-repairing",
+                time = span(texts, Utc::now(), *next_try)
+            )
+        }
+        Delivery::Indexed => tr!(texts, "delivery-indexed"),
+        Delivery::Deleting { .. } => tr!(texts, "delivery-deleting"),
+        Delivery::Deleted => tr!(texts, "delivery-deleted"),
+        Delivery::Missing => tr!(texts, "delivery-missing"),
+        Delivery::NotIndexed => tr!(texts, "delivery-not-indexed"),
+    };
+    with_trouble(texts, words, parts(stage).1)
+}
+
+pub fn delivery_json(texts: &Texts, stage: &Delivery) -> Value {
+    let (code, trouble) = parts(stage);
+    let next_try = match stage {
+        Delivery::Repairing { next_try, .. } => Some(next_try),
+        _ => None,
+    };
+    json!({ "stage": code, "trouble": trouble_json(texts, trouble), "next_try": next_try })
+}
+
+/// The count, the age and the reason, in a few words. `None` if nothing is waiting.
+pub fn backlog(texts: &Texts, backlog: &Backlog) -> Option<String> {
+    let mut counts = Vec::new();
+    counts.extend((backlog.notes > 0).then(|| tr!(texts, "backlog-notes", count = backlog.notes)));
+    let deletions = backlog.deletions;
+    counts.extend((deletions > 0).then(|| tr!(texts, "backlog-deletions", count = deletions)));
+    if counts.is_empty() {
+        return None;
+    }
+    let age = backlog.since.map(|since| span(texts, since, Utc::now()));
+    counts.extend(age.map(|time| tr!(texts, "backlog-age", time = time)));
+    Some(with_trouble(
+        texts,
+        counts.join(", "),
+        backlog.trouble.as_ref(),
+    ))
+}
+
+pub fn backlog_json(texts: &Texts, backlog: &Backlog) -> Value {
+    json!({
+        "notes": backlog.notes,
+        "deletions": backlog.deletions,
+        "since": backlog.since,
+        "trouble": trouble_json(texts, backlog.trouble.as_ref()),
+    })
+}
+
+fn parts(stage: &Delivery) -> (&'static str, Option<&Trouble>) {
+    match stage {
+        Delivery::Local => ("local", None),
+        Delivery::Queued { trouble } => ("queued", trouble.as_ref()),
+        Delivery::Accepted { trouble } => ("accepted", trouble.as_ref()),
+        Delivery::Repairing { trouble, .. } => ("repairing", trouble.as_ref()),
+        Delivery::Indexed => ("indexed", None),
+        Delivery::Deleting { trouble } => ("deleting", trouble.as_ref()),
+        Delivery::Deleted => ("deleted", None),
+        Delivery::Missing => ("missing", None),
+        Delivery::NotIndexed => ("not_indexed", None),
+    }
+}
+
+fn with_trouble(texts: &Texts, words: String, trouble: Option<&Trouble>) -> String {
+    match trouble {
+        Some(trouble) => format!("{words}; {}", reason(texts, trouble)),
+        None => words,
+    }
+}
+
+fn trouble_json(texts: &Texts, trouble: Option<&Trouble>) -> Option<Value> {
+    trouble.map(|t| json!({ "code": t.cause, "message": reason(texts, t), "detail": t.detail }))
+}
+
+fn reason(texts: &Texts, trouble: &Trouble) -> String {
+    let cause = match trouble.cause {
+        Cause::Unreachable => tr!(texts, "trouble-unreachable"),
+        Cause::Timeout => tr!(texts, "trouble-timeout"),
+        Cause::Unauthorized => tr!(texts, "trouble-unauthorized"),
+        Cause::ServerError => tr!(texts, "trouble-server-error"),
+        Cause::Busy => tr!(texts, "trouble-busy"),
+        Cause::Refused => tr!(texts, "trouble-refused"),
+        Cause::IndexingFailed => tr!(texts, "trouble-indexing-failed"),
+        Cause::Stranded => tr!(texts, "trouble-stranded"),
+        Cause::Vanished => tr!(texts, "trouble-vanished"),
+        Cause::NotDeleted => tr!(texts, "trouble-not-deleted"),
+    };
+    match inline(&trouble.detail, DETAIL_CHARS).as_str() {
+        "" => cause,
+        detail => format!("{cause} ({detail})"),
+    }
+}

@@ -1,0 +1,164 @@
+//! The reply to an operation that did nothing: the cause, then the cure.
+
+use serde_json::json;
+
+use super::Reply;
+use super::caveats::miss_with_cure;
+use super::escape::inline;
+use super::failures::{server_code, server_error, store_code, store_error};
+use super::label::id_list;
+use super::units::mebibytes;
+use crate::i18n::{Texts, tr};
+use crate::lightrag;
+use crate::memory::{Error, Miss, Settings};
+
+const NAME_CHARS: usize = 100;
+const LIST_CHARS: usize = 200;
+
+pub fn error(texts: &Texts, error: &Error, settings: &Settings) -> Reply {
+    let mut text = message(texts, error);
+    if let Some((server, _)) = settings.server.as_ref().zip(wrong_address(error)) {
+        // The user name, the password and the query of an address may be secret.
+        let url = format!(
+            "{}{}",
+            server.url.origin().ascii_serialization(),
+            server.url.path()
+        );
+        let url = inline(url.trim_end_matches('/'), NAME_CHARS);
+        text = format!("{text} {}", tr!(texts, "error-address", url = url));
+    }
+    let json = json!({ "error": { "code": code(error), "message": text } });
+    Reply { text, json }
+}
+
+fn message(texts: &Texts, error: &Error) -> String {
+    let list = |names: &[String]| inline(&names.join(", "), LIST_CHARS);
+    match error {
+        Error::Store(trouble) => store_error(texts, trouble),
+        Error::NotSaved(trouble) => tr!(
+            texts,
+            "error-not-saved",
+            cause = store_error(texts, trouble)
+        ),
+        Error::Server(failure) => server_error(texts, failure),
+        Error::NoServer => tr!(texts, "error-no-server"),
+        Error::NothingSearched { server, journal } => {
+            let server = server.as_ref().map(|miss| miss_with_cure(texts, miss));
+            let journal = journal.as_ref().map(|trouble| store_error(texts, trouble));
+            let causes: Vec<String> = server.into_iter().chain(journal).collect();
+            tr!(texts, "error-nothing-searched", causes = causes.join(" "))
+        }
+        Error::Blank { argument } => tr!(texts, "error-blank", argument = *argument),
+        Error::TooLong { argument, limit } => {
+            tr!(
+                texts,
+                "error-too-long",
+                argument = *argument,
+                limit = *limit
+            )
+        }
+        Error::TooMany { argument, limit } => {
+            tr!(
+                texts,
+                "error-too-many",
+                argument = *argument,
+                limit = *limit
+            )
+        }
+        Error::TextTooLarge { limit } => {
+            tr!(
+                texts,
+                "error-text-too-large",
+                limit = mebibytes(texts, *limit as u64)
+            )
+        }
+        Error::UnknownNote { reference } => {
+            tr!(
+                texts,
+                "error-unknown-note",
+                name = inline(reference, NAME_CHARS)
+            )
+        }
+        Error::AmbiguousSource { source_name, ids } => {
+            let name = inline(source_name, NAME_CHARS);
+            tr!(
+                texts,
+                "error-ambiguous-source",
+                name = name,
+                ids = id_list(ids, 10)
+            )
+        }
+        Error::StatusNeedsTask => tr!(texts, "error-status-needs-task"),
+        Error::RetractionNeedsTarget => tr!(texts, "error-retraction-needs-target"),
+        Error::OutsideScope { scope } => tr!(texts, "error-outside-scope", scope = list(scope)),
+        Error::ReadOnly => tr!(texts, "error-read-only"),
+        Error::NotInScopedMemory => tr!(texts, "error-not-in-scoped-memory"),
+        Error::ForeignNeedsForce { id } => {
+            tr!(texts, "error-foreign-needs-force", id = id.as_str())
+        }
+        Error::UnknownJournal { name, known } if known.is_empty() => {
+            tr!(
+                texts,
+                "error-no-other-journal",
+                name = inline(name, NAME_CHARS)
+            )
+        }
+        Error::UnknownJournal { name, known } => {
+            tr!(
+                texts,
+                "error-unknown-journal",
+                name = inline(name, NAME_CHARS),
+                known = list(known)
+            )
+        }
+    }
+}
+
+/// Scripts rely on these.
+fn code(error: &Error) -> &'static str {
+    match error {
+        Error::Store(trouble) => store_code(trouble),
+        Error::NotSaved(_) => "not_saved",
+        Error::Server(failure) => server_code(failure),
+        Error::NoServer => "no_server",
+        Error::NothingSearched { .. } => "nothing_searched",
+        Error::Blank { .. } => "blank_argument",
+        Error::TooLong { .. } => "argument_too_long",
+        Error::TooMany { .. } => "too_many_items",
+        Error::TextTooLarge { .. } => "text_too_large",
+        Error::UnknownNote { .. } => "unknown_note",
+        Error::AmbiguousSource { .. } => "ambiguous_source",
+        Error::StatusNeedsTask => "status_needs_task",
+        Error::RetractionNeedsTarget => "retraction_needs_target",
+        Error::OutsideScope { .. } => "outside_scope",
+        Error::ReadOnly => "read_only",
+        Error::NotInScopedMemory => "not_in_scoped_memory",
+        Error::ForeignNeedsForce { .. } => "foreign_needs_force",
+        Error::UnknownJournal { .. } => "unknown_journal",
+    }
+}
+
+/// The server's failure, if a wrong address could explain it.
+fn wrong_address(error: &Error) -> Option<&lightrag::Error> {
+    use lightrag::Error::{BadReply, Redirected, Status, Tls, Unreachable};
+    let (Error::Server(error)
+    | Error::NothingSearched {
+        server: Some(Miss::Failed { error }),
+        ..
+    }) = error
+    else {
+        return None;
+    };
+    let suspect = matches!(
+        error,
+        Unreachable { .. }
+            | Tls { .. }
+            | Redirected { .. }
+            | BadReply { .. }
+            | Status {
+                status: 404 | 405,
+                ..
+            }
+    );
+    suspect.then_some(error)
+}

@@ -1,0 +1,298 @@
+//! The budgeter: which passages of which notes a reply has room for.
+//!
+//! A note is shown as its label and runs of adjoining passages, with a `…` line wherever text is
+//! skipped. What a passage costs depends only on whether the next one is shown, so a pick is
+//! priced by looking at its own passages and the one before them.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use serde_json::{Value, json};
+
+use super::budget::Size;
+use super::escape::{quoted, quoted_prefix, quoted_size};
+use super::label::{Detail, card_json, label, merged};
+use crate::i18n::{Texts, tr};
+use crate::memory::{Findings, FoundNote};
+use crate::text::rank::Pick;
+
+const GAP: &str = "…\n";
+const GAP_SIZE: Size = Size {
+    chars: 2,
+    bytes: GAP.len(),
+};
+const LINE_BREAK: Size = Size::ascii(1);
+
+/// The passages chosen so far.
+pub struct Fragments<'a> {
+    texts: &'a Texts,
+    picks: &'a [Pick],
+    notes: Vec<Excerpt<'a>>,
+    /// The notes that are shown, best first.
+    order: Vec<usize>,
+    room: Size,
+    used: Size,
+}
+
+impl<'a> Fragments<'a> {
+    /// Nothing is chosen yet. [`Self::text`] will never take more than `room`.
+    pub fn new(texts: &'a Texts, findings: &'a Findings, room: Size) -> Self {
+        Self {
+            texts,
+            picks: &findings.picks,
+            notes: findings.notes.iter().map(Excerpt::new).collect(),
+            order: Vec::new(),
+            room,
+            used: Size::default(),
+        }
+    }
+
+    /// Takes the picks in order, skipping those that do not fit or hold a passage that is not
+    /// `wanted`. `kept` stays free unless the best passage needs it; if that passage does not fit
+    /// at all, it is cut.
+    pub fn fill(&mut self, kept: Size, wanted: impl Fn(&str) -> bool) {
+        for pick in self.picks {
+            let limit = if self.is_empty() {
+                self.room
+            } else {
+                self.room - kept
+            };
+            let taken = self.take(pick, limit, &wanted);
+            if !taken && self.is_empty() && pick.passages.len() == 1 {
+                self.take_cut(pick);
+            }
+        }
+        if let Some(best) = self.picks.first().filter(|_| self.is_empty()) {
+            self.take_cut(best);
+        }
+    }
+
+    /// Takes every pick, or stops at the first that does not fit and says so.
+    pub fn take_all(&mut self) -> bool {
+        self.picks
+            .iter()
+            .all(|pick| self.take(pick, self.room, &|_| true))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.order.is_empty()
+    }
+
+    pub fn free(&self) -> Size {
+        self.room - self.used
+    }
+
+    /// How many of the picked passages are not shown in full.
+    pub fn left_out(&self) -> usize {
+        let mut counted: Vec<Vec<bool>> = self.notes.iter().map(|n| n.shown.clone()).collect();
+        let mut count = 0;
+        for pick in self.picks {
+            let note = counted.get_mut(pick.candidate);
+            for seen in note
+                .and_then(|n| n.get_mut(pick.passages.clone()))
+                .unwrap_or_default()
+            {
+                count += usize::from(!std::mem::replace(seen, true));
+            }
+        }
+        count
+    }
+
+    /// The exact text of every run that is shown.
+    pub fn runs(&self) -> impl Iterator<Item = String> {
+        self.shown().flat_map(Excerpt::runs)
+    }
+
+    /// The labels and passages, ending with a line break.
+    pub fn text(&self) -> String {
+        let mut text = String::with_capacity(self.used.bytes);
+        for note in self.shown() {
+            text.push_str(note.label(self.texts, self.room));
+            if note.is_textless() {
+                continue;
+            }
+            let runs: Vec<String> = note.runs().iter().map(|run| quoted(run)).collect();
+            text.push_str(if note.shows_start() { "" } else { GAP });
+            text.push_str(&runs.join(GAP));
+            text.push_str(if note.shows_end() { "" } else { GAP });
+        }
+        text
+    }
+
+    pub fn json(&self) -> Value {
+        let note_json = |note: &Excerpt| {
+            let shown = json!({
+                "replaces": note.found.replaces,
+                "fragments": note.runs(),
+                "from_start": note.shows_start(),
+                "to_end": note.shows_end(),
+            });
+            merged(card_json(&note.found.card), shown)
+        };
+        self.shown().map(note_json).collect()
+    }
+
+    fn shown(&self) -> impl Iterator<Item = &Excerpt<'a>> {
+        self.order.iter().filter_map(|at| self.notes.get(*at))
+    }
+
+    /// Whether the pick is shown now.
+    fn take(&mut self, pick: &Pick, limit: Size, wanted: &impl Fn(&str) -> bool) -> bool {
+        let Some(note) = self.notes.get_mut(pick.candidate) else {
+            return true;
+        };
+        let range = &pick.passages;
+        if note.new_passages(range).next().is_none() {
+            return true;
+        }
+        // Most picks of a long list fail here, before their text is looked at closely.
+        let words = note
+            .new_passages(range)
+            .map(|text| Size::of(text.trim_end()))
+            .sum::<Size>();
+        if note.cut.is_some() || !(self.used + words - GAP_SIZE - GAP_SIZE).fits(limit) {
+            return false;
+        }
+        let is_new = !note.opened;
+        let mut used = self.used + note.cost_around(range, range);
+        if is_new {
+            used += Size::of(note.label(self.texts, self.room));
+        } else {
+            used = used - note.cost_around(range, &(0..0));
+        }
+        if !used.fits(limit) || !note.new_passages(range).all(wanted) {
+            return false;
+        }
+        note.shown
+            .get_mut(range.clone())
+            .unwrap_or_default()
+            .fill(true);
+        note.opened = true;
+        self.order.extend(is_new.then_some(pick.candidate));
+        self.used = used;
+        true
+    }
+
+    fn take_cut(&mut self, pick: &Pick) {
+        let Some(note) = self.notes.get_mut(pick.candidate) else {
+            return;
+        };
+        let frame = Size::of(note.label(self.texts, self.room)) + GAP_SIZE + GAP_SIZE + LINE_BREAK;
+        let at = pick.passages.start;
+        let text = note
+            .found
+            .passages
+            .get(at)
+            .map_or("", |passage| &passage.text);
+        let start = quoted_prefix(text, self.room - frame);
+        if !start.trim().is_empty() {
+            note.cut = Some((at, start));
+            self.used = frame + quoted_size(start);
+            self.order.push(pick.candidate);
+        }
+    }
+}
+
+/// What is shown of one note.
+struct Excerpt<'a> {
+    found: &'a FoundNote,
+    shown: Vec<bool>,
+    /// Some passage is shown.
+    opened: bool,
+    /// All that is shown is the start of this passage.
+    cut: Option<(usize, &'a str)>,
+    label: OnceCell<String>,
+}
+
+impl<'a> Excerpt<'a> {
+    fn new(found: &'a FoundNote) -> Self {
+        let shown = vec![false; found.passages.len()];
+        Self {
+            found,
+            shown,
+            opened: false,
+            cut: None,
+            label: OnceCell::new(),
+        }
+    }
+
+    /// With its line break, and for a note whose text is not held, a line that says so.
+    fn label(&self, texts: &Texts, room: Size) -> &str {
+        self.label.get_or_init(|| {
+            let build =
+                |detail| label(texts, &self.found.card, &self.found.replaces, detail) + "\n";
+            let mut lines = build(Detail::Full);
+            if !Size::of(&lines).fits(room.divided_by(2)) {
+                lines = build(Detail::Brief);
+            }
+            if self.is_textless() {
+                lines += &format!("[{}]\n", tr!(texts, "reply-text-not-held"));
+            }
+            lines
+        })
+    }
+
+    fn is_textless(&self) -> bool {
+        matches!(self.found.passages.as_slice(), [only] if only.text.is_empty())
+    }
+
+    fn is_shown(&self, at: usize) -> bool {
+        self.shown.get(at) == Some(&true)
+    }
+
+    fn shows_start(&self) -> bool {
+        self.found.from_start && (self.is_shown(0) || matches!(self.cut, Some((0, _))))
+    }
+
+    fn shows_end(&self) -> bool {
+        self.found.to_end && self.shown.last() == Some(&true)
+    }
+
+    fn new_passages(&self, range: &Range<usize>) -> impl Iterator<Item = &str> {
+        let passages = self.found.passages.get(range.clone()).unwrap_or_default();
+        let new = passages
+            .iter()
+            .zip(range.clone())
+            .filter(|(_, at)| !self.is_shown(*at));
+        new.map(|(passage, _)| passage.text.as_str())
+    }
+
+    /// The part of the note's cost that showing `range` can change, if `added` were shown too.
+    fn cost_around(&self, range: &Range<usize>, added: &Range<usize>) -> Size {
+        let passages = &self.found.passages;
+        let is_shown = |at: usize| self.is_shown(at) || added.contains(&at);
+        let cost = |at: usize| {
+            let text = passages.get(at).map_or("", |passage| &passage.text);
+            match passages.get(at + 1) {
+                Some(next) if next.follows_previous && is_shown(at + 1) => quoted_size(text),
+                None if self.found.to_end => quoted_size(text.trim_end()) + LINE_BREAK,
+                _ => quoted_size(text.trim_end()) + LINE_BREAK + GAP_SIZE,
+            }
+        };
+        let opening = if self.found.from_start && is_shown(0) {
+            Size::default()
+        } else {
+            GAP_SIZE
+        };
+        let affected = range.start.saturating_sub(1)..range.end;
+        opening + affected.filter(|at| is_shown(*at)).map(cost).sum()
+    }
+
+    fn runs(&self) -> Vec<String> {
+        let mut runs: Vec<String> = self
+            .cut
+            .iter()
+            .map(|(_, start)| (*start).to_owned())
+            .collect();
+        let mut previous_is_shown = false;
+        for (passage, &shown) in self.found.passages.iter().zip(&self.shown) {
+            match runs.last_mut() {
+                _ if !shown || passage.text.is_empty() => {}
+                Some(run) if previous_is_shown && passage.follows_previous => *run += &passage.text,
+                _ => runs.push(passage.text.clone()),
+            }
+            previous_is_shown = shown;
+        }
+        runs
+    }
+}

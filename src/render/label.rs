@@ -1,0 +1,113 @@
+//! The bracketed line that names a note and says how far to trust it.
+
+use serde_json::{Value, json};
+
+use super::escape::inline;
+use crate::i18n::{Texts, tr};
+use crate::memory::{Card, State};
+use crate::note::{Kind, Note, NoteId, Status};
+
+/// How much is spelled out. `Brief` keeps every warning and drops its particulars.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Full,
+    Brief,
+}
+
+/// `[source | id … | date | marks]`. `replaces` are the notes that it is shown in place of.
+pub fn label(texts: &Texts, card: &Card, replaces: &[NoteId], detail: Detail) -> String {
+    let (name_chars, most_ids) = match detail {
+        Detail::Full => (255, 3),
+        Detail::Brief => (16, 1),
+    };
+    let (note, list) = (&card.note, |ids| id_list(ids, most_ids));
+    let mut parts = vec![inline(&note.source, name_chars), format!("id {}", note.id)];
+    parts.extend(day(note).map(|date| match card.state {
+        State::Scheduled => tr!(texts, "label-takes-effect", date = date),
+        _ => date,
+    }));
+    // These are the values of tool arguments, so they are not translated.
+    match (note.kind, note.status) {
+        (Kind::Fact, _) => {}
+        (kind, None | Some(Status::Retracted)) => parts.push(kind.as_str().to_owned()),
+        (kind, Some(status)) => parts.push(format!("{} {}", kind.as_str(), status.as_str())),
+    }
+    if let Some(project) = note.project.as_ref().filter(|_| card.other_project) {
+        parts.push(tr!(
+            texts,
+            "label-project",
+            name = inline(project.as_str(), name_chars)
+        ));
+    }
+    parts.extend(match (note.is_retraction(), replaces) {
+        (true, []) => Some(tr!(texts, "label-retraction")),
+        (true, ids) => Some(tr!(texts, "label-retracts", ids = list(ids))),
+        (false, []) => None,
+        (false, ids) => Some(tr!(texts, "label-replaces", ids = list(ids))),
+    });
+    parts.extend(match (card.state, card.superseded_by.as_slice()) {
+        (State::Current | State::Scheduled, _) => None,
+        (State::Superseded, []) => Some(tr!(texts, "label-superseded")),
+        (State::Superseded, ids) => Some(tr!(texts, "label-superseded-by", ids = list(ids))),
+        (State::Forgotten, _) => Some(tr!(texts, "label-forgotten")),
+        (State::Missing, _) => Some(tr!(texts, "label-missing")),
+    });
+    parts.extend(card.under_review.then(|| tr!(texts, "label-needs-review")));
+    parts.extend(match card.conflicts_with.as_slice() {
+        [] => card.in_conflict.then(|| tr!(texts, "label-in-conflict")),
+        ids => Some(tr!(texts, "label-conflicts-with", ids = list(ids))),
+    });
+    format!("[{}]", parts.join(" | "))
+}
+
+/// The label of a note that is shown for its own sake.
+pub fn own_label(texts: &Texts, card: &Card, detail: Detail) -> String {
+    label(texts, card, &card.note.supersedes, detail)
+}
+
+/// `a, b +3`
+pub fn id_list(ids: &[NoteId], most: usize) -> String {
+    let listed: Vec<&str> = ids.iter().take(most).map(NoteId::as_str).collect();
+    match ids.len() - listed.len() {
+        0 => listed.join(", "),
+        more => format!("{} +{more}", listed.join(", ")),
+    }
+}
+
+pub fn day(note: &Note) -> Option<String> {
+    note.date.map(|date| date.date_naive().to_string())
+}
+
+pub fn note_json(note: &Note) -> Value {
+    json!({
+        "id": note.id,
+        "source": note.source,
+        "name": note.name,
+        "date": note.date,
+        "project": note.project,
+        "kind": note.kind,
+        "status": note.status,
+        "author": note.author,
+        "supersedes": note.supersedes,
+        "based_on": note.based_on,
+    })
+}
+
+pub fn card_json(card: &Card) -> Value {
+    let standing = json!({
+        "state": card.state,
+        "superseded_by": card.superseded_by,
+        "needs_review": card.under_review,
+        "in_conflict": card.in_conflict,
+        "conflicts_with": card.conflicts_with,
+    });
+    merged(note_json(&card.note), standing)
+}
+
+/// One object with the fields of both.
+pub fn merged(mut object: Value, more: Value) -> Value {
+    if let (Some(fields), Value::Object(more)) = (object.as_object_mut(), more) {
+        fields.extend(more);
+    }
+    object
+}

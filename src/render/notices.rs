@@ -1,0 +1,86 @@
+//! Trouble that a reply mentions unasked.
+
+use serde_json::{Value, json};
+
+use super::delivery::{backlog, backlog_json};
+use super::escape::one_line;
+use super::label::{Detail, merged};
+use crate::i18n::{Texts, tr};
+use crate::memory::Notice;
+use crate::store::OtherJournal;
+
+const JOURNAL_NAME_CHARS: usize = 200;
+
+/// A line for each notice, or in brief one line for all. Each ends with a line break.
+pub fn notice_lines(texts: &Texts, notices: &[Notice], detail: Detail) -> String {
+    if detail == Detail::Full || notices.is_empty() {
+        return notices
+            .iter()
+            .map(|each| format!("[{}]\n", notice(texts, each)))
+            .collect();
+    }
+    let brief = |notice: &Notice| match notice {
+        Notice::Stuck(_) => tr!(texts, "notice-stuck-brief"),
+        Notice::Missing { .. } => tr!(texts, "notice-missing-brief"),
+        Notice::OtherJournals { .. } => tr!(texts, "notice-other-journals-brief"),
+    };
+    let troubles = notices.iter().map(brief).collect::<Vec<_>>().join(", ");
+    format!("[{}]\n", tr!(texts, "notice-brief", troubles = troubles))
+}
+
+pub fn notices_json(texts: &Texts, notices: &[Notice]) -> Value {
+    let notice_json = |each: &Notice| {
+        let (code, particulars) = match each {
+            Notice::Stuck(waiting) => ("stuck", backlog_json(texts, waiting)),
+            Notice::Missing { notes } => ("missing", json!({ "notes": notes })),
+            Notice::OtherJournals { journals } => (
+                "other_journals",
+                json!({ "journals": journals_json(journals) }),
+            ),
+        };
+        merged(
+            json!({ "code": code, "message": notice(texts, each) }),
+            particulars,
+        )
+    };
+    notices.iter().map(notice_json).collect()
+}
+
+/// Its notes, and the command that brings them here.
+pub fn other_journal(texts: &Texts, journal: &OtherJournal) -> String {
+    let name = one_line(&journal.name, JOURNAL_NAME_CHARS);
+    let argument = shlex::try_quote(&name).unwrap_or_default();
+    let command = format!("lightrag-memory move --from {argument}");
+    tr!(
+        texts,
+        "notice-other-journal",
+        count = journal.notes,
+        command = command
+    )
+}
+
+pub fn journals_json(journals: &[OtherJournal]) -> Value {
+    journals
+        .iter()
+        .map(|other| json!({ "name": other.name, "notes": other.notes }))
+        .collect()
+}
+
+fn notice(texts: &Texts, notice: &Notice) -> String {
+    match notice {
+        Notice::Stuck(waiting) => {
+            tr!(
+                texts,
+                "notice-stuck",
+                backlog = backlog(texts, waiting).unwrap_or_default()
+            )
+        }
+        Notice::Missing { notes } => tr!(texts, "notice-missing", count = *notes),
+        Notice::OtherJournals { journals } => {
+            let largest = journals.iter().max_by_key(|journal| journal.notes);
+            largest
+                .map(|journal| other_journal(texts, journal))
+                .unwrap_or_default()
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! The reply with notes' exact text, their history, and the verdict on a quote.
+
+use serde_json::{Value, json};
+
+use super::Reply;
+use super::budget::{Budget, Size};
+use super::escape::inline;
+use super::label::{Detail, card_json, day, id_list, merged, own_label};
+use super::page::Page;
+use crate::i18n::{Texts, tr};
+use crate::memory::{Card, NoteText, Quote, Reading, State};
+
+/// With less room than this, a note is left for another call.
+const LEAST_ROOM: Size = Size {
+    chars: 400,
+    bytes: 800,
+};
+const NAME_CHARS: usize = 255;
+const SHORT_NAME_CHARS: usize = 40;
+
+/// `offset` applies to each note. Long notes share equally the room that short ones leave.
+pub fn readings(texts: &Texts, readings: &[Reading], offset: usize, budget: Budget) -> Reply {
+    let render = |each, room| reading(texts, each, offset, room);
+    let mut room = budget.room();
+    let mut replies: Vec<Reply> = readings.iter().map(|each| render(each, room)).collect();
+    let size = |reply: &Reply| Size::of(&reply.text);
+    if readings.len() > 1 && !replies.iter().map(size).sum::<Size>().fits(room) {
+        let mut free = room - Size::of(&left_out(texts, readings.len()));
+        let fitting = replies.iter().take_while(|reply| {
+            let least = if size(reply).fits(LEAST_ROOM) {
+                size(reply)
+            } else {
+                LEAST_ROOM
+            };
+            let fits = least.fits(free);
+            free = free - least;
+            fits
+        });
+        replies.truncate(fitting.count().max(1));
+        room = room - Size::of(&left_out(texts, readings.len() - replies.len()));
+        let mut shortest_first: Vec<_> = replies.iter_mut().zip(readings).collect();
+        shortest_first.sort_by_key(|(reply, _)| reply.text.len());
+        for (waiting, (reply, each)) in (1..=shortest_first.len()).rev().zip(shortest_first) {
+            if !size(reply).fits(room.divided_by(waiting)) {
+                *reply = render(each, room.divided_by(waiting));
+            }
+            room = room - size(reply);
+        }
+    }
+    let rest = readings
+        .iter()
+        .skip(replies.len())
+        .map(|each| &each.reference);
+    let rest: Vec<&String> = rest.collect();
+    let (text, notes): (String, Vec<Value>) = replies.into_iter().map(|r| (r.text, r.json)).unzip();
+    Reply {
+        text: budget.close(text + &left_out(texts, rest.len())),
+        json: json!({ "notes": notes, "left_out": rest }),
+    }
+}
+
+fn left_out(texts: &Texts, count: usize) -> String {
+    match count {
+        0 => String::new(),
+        _ => format!("[{}]", tr!(texts, "read-left-out", count = count)),
+    }
+}
+
+fn reading(texts: &Texts, reading: &Reading, offset: usize, room: Size) -> Reply {
+    let asked = json!({ "reference": reading.reference, "found": reading.found.is_some() });
+    let Some(found) = &reading.found else {
+        let name = inline(&reading.reference, 2 * SHORT_NAME_CHARS);
+        return Reply {
+            text: format!("[{}]\n", tr!(texts, "read-unknown", name = name)),
+            json: asked,
+        };
+    };
+    let mut text = own_label(texts, &found.card, Detail::Full) + "\n";
+    if !Size::of(&text).fits(room.divided_by(4)) {
+        text = own_label(texts, &found.card, Detail::Brief) + "\n";
+    }
+    text.extend(
+        verdict(texts, found)
+            .into_iter()
+            .chain(gaps(texts, found))
+            .map(|line| line + "\n"),
+    );
+    let total = found.runs.iter().map(|run| run.chars().count()).sum();
+    let mut free = room - Size::of(&text) - Size::of_line(&more(texts, total, total));
+    // The text comes before what is known about it, up to half of the room.
+    let for_text = Size::of(&Page::new(&found.runs, offset, free.divided_by(2)).text());
+    for line in particulars(texts, found) {
+        if Size::of_line(&line).fits(free - for_text) {
+            free = free - Size::of_line(&line);
+            text = text + &line + "\n";
+        }
+    }
+    let page = Page::new(&found.runs, offset, free);
+    text += &page.text();
+    match page.next_offset() {
+        Some(next) => text += &(more(texts, next, total) + "\n"),
+        None if page.parts.is_empty() && total > 0 => {
+            text += &format!("[{}]\n", tr!(texts, "read-past-end", total = total));
+        }
+        None => {}
+    }
+    Reply {
+        text,
+        json: merged(
+            merged(asked, card_json(&found.card)),
+            text_json(texts, found, &page),
+        ),
+    }
+}
+
+fn more(texts: &Texts, next: usize, total: usize) -> String {
+    format!("[{}]", tr!(texts, "read-more", next = next, total = total))
+}
+
+fn verdict(texts: &Texts, found: &NoteText) -> Option<String> {
+    let state = state(texts, found.card.state);
+    Some(match (found.quote?, found.card.state) {
+        (_, State::Forgotten) => tr!(texts, "read-quote-forgotten"),
+        (Quote::Found, State::Current) => tr!(texts, "read-quote-holds"),
+        (Quote::Found, _) => tr!(texts, "read-quote-not-current", state = state),
+        (Quote::NotFound, _) => tr!(texts, "read-quote-not-found", state = state),
+        (Quote::CannotTell, _) => tr!(texts, "read-quote-cannot-tell", state = state),
+    })
+}
+
+fn gaps(texts: &Texts, found: &NoteText) -> Option<String> {
+    match found.runs.len() {
+        _ if found.card.state == State::Forgotten => Some(tr!(texts, "read-forgotten")),
+        0 => Some(tr!(texts, "read-not-held")),
+        1 if found.whole => None,
+        _ => Some(tr!(texts, "read-gaps")),
+    }
+}
+
+/// Lines about the note, the most needed first.
+fn particulars(texts: &Texts, found: &NoteText) -> Vec<String> {
+    let (note, state) = (&found.card.note, state(texts, found.card.state));
+    let mut lines = vec![tr!(texts, "read-state", state = state)];
+    if found.card.state != State::Forgotten {
+        lines.push(tr!(
+            texts,
+            "read-citation",
+            citation = citation(texts, &found.card)
+        ));
+    }
+    let author = note.author.as_deref().map(|name| inline(name, NAME_CHARS));
+    lines.extend(author.map(|name| tr!(texts, "read-author", name = name)));
+    let project = note.project.as_ref().filter(|_| !found.card.other_project);
+    lines.extend(project.map(|name| tr!(texts, "read-project", name = name.as_str())));
+    let list = |cards| relatives(texts, cards);
+    lines.extend(list(&found.later).map(|notes| tr!(texts, "read-later", notes = notes)));
+    lines.extend(list(&found.earlier).map(|notes| tr!(texts, "read-earlier", notes = notes)));
+    lines.extend(found.history_is_cut.then(|| tr!(texts, "read-history-cut")));
+    lines.extend(list(&found.evidence).map(|notes| tr!(texts, "read-evidence", notes = notes)));
+    if !found.namesakes.is_empty() {
+        lines.push(tr!(
+            texts,
+            "read-namesakes",
+            ids = id_list(&found.namesakes, usize::MAX)
+        ));
+    }
+    lines
+}
+
+/// `id (source, date, state); …`
+fn relatives(texts: &Texts, cards: &[Card]) -> Option<String> {
+    let relative = |card: &Card| {
+        let source = Some(inline(&card.note.source, SHORT_NAME_CHARS));
+        let facts = [source, day(&card.note), Some(state(texts, card.state))];
+        format!(
+            "{} ({})",
+            card.note.id,
+            facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        )
+    };
+    (!cards.is_empty()).then(|| cards.iter().map(relative).collect::<Vec<_>>().join("; "))
+}
+
+fn citation(texts: &Texts, card: &Card) -> String {
+    let (source, id) = (inline(&card.note.source, NAME_CHARS), card.note.id.as_str());
+    match day(&card.note) {
+        Some(date) => tr!(texts, "citation", source = source, id = id, date = date),
+        None => tr!(texts, "citation-undated", source = source, id = id),
+    }
+}
+
+fn state(texts: &Texts, state: State) -> String {
+    match state {
+        State::Current => tr!(texts, "state-current"),
+        State::Scheduled => tr!(texts, "state-scheduled"),
+        State::Superseded => tr!(texts, "label-superseded"),
+        State::Forgotten => tr!(texts, "label-forgotten"),
+        State::Missing => tr!(texts, "label-missing"),
+    }
+}
+
+fn text_json(texts: &Texts, found: &NoteText, page: &Page) -> Value {
+    let cards = |cards: &[Card]| cards.iter().map(card_json).collect::<Value>();
+    json!({
+        "fragments": page.parts,
+        "whole": found.whole,
+        "offset": page.start,
+        "next_offset": page.next_offset(),
+        "total_chars": page.total,
+        "earlier": cards(&found.earlier),
+        "later": cards(&found.later),
+        "history_is_cut": found.history_is_cut,
+        "evidence": cards(&found.evidence),
+        "namesakes": found.namesakes,
+        "quote": found.quote,
+        "citation": citation(texts, &found.card),
+    })
+}

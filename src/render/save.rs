@@ -1,0 +1,143 @@
+//! The replies about one note's way to the server: saved, tracked, forgotten.
+
+use serde_json::{Value, json};
+
+use super::Reply;
+use super::delivery::{delivery_json, delivery_line};
+use super::escape::inline;
+use super::failures::DETAIL_CHARS;
+use super::label::{Detail, card_json, day, id_list, merged, note_json, own_label};
+use super::notices::{notice_lines, notices_json};
+use crate::i18n::{Texts, tr};
+use crate::lightrag::{Document, DocumentState};
+use crate::memory::{Delivery, Forgotten, Saved, Tracked};
+
+const NAMED_IDS: usize = 5;
+const NAMED_DOCUMENTS: usize = 5;
+
+/// The first line holds `id: <id>` in every language.
+pub fn saved(texts: &Texts, saved: &Saved) -> Reply {
+    let note = &saved.note;
+    let mut lines = vec![if saved.repeated {
+        tr!(texts, "saved-already", id = note.id.as_str())
+    } else {
+        tr!(texts, "saved", id = note.id.as_str())
+    }];
+    let ids = |ids| id_list(ids, NAMED_IDS);
+    lines.extend(match (note.supersedes.as_slice(), note.is_retraction()) {
+        ([], _) => None,
+        (old, true) => Some(tr!(texts, "saved-retracts", ids = ids(old))),
+        (old, false) => Some(tr!(texts, "saved-supersedes", ids = ids(old))),
+    });
+    let takes_effect = day(note).filter(|_| note.scheduled);
+    lines.extend(takes_effect.map(|date| tr!(texts, "saved-scheduled", date = date)));
+    let mut kinds = saved.masked.clone();
+    kinds.sort_unstable();
+    kinds.dedup();
+    if !kinds.is_empty() {
+        lines.push(tr!(texts, "saved-masked", kinds = kinds.join(", ")));
+    }
+    lines.extend(
+        saved
+            .similar
+            .map(|id| tr!(texts, "saved-similar", id = id.as_str())),
+    );
+    if !saved.conflicts_with.is_empty() {
+        lines.push(tr!(
+            texts,
+            "saved-conflict",
+            ids = ids(&saved.conflicts_with)
+        ));
+    }
+    if !matches!(saved.delivery, Delivery::Local) {
+        lines.push(delivery_line(texts, &saved.delivery));
+    }
+    let text = lines.join("\n") + "\n" + &notice_lines(texts, &saved.notices, Detail::Full);
+    let outcome = json!({
+        "repeated": saved.repeated,
+        "masked": saved.masked,
+        "similar": saved.similar,
+        "conflicts_with": saved.conflicts_with,
+        "delivery": delivery_json(texts, &saved.delivery),
+        "notices": notices_json(texts, &saved.notices),
+    });
+    Reply {
+        text: text.trim_end().to_owned(),
+        json: merged(note_json(note), outcome),
+    }
+}
+
+pub fn tracked(texts: &Texts, tracked: &Tracked) -> Reply {
+    match tracked {
+        Tracked::Note(card, stage) => Reply {
+            text: own_label(texts, card, Detail::Full) + "\n" + &delivery_line(texts, stage),
+            json: merged(
+                card_json(card),
+                json!({ "delivery": delivery_json(texts, stage) }),
+            ),
+        },
+        Tracked::Documents(documents) => {
+            let named = documents.iter().take(NAMED_DOCUMENTS);
+            let mut lines: Vec<String> = named.clone().map(|d| document(texts, d)).collect();
+            let left_out = documents.len() - lines.len();
+            lines.extend((left_out > 0).then(|| tr!(texts, "tracked-more", count = left_out)));
+            let documents: Value = named.map(document_json).collect();
+            Reply {
+                text: lines.join("\n"),
+                json: json!({ "documents": documents, "left_out": left_out }),
+            }
+        }
+    }
+}
+
+pub fn forgotten(texts: &Texts, forgotten: &Forgotten) -> Reply {
+    let id = forgotten.id.as_str();
+    let mut lines = vec![if forgotten.already {
+        tr!(texts, "forgotten-already", id = id)
+    } else {
+        tr!(texts, "forgotten", id = id)
+    }];
+    if !matches!(forgotten.delivery, Delivery::Local) {
+        lines.push(delivery_line(texts, &forgotten.delivery));
+    }
+    lines.extend((!forgotten.scrubbed).then(|| tr!(texts, "forgotten-not-scrubbed")));
+    let json = json!({
+        "id": id,
+        "already": forgotten.already,
+        "erased_from_disk": forgotten.scrubbed,
+        "delivery": delivery_json(texts, &forgotten.delivery),
+    });
+    Reply {
+        text: lines.join("\n"),
+        json,
+    }
+}
+
+fn document(texts: &Texts, document: &Document) -> String {
+    let name = inline(&document.name, DETAIL_CHARS);
+    match (document.state, &document.error) {
+        _ if document.duplicate => tr!(texts, "tracked-duplicate", name = name),
+        (DocumentState::Waiting, _) => tr!(texts, "tracked-waiting", name = name),
+        (DocumentState::Indexing, _) => tr!(texts, "tracked-indexing", name = name),
+        (DocumentState::Processed, _) => tr!(texts, "tracked-processed", name = name),
+        (DocumentState::Failed, None) => tr!(texts, "tracked-failed", name = name),
+        (DocumentState::Failed, Some(reason)) => {
+            tr!(
+                texts,
+                "tracked-failed-because",
+                name = name,
+                reason = inline(reason, DETAIL_CHARS)
+            )
+        }
+    }
+}
+
+fn document_json(document: &Document) -> Value {
+    json!({
+        "server_id": document.id,
+        "name": document.name,
+        "state": document.state,
+        "duplicate": document.duplicate,
+        "error": document.error,
+    })
+}

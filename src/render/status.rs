@@ -1,0 +1,242 @@
+//! The reply with the state of the whole memory, in a few lines.
+
+use serde_json::{Value, json};
+
+use super::Reply;
+use super::delivery::{backlog, backlog_json};
+use super::escape::{inline, one_line};
+use super::failures::{DETAIL_CHARS, server_error, server_error_json, store_code, store_error};
+use super::notices::{journals_json, other_journal};
+use super::units::{mebibytes, seconds, tenths_of_seconds};
+use crate::i18n::{Texts, tr};
+use crate::memory::{JournalReport, Report, ServerReport};
+use crate::store::Coverage;
+
+const NAMED_JOURNALS: usize = 5;
+const NAME_CHARS: usize = 400;
+
+pub fn report(texts: &Texts, report: &Report) -> Reply {
+    let path = report.journal_path.display().to_string();
+    let shown_path = one_line(&path, NAME_CHARS);
+    let mut lines = match &report.server {
+        Some(server) => server_lines(texts, server),
+        None => vec![tr!(texts, "status-no-server")],
+    };
+    match &report.journal {
+        Ok(journal) => {
+            lines.push(tr!(
+                texts,
+                "status-journal",
+                count = journal.notes,
+                path = shown_path
+            ));
+            lines.extend(
+                report
+                    .server
+                    .iter()
+                    .flat_map(|_| delivery_lines(texts, journal)),
+            );
+            let others = journal.other_journals.iter().take(NAMED_JOURNALS);
+            lines.extend(others.map(|other| other_journal(texts, other)));
+        }
+        Err(error) => {
+            let cause = store_error(texts, error);
+            lines.push(tr!(
+                texts,
+                "status-journal-failed",
+                path = shown_path,
+                cause = cause
+            ));
+        }
+    }
+    lines.extend(
+        report
+            .project
+            .as_ref()
+            .map(|p| tr!(texts, "read-project", name = p.as_str())),
+    );
+    if !report.scope.is_empty() {
+        lines.push(tr!(
+            texts,
+            "status-scope",
+            scope = inline(&report.scope.join(", "), NAME_CHARS)
+        ));
+    }
+    lines.extend(report.read_only.then(|| tr!(texts, "status-read-only")));
+    let json = json!({
+        "server": report.server.as_ref().map(|server| server_json(texts, server)),
+        "journal": match &report.journal {
+            Ok(journal) => json!({
+                "path": path,
+                "notes": journal.notes,
+                "undelivered": backlog_json(texts, &journal.backlog),
+                "missing": journal.missing,
+                "error": null,
+            }),
+            Err(error) => json!({
+                "path": path,
+                "error": { "code": store_code(error), "message": store_error(texts, error) },
+            }),
+        },
+        "mirror": (report.journal.as_ref().ok())
+            .filter(|journal| report.server.is_some() && journal.mirror_limit.is_some())
+            .map(|journal| coverage_json(&journal.mirror)),
+        "other_journals": report.journal.as_ref().ok().map(|j| journals_json(&j.other_journals)),
+        "project": report.project,
+        "scope": report.scope,
+        "read_only": report.read_only,
+    });
+    Reply {
+        text: lines.join("\n"),
+        json,
+    }
+}
+
+/// What the mirror truly holds.
+pub fn coverage(texts: &Texts, mirror: &Coverage) -> String {
+    let mut sentences = vec![tr!(
+        texts,
+        "status-mirror",
+        whole = mirror.whole,
+        documents = mirror.documents,
+        size = mebibytes(texts, mirror.bytes),
+    )];
+    let partial = mirror.partial;
+    sentences.extend((partial > 0).then(|| tr!(texts, "status-mirror-partial", count = partial)));
+    sentences.extend(
+        mirror
+            .limit_reached
+            .then(|| tr!(texts, "status-mirror-limit")),
+    );
+    sentences.extend(
+        mirror
+            .listed_at
+            .is_none()
+            .then(|| tr!(texts, "status-mirror-unlisted")),
+    );
+    sentences.join(" ")
+}
+
+pub fn coverage_json(mirror: &Coverage) -> Value {
+    json!({
+        "documents": mirror.documents,
+        "whole": mirror.whole,
+        "partial": mirror.partial,
+        "bytes": mirror.bytes,
+        "limit_reached": mirror.limit_reached,
+        "listed_at": mirror.listed_at,
+    })
+}
+
+/// After the first check that fails, the others would only repeat its cause.
+fn server_lines(texts: &Texts, server: &ServerReport) -> Vec<String> {
+    let url = inline(server.url.trim_end_matches('/'), NAME_CHARS);
+    let mut lines = vec![match server.health.as_ref().map(|health| &health.version) {
+        Ok(Some(version)) => tr!(texts, "status-up", url = url, version = inline(version, 40)),
+        Ok(None) => tr!(texts, "status-up-no-version", url = url),
+        Err(error) => tr!(
+            texts,
+            "status-down",
+            url = url,
+            cause = server_error(texts, error)
+        ),
+    }];
+    let counts = match &server.counts {
+        Ok(counts) => counts,
+        Err(error) => {
+            lines.extend(server.health.is_ok().then(|| server_error(texts, error)));
+            return lines;
+        }
+    };
+    lines.push(tr!(
+        texts,
+        "status-counts",
+        processed = counts.processed,
+        indexing = counts.indexing,
+        waiting = counts.waiting,
+        failed = counts.failed,
+    ));
+    lines.extend(
+        server
+            .pipeline
+            .as_ref()
+            .map(|pipeline| match &pipeline.message {
+                _ if pipeline.wedged => tr!(texts, "status-pipeline-wedged"),
+                _ if !pipeline.busy => tr!(texts, "status-pipeline-idle"),
+                None => tr!(texts, "status-pipeline-busy"),
+                Some(words) => tr!(
+                    texts,
+                    "status-pipeline-busy-with",
+                    words = inline(words, DETAIL_CHARS)
+                ),
+            }),
+    );
+    match &server.search {
+        Ok(_) if server.slow.is_some() => {}
+        Ok(took) => lines.push(tr!(
+            texts,
+            "status-search",
+            time = tenths_of_seconds(texts, *took)
+        )),
+        Err(error) => lines.push(tr!(
+            texts,
+            "status-search-failed",
+            cause = server_error(texts, error)
+        )),
+    }
+    lines.extend(server.slow.map(|delay| {
+        let deadline = seconds(texts, server.deadline.as_secs_f64());
+        tr!(
+            texts,
+            "status-slow",
+            time = tenths_of_seconds(texts, delay),
+            deadline = deadline
+        )
+    }));
+    lines
+}
+
+fn delivery_lines(texts: &Texts, journal: &JournalReport) -> Vec<String> {
+    let mut lines = vec![match backlog(texts, &journal.backlog) {
+        Some(waiting) => tr!(texts, "status-undelivered", backlog = waiting),
+        None => tr!(texts, "status-delivered"),
+    }];
+    lines.extend(
+        (journal.missing > 0).then(|| tr!(texts, "notice-missing", count = journal.missing)),
+    );
+    lines.push(match journal.mirror_limit {
+        Some(_) => coverage(texts, &journal.mirror),
+        None => tr!(texts, "status-mirror-off"),
+    });
+    lines
+}
+
+fn server_json(texts: &Texts, server: &ServerReport) -> Value {
+    let (health, counts, search) = (&server.health, &server.counts, &server.search);
+    let failure = [
+        health.as_ref().err(),
+        counts.as_ref().err(),
+        search.as_ref().err(),
+    ];
+    json!({
+        "url": server.url,
+        "healthy": health.is_ok(),
+        "version": health.as_ref().ok().and_then(|health| health.version.as_ref()),
+        "accessible": counts.is_ok(),
+        "documents": counts.as_ref().ok().map(|counts| json!({
+            "processed": counts.processed,
+            "indexing": counts.indexing,
+            "waiting": counts.waiting,
+            "failed": counts.failed,
+        })),
+        "pipeline": server.pipeline.as_ref().map(|pipeline| json!({
+            "busy": pipeline.busy,
+            "wedged": pipeline.wedged,
+            "message": pipeline.message,
+        })),
+        "search_seconds": search.as_ref().ok().map(|took| took.as_secs_f64()),
+        "slow_seconds": server.slow.map(|delay| delay.as_secs_f64()),
+        "deadline_seconds": server.deadline.as_secs_f64(),
+        "error": failure.into_iter().flatten().next().map(|error| server_error_json(texts, error)),
+    })
+}

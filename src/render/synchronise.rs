@@ -1,0 +1,66 @@
+//! The replies of `sync` and `move`.
+
+use serde_json::json;
+
+use super::Reply;
+use super::delivery::{backlog, backlog_json};
+use super::escape::inline;
+use super::failures::{DETAIL_CHARS, server_error, server_error_json};
+use super::status::{coverage, coverage_json};
+use crate::i18n::{Texts, tr};
+use crate::memory::{Moved, SyncReport};
+
+pub fn synced(texts: &Texts, report: &SyncReport) -> Reply {
+    let SyncReport {
+        delivered,
+        restored,
+        missing,
+        ..
+    } = *report;
+    let mut lines = Vec::new();
+    lines.extend(
+        report
+            .server_error
+            .as_ref()
+            .map(|error| server_error(texts, error)),
+    );
+    lines.extend((restored > 0).then(|| tr!(texts, "synced-restored", count = restored)));
+    lines.extend((delivered > 0).then(|| tr!(texts, "synced-delivered", count = delivered)));
+    lines.push(match backlog(texts, &report.left) {
+        Some(waiting) => tr!(texts, "status-undelivered", backlog = waiting),
+        None => tr!(texts, "status-delivered"),
+    });
+    lines.extend((missing > 0).then(|| tr!(texts, "notice-missing", count = missing)));
+    lines.extend(report.mirror.as_ref().map(|mirror| coverage(texts, mirror)));
+    let stopped = report
+        .mirror_error
+        .as_ref()
+        .map(|error| server_error(texts, error));
+    lines.extend(stopped.map(|cause| tr!(texts, "synced-mirror-stopped", cause = cause)));
+    let json = json!({
+        "complete": report.is_complete(),
+        "delivered": delivered,
+        "restored": restored,
+        "undelivered": backlog_json(texts, &report.left),
+        "missing": missing,
+        "mirror": report.mirror.as_ref().map(coverage_json),
+        "mirror_error": report.mirror_error.as_ref().map(|error| server_error_json(texts, error)),
+        "server_error": report.server_error.as_ref().map(|error| server_error_json(texts, error)),
+    });
+    Reply {
+        text: lines.join("\n"),
+        json,
+    }
+}
+
+pub fn moved(texts: &Texts, moved: &Moved) -> Reply {
+    Reply {
+        text: tr!(
+            texts,
+            "moved",
+            count = moved.notes,
+            name = inline(&moved.from, DETAIL_CHARS)
+        ),
+        json: json!({ "from": moved.from, "notes": moved.notes }),
+    }
+}
