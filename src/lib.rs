@@ -36,3 +36,5 @@ mod setup;
 mod store;
 mod sync;
 mod text;
+
+pub use cli::run;

@@ -23,6 +23,7 @@ use tracing::level_filters::LevelFilter;
 pub use problem::{Expected, Problem};
 pub use store::{Stored, preview, store};
 pub use table::{SETTINGS, Setting, Shape};
+pub use values::duration;
 
 use crate::i18n::Language;
 use crate::memory;

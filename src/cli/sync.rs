@@ -1,0 +1,86 @@
+//! `sync`: delivers the backlog and fills the mirror, in the foreground.
+
+use std::time::Duration;
+
+use clap::{Arg, ArgAction, ArgMatches};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Checks, Command, Context, Exit};
+use crate::config;
+use crate::i18n::{Texts, tr};
+use crate::memory::SyncProgress;
+use crate::render;
+
+const USUAL_PATIENCE: Duration = Duration::from_secs(120);
+
+pub static COMMAND: Command = Command {
+    name: "sync",
+    about: "cli-sync",
+    examples: &["sync", "sync --timeout 10m", "sync --restore"],
+    arguments,
+    checks: Checks::Settings,
+    run: |context, matches| Box::pin(run(context, matches)),
+};
+
+fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
+    let restore = Arg::new("restore")
+        .long("restore")
+        .action(ArgAction::SetTrue);
+    let timeout = Arg::new("timeout").long("timeout").value_name("DURATION");
+    command
+        .arg(restore.help(tr!(texts, "cli-sync-restore")))
+        .arg(timeout.help(tr!(
+            texts,
+            "cli-sync-timeout",
+            seconds = USUAL_PATIENCE.as_secs()
+        )))
+}
+
+async fn run(context: &Context, matches: &ArgMatches) -> Exit {
+    let texts = context.texts();
+    let given = matches.get_one::<String>("timeout");
+    let Ok(patience) = given.map_or(Ok(USUAL_PATIENCE), |text| config::duration(text)) else {
+        let value = render::inline(given.map_or("", |text| text), 80);
+        return context.misuse(&tr!(texts, "cli-sync-bad-timeout", value = value));
+    };
+    // It is drawn on stderr, and only if that is a terminal.
+    let bar = ProgressBar::no_length();
+    bar.enable_steady_tick(Duration::from_millis(200));
+    let progress = |progress| draw(&bar, texts, progress);
+    let outcome = context
+        .memory()
+        .sync(matches.get_flag("restore"), patience, progress)
+        .await;
+    bar.finish_and_clear();
+    match outcome {
+        Ok(report) => context.show(
+            &render::synced(texts, &report),
+            Exit::done_if(report.is_complete()),
+        ),
+        Err(error) => context.fail_with(&error),
+    }
+}
+
+fn draw(bar: &ProgressBar, texts: &Texts, progress: SyncProgress) {
+    let (stage, counts) = match progress {
+        SyncProgress::Listing => (tr!(texts, "cli-sync-listing"), None),
+        SyncProgress::Delivering { done, total } => {
+            (tr!(texts, "cli-sync-delivering"), Some((done, total)))
+        }
+        SyncProgress::Mirroring { done, total } => {
+            (tr!(texts, "cli-sync-mirroring"), Some((done, total)))
+        }
+    };
+    let template = match counts {
+        Some(_) => "{spinner} {msg} {wide_bar} {pos}/{len}",
+        None => "{spinner} {msg}",
+    };
+    if let Ok(style) = ProgressStyle::with_template(template) {
+        bar.set_style(style);
+    }
+    if let Some((done, total)) = counts {
+        bar.set_length(total);
+        bar.set_position(done);
+    }
+    bar.set_message(stage);
+}

@@ -1,0 +1,131 @@
+//! A tool as a command: its parameters become flags, and the call goes the way an agent's does.
+
+use std::io::{self, Read};
+
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
+use clap::{Arg, ArgAction, ArgMatches};
+use serde_json::{Map, Value};
+
+use super::{Context, Exit};
+use crate::i18n::{Texts, tr};
+use crate::mcp::{Caller, Ending, Parameter, Shape, Tool};
+use crate::memory::{self, MAX_TEXT_BYTES};
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+pub fn arguments(texts: &Texts, tool: &Tool) -> Vec<Arg> {
+    tool.parameters
+        .iter()
+        .map(|parameter| argument(texts, parameter))
+        .collect()
+}
+
+pub async fn run(context: &Context, tool: &Tool, matches: &ArgMatches) -> Exit {
+    let mut given = Map::new();
+    for parameter in tool.parameters {
+        match value(context, parameter, matches) {
+            Ok(value) => given.insert(parameter.name.to_owned(), value),
+            Err(exit) => return exit,
+        };
+    }
+    match context.gateway.call(tool, given, Caller::CommandLine).await {
+        (reply, Ending::Done) => context.show(&reply, Exit::Done),
+        (reply, Ending::Negative) => context.show(&reply, Exit::Failed),
+        (reply, Ending::Failed) => context.show_error(&reply, Exit::Failed),
+        (reply, Ending::Misused) => context.show_error(&reply, Exit::Misused),
+    }
+}
+
+fn argument(texts: &Texts, parameter: &Parameter) -> Arg {
+    let Parameter { name, shape, .. } = *parameter;
+    let help = texts.format(parameter.help, None);
+    let argument = Arg::new(name)
+        .required(parameter.is_required)
+        .help(help.clone());
+    if parameter.is_operand {
+        let argument = argument
+            .value_name(name.to_uppercase())
+            .allow_negative_numbers(true);
+        return match shape {
+            Shape::Text => {
+                let help = format!("{help} {}", tr!(texts, "cli-dash-reads-stdin"));
+                argument.action(ArgAction::Append).help(help)
+            }
+            Shape::List | Shape::Ids => argument.action(ArgAction::Append),
+            _ => argument,
+        };
+    }
+    let flag = argument.long(name.replace('_', "-"));
+    let list = |flag: Arg| flag.action(ArgAction::Append).value_delimiter(',');
+    match shape {
+        Shape::Switch => flag.action(ArgAction::SetTrue),
+        Shape::Text | Shape::Name => flag.value_name(name.to_uppercase()),
+        Shape::Number => flag.value_name("N").allow_negative_numbers(true),
+        Shape::Date => flag.value_name("DATE"),
+        Shape::DateOrAge => flag.value_name("DATE|AGE"),
+        Shape::List => list(flag).value_name("A,B"),
+        Shape::Ids => list(flag).value_name("ID,ID"),
+        Shape::Choice(words) => {
+            let flag = flag.value_name(words.join("|")).hide_possible_values(true);
+            flag.value_parser(Suggested(words))
+        }
+    }
+}
+
+fn value(context: &Context, parameter: &Parameter, matches: &ArgMatches) -> Result<Value, Exit> {
+    if parameter.shape == Shape::Switch {
+        return Ok(matches.get_flag(parameter.name).into());
+    }
+    let Some(words) = matches.get_many::<String>(parameter.name) else {
+        return Ok(Value::Null);
+    };
+    let words: Vec<&str> = words.map(String::as_str).collect();
+    Ok(match (parameter.shape, words.as_slice()) {
+        (Shape::Text, ["-"]) => read_input(context)?.into(),
+        (Shape::List | Shape::Ids, _) => words.into(),
+        _ => words.join(" ").into(),
+    })
+}
+
+fn read_input(context: &Context) -> Result<String, Exit> {
+    let (texts, mut bytes) = (context.texts(), Vec::new());
+    let most = MAX_TEXT_BYTES + BYTE_ORDER_MARK.len() + 1;
+    if let Err(error) = io::stdin().take(most as u64).read_to_end(&mut bytes) {
+        return Err(context.fail(&tr!(
+            texts,
+            "cli-stdin-unreadable",
+            cause = error.to_string()
+        )));
+    }
+    let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes);
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(context.fail_with(&memory::Error::TextTooLarge {
+            limit: MAX_TEXT_BYTES,
+        }));
+    }
+    str::from_utf8(text).map(str::to_owned).map_err(|error| {
+        let position = bytes.len() - text.len() + error.valid_up_to() + 1;
+        context.fail(&tr!(texts, "cli-stdin-not-utf8", position = position))
+    })
+}
+
+/// Gives the words to shell completion, and leaves the checking to the tool.
+#[derive(Clone)]
+struct Suggested(&'static [&'static str]);
+
+impl TypedValueParser for Suggested {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&Arg>,
+        value: &std::ffi::OsStr,
+    ) -> Result<String, clap::Error> {
+        StringValueParser::new().parse_ref(command, argument, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(self.0.iter().map(PossibleValue::new)))
+    }
+}

@@ -1,0 +1,153 @@
+//! The one way into a tool, for every transport and for the command line.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value, json};
+use tokio_util::sync::CancellationToken;
+
+use super::arguments::Arguments;
+use super::tools::{Call, Failure, Outcome};
+use super::{Caller, Tool};
+use crate::config::{Config, Problem};
+use crate::i18n::{Texts, tr};
+use crate::memory::Memory;
+use crate::render::{self, Budget, Reply};
+
+/// Clients cut the instructions at this length, some counting UTF-16 units.
+const MAX_INSTRUCTIONS: usize = 2047;
+
+pub struct Gateway {
+    pub texts: Texts,
+    pub memory: Arc<Memory>,
+    /// Once cancelled, calls that only read stop waiting and say so.
+    pub(super) stopping: CancellationToken,
+    max_result_chars: usize,
+    owners_instructions: Option<String>,
+    problems: Vec<Problem>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Done,
+    /// It worked, and the reply is bad news: no such note, say, or a server that is down.
+    Negative,
+    Failed,
+    /// A mistake in the arguments or the settings.
+    Misused,
+}
+
+impl Gateway {
+    /// Touches neither the disk nor the network.
+    pub fn new(config: &Config) -> Arc<Self> {
+        Arc::new(Self {
+            texts: Texts::new(config.language),
+            memory: Memory::new(config.memory.clone()),
+            stopping: CancellationToken::new(),
+            max_result_chars: config.max_result_chars,
+            owners_instructions: config.instructions.clone(),
+            problems: config.problems.clone(),
+        })
+    }
+
+    pub async fn call(
+        &self,
+        tool: &Tool,
+        given: Map<String, Value>,
+        caller: Caller,
+    ) -> (Reply, Ending) {
+        if let Some(reply) = self.bad_settings() {
+            return (reply, Ending::Misused);
+        }
+        match self.run(tool, given, caller.clone()).await {
+            Ok(outcome) if outcome.is_positive => (outcome.reply, Ending::Done),
+            Ok(outcome) => (outcome.reply, Ending::Negative),
+            Err(Failure::Mistake(mistake)) => {
+                let text = mistake.describe(&self.texts, &caller);
+                (error_reply("usage", text), Ending::Misused)
+            }
+            Err(Failure::Memory(error)) => {
+                let reply = render::error(&self.texts, &error, self.memory.settings());
+                (reply, Ending::Failed)
+            }
+        }
+    }
+
+    /// What to say in place of any result. While there is something, no data may be touched.
+    pub fn bad_settings(&self) -> Option<Reply> {
+        if self.problems.is_empty() {
+            return None;
+        }
+        let mut lines = vec![tr!(self.texts, "server-bad-settings")];
+        lines.extend(
+            self.problems
+                .iter()
+                .map(|p| render::settings::problem(&self.texts, p)),
+        );
+        Some(error_reply("bad_settings", lines.join("\n")))
+    }
+
+    /// The most that one reply may take.
+    pub fn budget(&self) -> Budget {
+        Budget {
+            chars: self.max_result_chars,
+            bytes: None,
+        }
+    }
+
+    /// The rules come first, so that only the owner's own text can be cut.
+    pub(super) fn instructions(&self) -> String {
+        let mut paragraphs = vec![match self.memory.settings().read_only {
+            true => tr!(self.texts, "server-instructions-read-only"),
+            false => tr!(self.texts, "server-instructions"),
+        }];
+        paragraphs.extend(self.owners_instructions.clone());
+        cut(paragraphs.join("\n\n"), MAX_INSTRUCTIONS)
+    }
+
+    pub(super) fn work_in_background(&self) {
+        if self.problems.is_empty() {
+            self.memory.work_in_background();
+        }
+    }
+
+    async fn run(
+        &self,
+        tool: &Tool,
+        given: Map<String, Value>,
+        caller: Caller,
+    ) -> Result<Outcome, Failure> {
+        if let Some(reason) = tool.withheld_by(self.memory.settings()) {
+            return Err(reason.into());
+        }
+        let mut parameters = tool.parameters.to_vec();
+        parameters.retain(|p| p.is_for_agents || matches!(caller, Caller::CommandLine));
+        (tool.run)(Call {
+            texts: &self.texts,
+            memory: &self.memory,
+            arguments: Arguments::read(&parameters, given)?,
+            caller,
+            budget: self.budget(),
+        })
+        .await
+    }
+}
+
+/// An error of the front end's own, in the shape of those from `render::error`.
+pub fn error_reply(code: &str, text: String) -> Reply {
+    Reply {
+        json: json!({"error": {"code": code, "message": text}}),
+        text,
+    }
+}
+
+fn cut(text: String, max_units: usize) -> String {
+    if text.encode_utf16().nth(max_units).is_none() {
+        return text;
+    }
+    let mut units = 0;
+    let fits = |c: &char| {
+        units += c.len_utf16();
+        units < max_units
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}

@@ -1,0 +1,144 @@
+//! MCP's requests, whichever transport brought them.
+
+use std::future::pending;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures_util::FutureExt;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    InitializeRequestParams, InitializeResult, JsonObject, ListToolsResult, PaginatedRequestParams,
+    ProgressNotificationParam, ServerCapabilities, ServerConfig,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+
+use super::http::Visit;
+use super::tools::Effect;
+use super::{Caller, Ending, Gateway, TOOLS, Tool, schema};
+use crate::i18n::tr;
+use crate::render;
+
+const PROGRESS_EVERY: Duration = Duration::from_secs(2);
+
+#[derive(Clone)]
+pub struct Handler(pub Arc<Gateway>);
+
+type Context = RequestContext<RoleServer>;
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        let program = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(program)
+            .with_instructions(self.0.instructions())
+    }
+
+    async fn initialize(
+        &self,
+        mut request: InitializeRequestParams,
+        context: Context,
+    ) -> Result<InitializeResult, ErrorData> {
+        let result = self.negotiate_initialize(&request)?;
+        if let Some(visit) = Visit::of(&context.extensions) {
+            visit.introduce(&request.client_info.name);
+        }
+        // Later replies take the shape of the agreed version, not of the one asked for.
+        request.protocol_version = result.protocol_version.clone();
+        context.peer.set_peer_info(request);
+        Ok(result)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let settings = self.0.memory.settings();
+        let offered = TOOLS
+            .iter()
+            .filter(|tool| tool.withheld_by(settings).is_none());
+        let described = offered.map(|tool| schema::describe(&self.0.texts, tool));
+        Ok(ListToolsResult::with_all_items(described.collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: Context,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let Some(tool) = TOOLS.iter().find(|tool| tool.name == request.name) else {
+            let name = render::inline(&request.name, 80);
+            let message = tr!(self.0.texts, "server-unknown-tool", name = name);
+            return Err(ErrorData::invalid_params(message, None));
+        };
+        let started = Instant::now();
+        let given = request.arguments.unwrap_or_default();
+        let (text, outcome) = self.attend(tool, given, &context).await;
+        let duration_ms = started.elapsed().as_micros() as f64 / 1000.0;
+        // Nothing that the client sent is logged.
+        tracing::info!(tool = tool.name, outcome, duration_ms, "call");
+        // Never structured content: clients would show it to the model in place of the text.
+        let content = vec![ContentBlock::text(text)];
+        Ok(match outcome {
+            "ok" => CallToolResult::success(content).into(),
+            _ => CallToolResult::error(content).into(),
+        })
+    }
+}
+
+impl Handler {
+    /// The reply's text, and how the call ended in a word.
+    async fn attend(
+        &self,
+        tool: &Tool,
+        given: JsonObject,
+        context: &Context,
+    ) -> (String, &'static str) {
+        let (gateway, texts) = (&self.0, &self.0.texts);
+        let caller = Caller::Client {
+            name: client_name(context),
+        };
+        let call = AssertUnwindSafe(gateway.call(tool, given, caller)).catch_unwind();
+        // A write runs to its end, or the reply could not tell whether it took effect.
+        let may_abandon = !tool.effect.writes();
+        tokio::select! {
+            biased;
+            ended = call => match ended {
+                Ok((reply, Ending::Done | Ending::Negative)) => (reply.text, "ok"),
+                Ok((reply, Ending::Failed)) => (reply.text, "failed"),
+                Ok((reply, Ending::Misused)) => (reply.text, "refused"),
+                Err(_) => (tr!(texts, "server-bug"), "panicked"),
+            },
+            () = context.ct.cancelled(), if may_abandon => (String::new(), "cancelled"),
+            () = gateway.stopping.cancelled(), if may_abandon => {
+                (tr!(texts, "server-stopping"), "stopped")
+            }
+            never = self.report_progress(context), if tool.effect == Effect::AsksLlm => never,
+        }
+    }
+
+    /// Never ends. Some clients extend their timeout for as long as progress comes.
+    async fn report_progress<T>(&self, context: &Context) -> T {
+        let Some(token) = context.meta.get_progress_token() else {
+            return pending().await;
+        };
+        let mut seconds = 0;
+        loop {
+            let progress = ProgressNotificationParam::new(token.clone(), seconds as f64)
+                .with_message(tr!(self.0.texts, "server-progress", seconds = seconds));
+            context.peer.notify_progress(progress).await.ok();
+            tokio::time::sleep(PROGRESS_EVERY).await;
+            seconds += PROGRESS_EVERY.as_secs();
+        }
+    }
+}
+
+fn client_name(context: &Context) -> Option<String> {
+    match (context.meta.client_info(), Visit::of(&context.extensions)) {
+        (Some(client), _) => Some(client.name),
+        (None, Some(visit)) => visit.client_name(),
+        (None, None) => context.client_info().map(|client| client.name),
+    }
+}
