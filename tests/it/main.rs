@@ -8,7 +8,15 @@
     clippy::unwrap_used
 )]
 
+mod delivery;
 mod fake_contract;
-mod support;
-
+mod forget;
+mod journal;
+mod live;
 mod locales;
+mod mirror;
+mod scenarios;
+mod scope;
+mod search;
+mod support;
+mod truth;

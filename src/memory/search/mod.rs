@@ -239,12 +239,18 @@ impl Memory {
         let filtered = request.project.is_some()
             || request.as_of.is_some()
             || self.settings.scope.is_limited();
+        // Without a mirror, or behind a filter, LightRAG's chunks are all there is to choose from.
+        let breadth = if filtered || self.settings.mirror_limit.is_none() {
+            2
+        } else {
+            1
+        };
         Retrieval {
             query: request.query.clone(),
             mode,
             keywords,
             // Only passages of a chunk are shown, about 200 characters at the least.
-            chunks: (request.max_chars / 200).clamp(5, 20) * if filtered { 2 } else { 1 },
+            chunks: (request.max_chars / 200).clamp(5, 20) * breadth,
             graph_items: (request.max_chars / 1000).clamp(3, 10),
             graph_tokens: (request.max_chars / 16).clamp(300, 1000),
         }

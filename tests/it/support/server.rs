@@ -36,6 +36,13 @@ pub trait Server {
     /// Brings it back at the same address.
     fn revive(&self);
 
+    /// Kills it just after the insert that `save` makes, and brings it back.
+    fn crash_after_insert(&self, save: &mut dyn FnMut()) {
+        save();
+        self.kill();
+        self.revive();
+    }
+
     /// Waits until at least `count` documents are processed, and gives the whole listing.
     #[track_caller]
     fn wait_until_processed(&self, count: usize) -> Vec<Document> {

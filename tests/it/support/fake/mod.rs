@@ -228,6 +228,14 @@ impl Server for Fake {
         self.state().base.crash();
     }
 
+    fn crash_after_insert(&self, save: &mut dyn FnMut()) {
+        self.hold(Stage::Arrival);
+        save();
+        self.kill();
+        self.release(Stage::Arrival);
+        self.revive();
+    }
+
     fn revive(&self) {
         self.relay.open();
     }
