@@ -26,6 +26,8 @@ use chrono::{DateTime, Utc};
 pub use answer::Answer;
 pub use error::Error;
 pub use forget::Forgotten;
+#[cfg(test)]
+pub use graph_lines::Said;
 pub use graph_lines::{EntityLine, GraphLines, RelationLine};
 pub use journals::Moved;
 pub use list::{ListRequest, ListState, ListedNote, Listing, MAX_LISTED};

@@ -23,6 +23,8 @@ mod search;
 pub mod settings;
 mod status;
 mod synchronise;
+#[cfg(test)]
+mod tests;
 pub mod units;
 
 pub use answer::answer;
