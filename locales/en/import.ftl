@@ -1,0 +1,79 @@
+## The commands
+
+import-about = Bring in Markdown and text files, folders of them, or JSONL.
+import-help-paths = Files and folders; - reads JSONL from standard input.
+import-help-dry-run = List what would be imported, and write nothing.
+import-help-date-order = How to read dates such as 01/02/2024.
+import-help-ignore-bad-dates = Treat a date that cannot be read as no date.
+import-help-encoding = The encoding of files that are not Unicode, such as koi8-r.
+import-help-project = The project of the notes, in place of that of their repository.
+import-no-such-encoding = No encoding is called "{ $value }". Try windows-1251, windows-1252, koi8-r or ibm866.
+import-bad-project = A project's name needs a letter or a digit.
+export-about = Write all notes as JSONL, or as a folder of Markdown.
+export-help-path = A file for JSONL (standard output if left out), or a folder for Markdown.
+export-help-format = jsonl imports back exactly; markdown is for reading.
+export-help-force = Replace the JSONL file if it exists.
+
+## Importing
+
+import-reading = Reading
+import-writing = Importing
+import-forecast = LightRAG's LLM will have to index { $count ->
+        [one] { $count } document
+       *[other] { $count } documents
+    }.
+import-forecast-offline = { $count ->
+        [one] { $count } note goes
+       *[other] { $count } notes go
+    } into the journal. There is no LightRAG, so no LLM is called.
+import-behind = LightRAG's documents could not all be listed, so what other machines have imported or forgotten may not be known here.
+import-action-new = new
+import-action-changed = changed
+import-action-tombstone = forgets { $id }
+import-totals = New: { $new }. Changed: { $changed }. Unchanged: { $unchanged }. Failed: { $failed }.
+import-unnamed-failures = Failures not named above: { $count }.
+import-tombstones = Notes that these files mark as forgotten: { $count }.
+import-superseded = Skipped, because a later note supersedes them: { $count }.
+import-forgotten = Skipped, because they were forgotten: { $count }.
+import-empty = Skipped, because they are empty: { $count }.
+import-passed-over = Links and files other than Markdown or text, passed over: { $count }.
+import-masked = Credentials masked: { $count }.
+import-dry-run = This was a dry run: nothing was imported.
+import-now-sync = The notes can be searched already. Run `lightrag-memory sync` to deliver them to LightRAG now, or leave it to a running MCP server.
+import-stopped = The import stopped. What it has saved stays, and running it again does the rest.
+
+## Why a file or a line was not imported; each follows its name and a colon
+
+import-not-found = there is no such file or folder.
+import-unreadable = it cannot be read: { $cause }.
+import-not-a-file = it is neither a file nor a folder. To import JSONL from a pipe, give - as the path.
+import-no-documents = it holds no Markdown or text files, other than hidden or ignored ones. A file of any type can be named on its own.
+import-too-large = it is over the limit of { $limit } MiB. Split it.
+import-binary = it is not text: it holds NUL or other control characters.
+import-damaged = it is only partly valid { $encoding }: it is cut short or mixes encodings. Save it again as UTF-8.
+import-unknown-encoding = it is not Unicode, and its encoding is not certain. If it is { $guess }, add --encoding { $guess }.
+import-ambiguous-date = the date "{ $value }" can be read in more than one way. Add --date-order dmy, mdy or ymd.
+import-bad-date = "{ $value }" cannot be read as a date. Write it like 2024-03-14, or add --ignore-bad-dates.
+import-bad-front-matter = it is an exported note whose front matter is no longer valid YAML.
+import-not-json = the line is not a JSON object.
+import-not-json-lines = it is not JSONL, which has one JSON object on each line. `jq -c '.[]'` converts an array.
+import-newer-format = it is in version { $version } of the export format. Upgrade lightrag-memory to read it.
+import-missing-field = the field "{ $field }" is missing.
+import-bad-field = the field "{ $field }" has a value that it cannot have.
+import-name-disagrees = the field "name" does not agree with the id, source, date, project or links. If you changed those on purpose, remove it.
+import-text-differs = the memory has another text under this id, and notes are never rewritten. Save the new text as a note that supersedes it.
+
+## Exporting
+
+export-total = Exported { $count ->
+        [one] { $count } note
+       *[other] { $count } notes
+    }.
+export-foreign = Left out, because other tools put them in LightRAG: { $count }.
+export-without-text = Left out, because this machine does not hold their whole text: { $count }. Run `lightrag-memory sync` with the mirror on.
+export-without-successor = Left out, because they are superseded by notes that are not exported: { $count }.
+export-behind = LightRAG's documents have not been listed here, so other machines' notes may be missing. Run `lightrag-memory sync` first.
+export-in-the-way = { $path } exists with other contents, and was left as it is.
+export-exists = { $path } exists. Choose another name, or add --force to replace it.
+export-unwritable = Cannot write to { $path }: { $cause }.
+export-needs-folder = Name the folder for the Markdown files.

@@ -1,0 +1,82 @@
+## Команды
+
+import-about = Импортировать файлы Markdown и текст, папки с ними или JSONL.
+import-help-paths = Файлы и папки; «-» читает JSONL со стандартного ввода.
+import-help-dry-run = Показать, что будет импортировано, и ничего не записывать.
+import-help-date-order = Как читать даты вроде 01/02/2024.
+import-help-ignore-bad-dates = Считать, что даты нет, если её не удаётся прочитать.
+import-help-encoding = Кодировка файлов не в Юникоде, например koi8-r.
+import-help-project = Проект заметок вместо проекта их репозитория.
+import-no-such-encoding = Кодировки «{ $value }» нет. Попробуйте windows-1251, windows-1252, koi8-r или ibm866.
+import-bad-project = В названии проекта должна быть буква или цифра.
+export-about = Выгрузить все заметки в JSONL или в папку с файлами Markdown.
+export-help-path = Файл для JSONL (если не указан — стандартный вывод) или папка для Markdown.
+export-help-format = jsonl импортируется обратно без потерь; markdown — для чтения.
+export-help-force = Заменить файл JSONL, если он уже есть.
+
+## Импорт
+
+import-reading = Чтение
+import-writing = Импорт
+import-forecast = Языковой модели LightRAG предстоит проиндексировать { $count ->
+        [one] { $count } документ
+        [few] { $count } документа
+       *[many] { $count } документов
+    }.
+import-forecast-offline = В журнал { $count ->
+        [one] попадёт { $count } заметка
+        [few] попадут { $count } заметки
+       *[many] попадёт { $count } заметок
+    }. LightRAG не подключён, поэтому языковая модель не вызывается.
+import-behind = Не удалось получить полный список документов LightRAG, поэтому здесь может быть неизвестно, что импортировали или забыли на других машинах.
+import-action-new = новая заметка
+import-action-changed = новая версия
+import-action-tombstone = заметка { $id } будет забыта
+import-totals = Новых: { $new }. Изменённых: { $changed }. Без изменений: { $unchanged }. С ошибками: { $failed }.
+import-unnamed-failures = Ошибок, не названных выше: { $count }.
+import-tombstones = Заметок, отмеченных в этих файлах как забытые: { $count }.
+import-superseded = Пропущено заметок, заменённых более поздними: { $count }.
+import-forgotten = Пропущено забытых заметок: { $count }.
+import-empty = Пропущено пустых файлов: { $count }.
+import-passed-over = Пропущено ссылок и файлов, которые не являются Markdown или текстом: { $count }.
+import-masked = Скрыто секретов: { $count }.
+import-dry-run = Это был пробный запуск: ничего не импортировано.
+import-now-sync = Заметки уже доступны для поиска. Чтобы сразу отправить их в LightRAG, выполните `lightrag-memory sync`; иначе это сделает запущенный MCP-сервер.
+import-stopped = Импорт прерван. Сохранённое останется, а повторный запуск доделает остальное.
+
+## Почему файл или строка не импортированы; выводится после имени и двоеточия
+
+import-not-found = такого файла или папки нет.
+import-unreadable = не удаётся прочитать: { $cause }.
+import-not-a-file = это не файл и не папка. Чтобы импортировать JSONL из канала, укажите «-» вместо пути.
+import-no-documents = здесь нет файлов Markdown или текста, кроме скрытых и игнорируемых. Файл любого типа можно указать отдельно.
+import-too-large = размер превышает предел в { $limit } МиБ. Разделите текст на части.
+import-binary = это не текст: в файле есть NUL или другие управляющие символы.
+import-damaged = текст лишь отчасти в кодировке { $encoding }: он обрезан или в нём смешаны кодировки. Сохраните его заново в UTF-8.
+import-unknown-encoding = файл не в Юникоде, а кодировку не удаётся определить наверняка. Если это { $guess }, добавьте --encoding { $guess }.
+import-ambiguous-date = дату «{ $value }» можно прочитать по-разному. Добавьте --date-order dmy, mdy или ymd.
+import-bad-date = «{ $value }» не удаётся прочитать как дату. Запишите её в виде 2024-03-14 или добавьте --ignore-bad-dates.
+import-bad-front-matter = это выгруженная заметка, но YAML в её заголовке повреждён.
+import-not-json = строка не является объектом JSON.
+import-not-json-lines = это не JSONL, где на каждой строке по одному объекту JSON. Массив можно преобразовать командой `jq -c '.[]'`.
+import-newer-format = это формат выгрузки версии { $version }. Чтобы прочитать его, обновите lightrag-memory.
+import-missing-field = нет поля «{ $field }».
+import-bad-field = у поля «{ $field }» недопустимое значение.
+import-name-disagrees = поле «name» не согласуется с id, источником, датой, проектом или связями. Если вы изменили их намеренно, удалите это поле.
+import-text-differs = под этим id в памяти хранится другой текст, а заметки не переписываются. Сохраните новый текст как заметку, которая заменяет прежнюю.
+
+## Выгрузка
+
+export-total = { $count ->
+        [one] Выгружена { $count } заметка
+        [few] Выгружены { $count } заметки
+       *[many] Выгружено { $count } заметок
+    }.
+export-foreign = Не выгружено документов, добавленных в LightRAG другими программами: { $count }.
+export-without-text = Не выгружено заметок, полного текста которых нет на этой машине: { $count }. Выполните `lightrag-memory sync` с включённым зеркалом.
+export-without-successor = Не выгружено заметок, замена которых не попала в выгрузку: { $count }.
+export-behind = Список документов LightRAG здесь ещё не получен, поэтому заметок с других машин может не хватать. Сначала выполните `lightrag-memory sync`.
+export-in-the-way = Файл { $path } уже есть, и содержимое у него другое; он оставлен как был.
+export-exists = Файл { $path } уже есть. Выберите другое имя или добавьте --force, чтобы заменить его.
+export-unwritable = Не удаётся записать в { $path }: { $cause }.
+export-needs-folder = Укажите папку для файлов Markdown.

@@ -4,7 +4,10 @@
 mod completions;
 mod context;
 mod demo;
+mod export;
 mod grammar;
+mod hook;
+mod import;
 mod logging;
 mod mirror;
 mod move_notes;
@@ -35,6 +38,9 @@ const PROGRAM: &str = "lightrag-memory";
 static COMMANDS: &[&Command] = &[
     &sync::COMMAND,
     &serve::COMMAND,
+    &hook::COMMAND,
+    &import::COMMAND,
+    &export::COMMAND,
     &move_notes::COMMAND,
     &mirror::COMMAND,
     &demo::COMMAND,

@@ -1,9 +1,12 @@
 //! The one API that front ends call. Each operation has a file; all of them read through `view`.
 
 mod answer;
+mod brief;
 mod error;
+mod export;
 mod forget;
 mod graph_lines;
+mod import;
 mod journals;
 mod list;
 mod notice;
@@ -24,11 +27,14 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 
 pub use answer::Answer;
+pub use brief::{Brief, Recalled, Section};
 pub use error::Error;
+pub use export::{Exported, LeftOut};
 pub use forget::Forgotten;
 #[cfg(test)]
 pub use graph_lines::Said;
 pub use graph_lines::{EntityLine, GraphLines, RelationLine};
+pub use import::{Imported, Incoming, Outcome};
 pub use journals::Moved;
 pub use list::{ListRequest, ListState, ListedNote, Listing, MAX_LISTED};
 pub use notice::Notice;

@@ -4,6 +4,7 @@
 //! bracketed or are headings; `escape` keeps stored text from looking like either.
 
 mod answer;
+pub mod brief;
 pub mod budget;
 pub mod caveats;
 mod delivery;
@@ -12,6 +13,7 @@ pub mod escape;
 mod failures;
 pub mod fragments;
 pub mod graph_lines;
+pub mod import;
 pub mod label;
 mod list;
 pub mod notices;

@@ -9,8 +9,11 @@
 )]
 
 mod delivery;
+mod export;
 mod fake_contract;
 mod forget;
+mod hook;
+mod import;
 mod journal;
 mod live;
 mod locales;

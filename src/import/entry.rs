@@ -1,0 +1,217 @@
+//! One note as `export` writes it and `import` reads it: a line of JSONL, or the front matter of a
+//! Markdown file. `docs/import-export.md` describes the fields.
+
+use chrono::{DateTime, Datelike, SubsecRound, Utc};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Options, Problem, dates};
+use crate::memory::{Draft, Incoming, State};
+use crate::note::{DEFAULT_SOURCE, Kind, Note, NoteId, Project, Status};
+
+/// The key that marks an exported note, and holds the version of the format.
+pub const MARK: &str = "lightrag_memory";
+const VERSION: u64 = 1;
+
+#[derive(Serialize)]
+pub struct Entry<'a> {
+    lightrag_memory: u64,
+    id: NoteId,
+    name: &'a str,
+    source: &'a str,
+    date: Option<DateTime<Utc>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    project: Option<&'a Project>,
+    kind: Kind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    author: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    supersedes: &'a [NoteId],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    based_on: &'a [NoteId],
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    scheduled: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    forgotten: bool,
+    /// Only in Markdown, where a reader cannot follow the links to find it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<State>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<&'a str>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn of(note: &'a Note) -> Self {
+        Self {
+            lightrag_memory: VERSION,
+            id: note.id,
+            name: &note.name,
+            source: &note.source,
+            date: note.date,
+            project: note.project.as_ref(),
+            kind: note.kind,
+            status: note.status,
+            author: note.author.as_deref(),
+            supersedes: &note.supersedes,
+            based_on: &note.based_on,
+            scheduled: note.scheduled,
+            forgotten: note.forgotten,
+            state: None,
+            text: None,
+        }
+    }
+}
+
+/// An exported note, or a plain line with `text` and perhaps more.
+pub fn from_line(line: &str, options: &Options) -> Result<Incoming, Problem> {
+    let fields = serde_json::from_str(line).map_err(|_| Problem::NotJson)?;
+    let mut fields = Fields::new(fields);
+    match fields.0.contains_key(MARK) {
+        true => fields.exported(),
+        false => fields.plain(options),
+    }
+}
+
+/// `None` for a superseded note: its successor may not be imported with it, and then it would
+/// pass for current.
+pub fn from_markdown(block: &str, text: &str) -> Result<Option<Incoming>, Problem> {
+    let fields = yaml_serde::from_str(block).map_err(|_| Problem::BadFrontMatter)?;
+    let mut fields = Fields::new(fields);
+    if fields
+        .take::<String>("state")?
+        .is_some_and(|state| state == "superseded")
+    {
+        return Ok(None);
+    }
+    fields.0.insert("text".to_owned(), text.into());
+    fields.exported().map(Some)
+}
+
+/// Read one at a time, so that an error can name its field.
+struct Fields(Map<String, Value>);
+
+/// One id, or a list of them.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Links {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Fields {
+    fn new(fields: Map<String, Value>) -> Self {
+        let fields = fields.into_iter().filter(|(_, value)| !value.is_null());
+        Self(
+            fields
+                .map(|(key, value)| (key.trim().to_lowercase(), value))
+                .collect(),
+        )
+    }
+
+    fn exported(&mut self) -> Result<Incoming, Problem> {
+        match self.require(MARK)? {
+            VERSION => {}
+            0 => return Err(Problem::BadField { field: MARK }),
+            version => return Err(Problem::NewerFormat { version }),
+        }
+        let date: DateTime<Utc> = self.require("date")?;
+        let source: Option<String> = self.take("source")?;
+        let mut note = Note {
+            date: Some(date.trunc_subsecs(0)),
+            project: self.word("project", Project::new)?,
+            kind: self.word("kind", Kind::parse)?.unwrap_or_default(),
+            status: self.word("status", Status::parse)?,
+            author: self.take("author")?,
+            supersedes: self.take("supersedes")?.unwrap_or_default(),
+            based_on: self.take("based_on")?.unwrap_or_default(),
+            scheduled: self.take("scheduled")?.unwrap_or_default(),
+            forgotten: self.take("forgotten")?.unwrap_or_default(),
+            ..Note::bare(
+                self.require("id")?,
+                source.as_deref().unwrap_or(DEFAULT_SOURCE),
+            )
+        };
+        note = if note.forgotten {
+            note.tombstone()
+        } else {
+            note.named()
+        };
+        let name: Option<String> = self.take("name")?;
+        let text: Option<String> = self.take("text")?;
+        let faults = [
+            ("id", note.id.is_foreign() && !note.forgotten),
+            ("date", !(1..=9999).contains(&date.year())),
+            ("supersedes", note.supersedes.contains(&note.id)),
+            (
+                "status",
+                note.kind != Kind::Task && note.status.is_some() && !note.is_retraction(),
+            ),
+            ("forgotten", note.forgotten && text.is_some()),
+        ];
+        if let Some((field, _)) = faults.into_iter().find(|(_, wrong)| *wrong) {
+            return Err(Problem::BadField { field });
+        }
+        match text {
+            _ if name.is_some_and(|name| name != note.name) => Err(Problem::NameDisagrees),
+            _ if note.forgotten => Ok(Incoming::Tombstone(note)),
+            Some(text) => Ok(Incoming::Exported { note, text }),
+            None => Err(Problem::MissingField { field: "text" }),
+        }
+    }
+
+    fn plain(&mut self, options: &Options) -> Result<Incoming, Problem> {
+        // An exported line that has lost its mark would come back under another id.
+        if self.0.contains_key("id") && self.0.contains_key("name") && self.0.contains_key("kind") {
+            return Err(Problem::MissingField { field: MARK });
+        }
+        let date = match self.0.remove("date") {
+            Some(Value::String(date)) => date,
+            other => other.map(|date| date.to_string()).unwrap_or_default(),
+        };
+        Ok(Incoming::Line(Draft {
+            text: self.require("text")?,
+            source: self.take("source")?,
+            kind: self.word("kind", Kind::parse)?,
+            status: self.word("status", Status::parse)?,
+            supersedes: self.links("supersedes")?,
+            based_on: self.links("based_on")?,
+            date: options.excuse(dates::parse(&date, options.date_order))?,
+            project: self
+                .word("project", Project::new)?
+                .or(options.project.clone()),
+            client: self.take("author")?,
+        }))
+    }
+
+    fn take<T: DeserializeOwned>(&mut self, field: &'static str) -> Result<Option<T>, Problem> {
+        let value = self.0.remove(field).map(serde_json::from_value);
+        value.transpose().map_err(|_| Problem::BadField { field })
+    }
+
+    fn require<T: DeserializeOwned>(&mut self, field: &'static str) -> Result<T, Problem> {
+        self.take(field)?.ok_or(Problem::MissingField { field })
+    }
+
+    fn word<T>(
+        &mut self,
+        field: &'static str,
+        parse: fn(&str) -> Option<T>,
+    ) -> Result<Option<T>, Problem> {
+        let word = self
+            .take::<String>(field)?
+            .filter(|word| !word.trim().is_empty());
+        word.map(|word| parse(word.trim()).ok_or(Problem::BadField { field }))
+            .transpose()
+    }
+
+    fn links(&mut self, field: &'static str) -> Result<Vec<String>, Problem> {
+        Ok(match self.take(field)? {
+            Some(Links::One(link)) => vec![link],
+            Some(Links::Many(links)) => links,
+            None => Vec::new(),
+        })
+    }
+}

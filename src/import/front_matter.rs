@@ -1,0 +1,110 @@
+//! The block of fields that opens a Markdown file: YAML between `---`, or TOML between `+++`.
+//!
+//! Each field is parsed on its own, because people's blocks are often not valid as a whole: an
+//! unquoted colon in a description must not cost the date.
+
+pub struct FrontMatter<'a> {
+    /// Everything between the fences.
+    pub block: &'a str,
+    pub fields: Vec<Field>,
+}
+
+pub struct Field {
+    /// In lower case, with spaces for `_` and `-`.
+    pub key: String,
+    /// Its lines as they are written.
+    pub written: String,
+    is_toml: bool,
+}
+
+/// The front matter, if there is any, and the text after it.
+pub fn split(text: &str) -> (Option<FrontMatter<'_>>, &str) {
+    let found = || {
+        let (opening, rest) = text.split_once('\n')?;
+        let (is_toml, closings) = match opening.trim() {
+            "---" => (false, ["---", "..."]),
+            "+++" => (true, ["+++", "+++"]),
+            _ => return None,
+        };
+        let lines = rest.split_inclusive('\n');
+        let inside = lines.take_while(|line| !closings.contains(&line.trim_end()));
+        let (block, after) = rest.split_at_checked(inside.map(str::len).sum())?;
+        let body = after.get(3..)?.split_once('\n').unwrap_or_default().1;
+        Some((
+            Some(FrontMatter {
+                block,
+                fields: fields(block, is_toml)?,
+            }),
+            body,
+        ))
+    };
+    found().unwrap_or((None, text))
+}
+
+impl Field {
+    /// A string without its quotes and comment, or the first item of a list.
+    pub fn value(&self) -> String {
+        let separator = if self.is_toml { '=' } else { ':' };
+        let raw = self
+            .written
+            .split_once(separator)
+            .unwrap_or_default()
+            .1
+            .trim();
+        let parsed = if self.is_toml {
+            let value = raw.parse::<toml_edit::Value>().ok();
+            value.and_then(|value| value.as_str().map(str::to_owned))
+        } else {
+            let first_item = || {
+                yaml_serde::from_str::<Vec<String>>(raw)
+                    .ok()?
+                    .into_iter()
+                    .next()
+            };
+            yaml_serde::from_str(raw).ok().or_else(first_item)
+        };
+        let uncommented = || {
+            raw.split(" #")
+                .next()
+                .unwrap_or_default()
+                .trim_matches(['"', '\'', ' '])
+        };
+        parsed.unwrap_or_else(|| uncommented().to_owned())
+    }
+}
+
+/// `None` if the block opens with prose: then the fences are horizontal rules.
+fn fields(block: &str, is_toml: bool) -> Option<Vec<Field>> {
+    let mut fields: Vec<Field> = Vec::new();
+    let mut in_table = false;
+    for line in block.split_inclusive('\n') {
+        in_table |= is_toml && line.starts_with('[');
+        let key = line
+            .split_once(if is_toml { '=' } else { ':' })
+            .map(|(key, _)| key);
+        let key =
+            key.filter(|key| key.starts_with(|c: char| c.is_alphanumeric() || "_\"'".contains(c)));
+        let is_remark = line.trim().is_empty() || line.starts_with('#');
+        let key = match (key, fields.last_mut()) {
+            _ if in_table || line.starts_with('#') => "",
+            (Some(key), _) => key,
+            (None, Some(field)) => {
+                field.written.push_str(line);
+                continue;
+            }
+            (None, None) if is_remark => continue,
+            (None, None) => return None,
+        };
+        let key = key
+            .trim()
+            .trim_matches(['"', '\''])
+            .to_lowercase()
+            .replace(['_', '-'], " ");
+        fields.push(Field {
+            key,
+            written: line.to_owned(),
+            is_toml,
+        });
+    }
+    (fields.is_empty() || fields.iter().any(|field| !field.key.is_empty())).then_some(fields)
+}

@@ -1,0 +1,72 @@
+//! Why a file or a line was not imported.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::memory;
+
+#[derive(Debug)]
+pub struct Failure {
+    pub place: Place,
+    pub problem: Problem,
+}
+
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub file: PathBuf,
+    pub line: Option<u64>,
+}
+
+#[derive(Debug)]
+pub enum Problem {
+    NotFound,
+    Unreadable {
+        cause: String,
+    },
+    /// A pipe or a device, which cannot be read twice.
+    NotAFile,
+    NoDocuments,
+    TooLarge {
+        mebibytes: usize,
+    },
+    Binary,
+    Damaged {
+        encoding: &'static str,
+    },
+    UnknownEncoding {
+        guess: &'static str,
+    },
+    AmbiguousDate {
+        value: String,
+    },
+    BadDate {
+        value: String,
+    },
+    BadFrontMatter,
+    NotJson,
+    NotJsonLines,
+    NewerFormat {
+        version: u64,
+    },
+    MissingField {
+        field: &'static str,
+    },
+    BadField {
+        field: &'static str,
+    },
+    NameDisagrees,
+    /// The memory holds another text under this id.
+    TextDiffers,
+    Refused(memory::Error),
+}
+
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound => Self::NotFound,
+            _ => Self::Unreadable {
+                cause: error.to_string(),
+            },
+        }
+    }
+}

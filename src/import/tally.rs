@@ -1,0 +1,95 @@
+//! What one pass over the files came to.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+use super::{Failure, Place, Problem};
+use crate::memory::{Imported, Outcome};
+use crate::note::NoteId;
+
+/// Past this many, failures are only counted: a wrong file may fail on each of a million lines.
+const MAX_NAMED_FAILURES: usize = 200;
+
+#[derive(Default)]
+pub struct Tally {
+    pub counts: Counts,
+    pub failures: Vec<Failure>,
+    /// A preview writes nothing, so only this tells it of a note that it has met before.
+    added: HashSet<NoteId>,
+    pub buried: HashSet<NoteId>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Counts {
+    pub new: u64,
+    pub changed: u64,
+    pub tombstones: u64,
+    pub unchanged: u64,
+    pub superseded: u64,
+    pub forgotten: u64,
+    pub empty: u64,
+    pub failed: u64,
+    pub passed_over: u64,
+    pub masked_secrets: u64,
+}
+
+impl Tally {
+    /// Whether the note is to be written.
+    pub fn count(&mut self, place: &Place, imported: &Imported) -> bool {
+        let (id, counts) = (imported.note.id, &mut self.counts);
+        let (count, is_written) = match imported.outcome {
+            Outcome::New if self.added.insert(id) => (&mut counts.new, true),
+            Outcome::Changed if self.added.insert(id) => (&mut counts.changed, true),
+            Outcome::Tombstone if self.buried.insert(id) => (&mut counts.tombstones, true),
+            Outcome::Superseded => (&mut counts.superseded, false),
+            Outcome::Forgotten => (&mut counts.forgotten, false),
+            Outcome::TextDiffers => {
+                self.fail(Failure {
+                    place: place.clone(),
+                    problem: Problem::TextDiffers,
+                });
+                return false;
+            }
+            _ => (&mut counts.unchanged, false),
+        };
+        *count += 1;
+        counts.masked_secrets += if is_written {
+            imported.masked as u64
+        } else {
+            0
+        };
+        is_written
+    }
+
+    pub fn fail(&mut self, failure: Failure) {
+        self.counts.failed += 1;
+        if self.failures.len() < MAX_NAMED_FAILURES {
+            self.failures.push(failure);
+        }
+    }
+
+    /// Ends a preview: a note whose tombstone is in the same files will not be written.
+    pub fn settle(&mut self) {
+        let doomed = self.added.intersection(&self.buried).count() as u64;
+        self.counts.new = self.counts.new.saturating_sub(doomed);
+        self.counts.forgotten += doomed;
+    }
+}
+
+impl Counts {
+    /// How many documents go to the server.
+    pub fn documents(&self) -> u64 {
+        self.new + self.changed + self.tombstones
+    }
+
+    /// How many files and lines were read.
+    pub fn items(&self) -> u64 {
+        self.documents()
+            + self.unchanged
+            + self.superseded
+            + self.forgotten
+            + self.empty
+            + self.failed
+    }
+}

@@ -1,0 +1,184 @@
+//! What an agent is told without asking. It comes from local data alone, and only from the current
+//! project and from notes that have none.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::view::View;
+use super::{Card, Error, Memory, State};
+use crate::note::{Kind, Note, Status};
+use crate::store::RecordFilter;
+use crate::text::{self, Query};
+
+const NOTES_PER_SECTION: usize = 12;
+const RECALLED_NOTES: usize = 3;
+/// What is asked stands at the start; the rest is most often pasted output.
+const PROMPT_CHARS: usize = 2000;
+/// A term is counted in no more notes than this.
+const MOST_COUNTED: usize = 500;
+/// A term is rare in up to one note of so many, and always in up to `ALWAYS_RARE`.
+const RARE_ONE_IN: usize = 50;
+const ALWAYS_RARE: usize = 3;
+/// The share of the prompt's weight that a note must hold.
+const COVERAGE: f32 = 0.5;
+
+pub struct Brief {
+    pub review: Section,
+    pub tasks: Section,
+    pub decisions: Section,
+}
+
+/// Newest first.
+#[derive(Default)]
+pub struct Section {
+    pub notes: Vec<Recalled>,
+    pub more: bool,
+}
+
+pub struct Recalled {
+    pub card: Card,
+    /// Its opening in a brief; for a prompt, the passage that matches.
+    pub text: String,
+}
+
+struct Term {
+    weight: f32,
+    notes: usize,
+    is_rare: bool,
+}
+
+impl Memory {
+    pub async fn brief(self: &Arc<Self>) -> Result<Brief, Error> {
+        self.view(None, |view| view.brief()).await
+    }
+
+    /// The few notes that clearly match the prompt, and usually none.
+    pub async fn recall(self: &Arc<Self>, prompt: &str) -> Result<Vec<Recalled>, Error> {
+        let prompt: String = prompt.chars().take(PROMPT_CHARS).collect();
+        self.view(None, move |view| view.recall(&prompt)).await
+    }
+}
+
+impl View<'_> {
+    fn brief(&self) -> Result<Brief, Error> {
+        let standings = self.standings()?;
+        let needs_review = |note: &Note| standings.is_under_review(note.id);
+        Ok(Brief {
+            review: self.section(Kind::Decision, needs_review)?,
+            tasks: self.section(Kind::Task, |note| note.status == Some(Status::Open))?,
+            decisions: self.section(Kind::Decision, |note| !needs_review(note))?,
+        })
+    }
+
+    fn section(&self, kind: Kind, belongs: impl Fn(&Note) -> bool) -> Result<Section, Error> {
+        let mut section = Section::default();
+        let filter = RecordFilter {
+            kind: Some(kind),
+            ..RecordFilter::default()
+        };
+        self.reader.each_record(&filter, |record| {
+            let note = &record.note;
+            let is_ours = note.project.is_none() || self.in_current_project(note);
+            if is_ours
+                && belongs(note)
+                && !note.is_retraction()
+                && self.state(&record)? == State::Current
+            {
+                if section.notes.len() == NOTES_PER_SECTION {
+                    section.more = true;
+                    return Ok::<_, Error>(ControlFlow::Break(()));
+                }
+                let text = self
+                    .blocks(&record, 0..1)?
+                    .into_iter()
+                    .map(|block| block.text);
+                section.notes.push(Recalled {
+                    card: self.card(&record)?,
+                    text: text.collect(),
+                });
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(section)
+    }
+
+    fn recall(&self, prompt: &str) -> Result<Vec<Recalled>, Error> {
+        let terms = self.weigh(prompt)?;
+        if !matches_clearly(&terms, |_, term| term.notes > 0) {
+            return Ok(Vec::new());
+        }
+        let findings = self.find_locally(prompt, None)?;
+        let mut recalled: Vec<Recalled> = Vec::new();
+        for pick in &findings.picks {
+            let Some(note) = findings.notes.get(pick.candidate) else {
+                continue;
+            };
+            let card = &note.card;
+            let is_shown = recalled
+                .iter()
+                .any(|shown| shown.card.note.id == card.note.id);
+            if is_shown || card.other_project || card.state != State::Current {
+                continue;
+            }
+            let passages = note.passages.get(pick.passages.clone()).unwrap_or_default();
+            let text: String = passages
+                .iter()
+                .map(|passage| passage.text.as_str())
+                .collect();
+            let held: HashSet<String> = [&text, card.note.title()]
+                .into_iter()
+                .flat_map(text::terms)
+                .collect();
+            if matches_clearly(&terms, |word, _| held.contains(word)) {
+                recalled.push(Recalled {
+                    card: card.clone(),
+                    text,
+                });
+            }
+            if recalled.len() == RECALLED_NOTES {
+                break;
+            }
+        }
+        Ok(recalled)
+    }
+
+    /// The prompt's terms without its stop words. One that no note holds counts against a match
+    /// as much as the rarest does.
+    fn weigh(&self, prompt: &str) -> Result<HashMap<String, Term>, Error> {
+        let all = usize::try_from(self.reader.index_totals()?.notes).unwrap_or(usize::MAX);
+        let rare = (all / RARE_ONE_IN).clamp(ALWAYS_RARE, MOST_COUNTED - 1);
+        let telling: HashSet<String> = text::content_terms(prompt).into_iter().collect();
+        let mut terms = HashMap::new();
+        for word in Query::new(prompt, &[])
+            .terms()
+            .iter()
+            .filter(|word| telling.contains(*word))
+        {
+            let notes = self.reader.latest_notes_with(word, MOST_COUNTED)?.len();
+            let weight = (1.0 + all as f32 / notes.max(1) as f32).ln();
+            terms.insert(
+                word.clone(),
+                Term {
+                    weight,
+                    notes,
+                    is_rare: notes <= rare,
+                },
+            );
+        }
+        Ok(terms)
+    }
+}
+
+/// Two terms or more, a rare one among them, and enough of the prompt's weight.
+fn matches_clearly(terms: &HashMap<String, Term>, is_held: impl Fn(&str, &Term) -> bool) -> bool {
+    let held: Vec<&Term> = terms
+        .iter()
+        .filter(|(word, term)| is_held(word, term))
+        .map(|(_, term)| term)
+        .collect();
+    let weight: f32 = held.iter().map(|term| term.weight).sum();
+    held.len() >= 2
+        && held.iter().any(|term| term.is_rare)
+        && weight >= COVERAGE * terms.values().map(|term| term.weight).sum::<f32>()
+}

@@ -1,0 +1,70 @@
+//! What the hook puts into an agent's context. It is empty when there is nothing to say.
+
+use super::budget::{Budget, Size};
+use super::escape::{one_line, quoted, quoted_prefix};
+use super::label::{Detail, label};
+use crate::i18n::{Texts, tr};
+use crate::memory::{Brief, Recalled, Section};
+
+/// Claude Code takes 10,000 characters from a hook, and Codex about 2,500 tokens.
+const BUDGET: Budget = Budget {
+    chars: 6000,
+    bytes: Some(9000),
+};
+const OPENING_CHARS: usize = 200;
+const PASSAGE: Size = Size {
+    chars: 800,
+    bytes: 1600,
+};
+
+pub fn brief(texts: &Texts, brief: &Brief) -> String {
+    let mut sections = vec![
+        (tr!(texts, "hook-review"), &brief.review),
+        (tr!(texts, "hook-tasks"), &brief.tasks),
+        (tr!(texts, "hook-decisions"), &brief.decisions),
+    ];
+    sections.retain(|(_, section)| !section.notes.is_empty());
+    if sections.is_empty() {
+        return String::new();
+    }
+    let mut text = tr!(texts, "hook-brief") + "\n";
+    // Each gets an even share of what those before it have left.
+    for (sharers, (title, section)) in (1..=sections.len()).rev().zip(&sections) {
+        let room = (BUDGET.room() - Size::of(&text)).divided_by(sharers);
+        text += &lines(texts, title, section, room);
+    }
+    BUDGET.close(text)
+}
+
+pub fn recalled(texts: &Texts, notes: &[Recalled]) -> String {
+    if notes.is_empty() {
+        return String::new();
+    }
+    let mut text = tr!(texts, "hook-recalled") + "\n";
+    for note in notes {
+        let passage = note.text.trim_end();
+        let shown = quoted_prefix(passage, PASSAGE);
+        let cut = if shown.len() < passage.len() {
+            "…"
+        } else {
+            ""
+        };
+        text += &(label(texts, &note.card, &[], Detail::Full) + "\n");
+        text += &quoted(&format!("{shown}{cut}"));
+    }
+    BUDGET.close(text)
+}
+
+fn lines(texts: &Texts, title: &str, section: &Section, room: Size) -> String {
+    let more = tr!(texts, "hook-more") + "\n";
+    let mut text = format!("## {title}\n");
+    for note in &section.notes {
+        let label = label(texts, &note.card, &[], Detail::Full);
+        let line = format!("{label} {}\n", one_line(&note.text, OPENING_CHARS));
+        if !(Size::of(&text) + Size::of(&line) + Size::of(&more)).fits(room) {
+            return text + &more;
+        }
+        text += &line;
+    }
+    if section.more { text + &more } else { text }
+}

@@ -1,0 +1,179 @@
+//! What an import will do or has done, and what an export holds.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use super::Reply;
+use super::escape::{inline, one_line};
+use super::label::{day, merged};
+use crate::i18n::{Texts, tr};
+use crate::import::{Counts, Place, Problem, Tally};
+use crate::memory::{Imported, LeftOut, Outcome, Settings};
+
+const PATH_CHARS: usize = 500;
+const VALUE_CHARS: usize = 80;
+
+/// The cost, to be said before it is incurred.
+pub fn forecast(texts: &Texts, counts: &Counts, settings: &Settings) -> String {
+    match settings.server {
+        Some(_) => tr!(texts, "import-forecast", count = counts.documents()),
+        None => tr!(texts, "import-forecast-offline", count = counts.documents()),
+    }
+}
+
+/// One note of a dry run.
+pub fn planned(texts: &Texts, place: &Place, imported: &Imported) -> String {
+    let note = &imported.note;
+    let action = match imported.outcome {
+        Outcome::Changed => tr!(texts, "import-action-changed"),
+        Outcome::Tombstone => tr!(texts, "import-action-tombstone", id = note.id.as_str()),
+        _ => tr!(texts, "import-action-new"),
+    };
+    let project = note.project.as_ref().map(ToString::to_string);
+    let facts = [
+        Some(action),
+        day(note),
+        Some(note.kind.as_str().to_owned()),
+        project,
+    ];
+    format!(
+        "{}: {}",
+        spelled(place),
+        facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    )
+}
+
+pub fn imported(texts: &Texts, tally: &Tally, is_dry_run: bool, settings: &Settings) -> Reply {
+    let counts = &tally.counts;
+    let (mut lines, mut failures) = (Vec::new(), Vec::new());
+    for failure in &tally.failures {
+        let (place, message) = (&failure.place, problem(texts, &failure.problem, settings));
+        lines.push(format!("{}: {message}", spelled(place)));
+        failures.push(
+            json!({ "file": place.file.to_string_lossy(), "line": place.line, "message": message }),
+        );
+    }
+    let (new, changed, unchanged, failed) =
+        (counts.new, counts.changed, counts.unchanged, counts.failed);
+    lines.push(tr!(
+        texts,
+        "import-totals",
+        new = new,
+        changed = changed,
+        unchanged = unchanged,
+        failed = failed
+    ));
+    let remarks = [
+        ("import-unnamed-failures", failed - failures.len() as u64),
+        ("import-tombstones", counts.tombstones),
+        ("import-superseded", counts.superseded),
+        ("import-forgotten", counts.forgotten),
+        ("import-empty", counts.empty),
+        ("import-passed-over", counts.passed_over),
+        ("import-masked", counts.masked_secrets),
+    ];
+    lines.extend(counted(texts, &remarks));
+    let to_index = if settings.server.is_some() {
+        counts.documents()
+    } else {
+        0
+    };
+    if is_dry_run {
+        lines.push(tr!(texts, "import-dry-run"));
+    } else if to_index > 0 {
+        lines.push(tr!(texts, "import-now-sync"));
+    }
+    let rest = json!({ "dry_run": is_dry_run, "to_index": to_index, "failures": failures });
+    Reply {
+        text: lines.join("\n"),
+        json: merged(json!(counts), rest),
+    }
+}
+
+/// `in_the_way` are files of a Markdown export that were not overwritten.
+pub fn exported(
+    texts: &Texts,
+    notes: u64,
+    left_out: &LeftOut,
+    in_the_way: &[impl AsRef<Path>],
+) -> Reply {
+    let paths: Vec<_> = in_the_way
+        .iter()
+        .map(|path| path.as_ref().to_string_lossy())
+        .collect();
+    let kept = |path| {
+        tr!(
+            texts,
+            "export-in-the-way",
+            path = one_line(path, PATH_CHARS)
+        )
+    };
+    let mut lines: Vec<String> = paths.iter().map(|path| kept(path)).collect();
+    lines.push(tr!(texts, "export-total", count = notes));
+    let remarks = [
+        ("export-foreign", left_out.foreign),
+        ("export-without-text", left_out.without_text),
+        ("export-without-successor", left_out.without_successor),
+    ];
+    lines.extend(counted(texts, &remarks));
+    lines.extend(
+        left_out
+            .catalogue_is_behind
+            .then(|| tr!(texts, "export-behind")),
+    );
+    let json = json!({ "exported": notes, "left_out": left_out, "in_the_way": paths });
+    Reply {
+        text: lines.join("\n"),
+        json,
+    }
+}
+
+fn counted(texts: &Texts, remarks: &[(&str, u64)]) -> Vec<String> {
+    let said = remarks.iter().filter(|(_, count)| *count > 0);
+    said.map(|(message, count)| tr!(texts, message, count = *count))
+        .collect()
+}
+
+fn spelled(place: &Place) -> String {
+    let file = one_line(&place.file.to_string_lossy(), PATH_CHARS);
+    match place.line {
+        Some(line) => format!("{file}:{line}"),
+        None => file,
+    }
+}
+
+fn problem(texts: &Texts, problem: &Problem, settings: &Settings) -> String {
+    let shown = |value: &str| inline(value, VALUE_CHARS);
+    match problem {
+        Problem::NotFound => tr!(texts, "import-not-found"),
+        Problem::Unreadable { cause } => tr!(
+            texts,
+            "import-unreadable",
+            cause = one_line(cause, PATH_CHARS)
+        ),
+        Problem::NotAFile => tr!(texts, "import-not-a-file"),
+        Problem::NoDocuments => tr!(texts, "import-no-documents"),
+        Problem::TooLarge { mebibytes } => tr!(texts, "import-too-large", limit = *mebibytes),
+        Problem::Binary => tr!(texts, "import-binary"),
+        Problem::Damaged { encoding } => tr!(texts, "import-damaged", encoding = *encoding),
+        Problem::UnknownEncoding { guess } => tr!(
+            texts,
+            "import-unknown-encoding",
+            guess = guess.to_lowercase()
+        ),
+        Problem::AmbiguousDate { value } => {
+            tr!(texts, "import-ambiguous-date", value = shown(value))
+        }
+        Problem::BadDate { value } => tr!(texts, "import-bad-date", value = shown(value)),
+        Problem::BadFrontMatter => tr!(texts, "import-bad-front-matter"),
+        Problem::NotJson => tr!(texts, "import-not-json"),
+        Problem::NotJsonLines => tr!(texts, "import-not-json-lines"),
+        Problem::NewerFormat { version } => tr!(texts, "import-newer-format", version = *version),
+        Problem::MissingField { field } => tr!(texts, "import-missing-field", field = *field),
+        Problem::BadField { field } => tr!(texts, "import-bad-field", field = *field),
+        Problem::NameDisagrees => tr!(texts, "import-name-disagrees"),
+        Problem::TextDiffers => tr!(texts, "import-text-differs"),
+        Problem::Refused(error) => super::error(texts, error, settings).text,
+    }
+}
