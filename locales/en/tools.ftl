@@ -70,6 +70,7 @@ argument-expects-project = Give a name with at least one letter or digit.
 server-bad-settings = The memory cannot be used until its settings are corrected and it is started again. Nothing was read or saved.
 server-unknown-tool = There is no tool "{ $name }".
 server-progress = Waiting for LightRAG's answer: { $seconds } s so far.
+server-cancelled = The call was cancelled.
 server-stopping = The memory server stopped before this call had finished. Call again once it is back.
 server-bug = This call ran into a bug in lightrag-memory and did not finish. Its log has the details.
 

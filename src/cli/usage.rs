@@ -91,6 +91,8 @@ fn describe(texts: &Texts, error: &clap::Error) -> String {
     let choices = part(ContextKind::ValidValue).filter(|words| !words.is_empty());
     let nearest =
         part(ContextKind::SuggestedArg).or_else(|| part(ContextKind::SuggestedSubcommand));
+    // Of several, the likeliest comes last.
+    let nearest = nearest.as_deref().and_then(|all| all.rsplit(", ").next());
     let advice = match (choices, nearest) {
         (Some(words), _) => tr!(texts, "argument-expects-choice", words = words),
         (None, Some(nearest)) => tr!(texts, "cli-did-you-mean", nearest = nearest),

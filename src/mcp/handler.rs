@@ -73,6 +73,9 @@ impl ServerHandler for Handler {
             let message = tr!(self.0.texts, "server-unknown-tool", name = name);
             return Err(ErrorData::invalid_params(message, None));
         };
+        if let Some(visit) = Visit::of(&context.extensions) {
+            visit.allow_cancelling(&context.id, &context.ct);
+        }
         let started = Instant::now();
         let given = request.arguments.unwrap_or_default();
         let (text, outcome) = self.attend(tool, given, &context).await;
@@ -111,7 +114,7 @@ impl Handler {
                 Ok((reply, Ending::Misused)) => (reply.text, "refused"),
                 Err(_) => (tr!(texts, "server-bug"), "panicked"),
             },
-            () = context.ct.cancelled(), if may_abandon => (String::new(), "cancelled"),
+            () = context.ct.cancelled(), if may_abandon => (tr!(texts, "server-cancelled"), "cancelled"),
             () = gateway.stopping.cancelled(), if may_abandon => {
                 (tr!(texts, "server-stopping"), "stopped")
             }

@@ -5,6 +5,7 @@ mod gateway;
 mod handler;
 pub mod http;
 mod mistake;
+mod null_arguments;
 mod schema;
 mod signals;
 pub mod stdio;

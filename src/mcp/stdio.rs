@@ -13,13 +13,12 @@ use rmcp::model::{
 };
 use rmcp::transport::Transport;
 use rmcp::transport::async_rw::AsyncRwTransport;
-use serde_json::{Value, json};
 use tokio::io::AsyncReadExt;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::handler::Handler;
-use super::{Gateway, MAX_MESSAGE_BYTES, MAX_REQUESTS, signals};
+use super::{Gateway, MAX_MESSAGE_BYTES, MAX_REQUESTS, null_arguments, signals};
 
 /// How long calls may go on waiting for LightRAG after the input has ended. It outlasts the
 /// usual deadline of a search, for those who pipe their requests in.
@@ -113,7 +112,7 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Streams<T> {
         match &mut message {
             JsonRpcMessage::Request(request) => {
                 self.unanswered.insert(request.id.clone());
-                if let Some(call) = call_without_arguments(&request.request) {
+                if let Some(call) = mended(&request.request) {
                     request.request = call;
                 }
             }
@@ -134,16 +133,11 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Streams<T> {
     }
 }
 
-/// rmcp refuses `"arguments": null`, which is how some clients spell none.
-fn call_without_arguments(request: &ClientRequest) -> Option<ClientRequest> {
-    let ClientRequest::CustomRequest(custom) = request else {
+/// rmcp hands over a call that it could not parse as a custom request.
+fn mended(request: &ClientRequest) -> Option<ClientRequest> {
+    let ClientRequest::CustomRequest(_) = request else {
         return None;
     };
-    if custom.method != "tools/call" {
-        return None;
-    }
-    let mut spelled = serde_json::to_value(request).ok()?;
-    let arguments = spelled.pointer_mut("/params/arguments");
-    *arguments.filter(|arguments| Value::is_null(arguments))? = json!({});
-    serde_json::from_value(spelled).ok()
+    let spelled = serde_json::to_value(request).ok()?;
+    serde_json::from_value(null_arguments::mend(spelled)?).ok()
 }

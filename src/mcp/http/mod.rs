@@ -9,26 +9,31 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::body::{Body, HttpBody, to_bytes};
+use axum::body::{Body, Bytes, HttpBody, to_bytes};
 use axum::extract::{Request, State};
 use axum::response::Response;
 use axum::routing::{any, get};
 use axum::serve::ListenerExt;
+use rmcp::model::RequestId;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use serde::Deserialize;
+use serde_json::Value;
 use tokio::net::TcpListener;
-use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::handler::Handler;
-use super::{Gateway, MAX_MESSAGE_BYTES, MAX_REQUESTS, signals};
+use super::{Gateway, MAX_MESSAGE_BYTES, null_arguments, signals};
 use crate::config;
 use guard::{Guard, Refusal};
 pub(super) use visit::Visit;
+use visit::Visits;
 
 /// A client that stops halfway through a body must not keep its place for ever.
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
+/// A cancellation is shorter than this, and so is a call without arguments.
+const SHORT_MESSAGE_BYTES: usize = 4096;
 /// After a signal, calls get this long to finish, and then as long to say that they could not.
 const GRACE: Duration = Duration::from_secs(2);
 
@@ -43,7 +48,7 @@ pub enum Error {
 struct Endpoint {
     gateway: Arc<Gateway>,
     guard: Guard,
-    places: Arc<Semaphore>,
+    visits: Visits,
     service: StreamableHttpService<Handler, NeverSessionManager>,
 }
 
@@ -106,7 +111,7 @@ impl Endpoint {
         Self {
             gateway,
             guard,
-            places: Arc::new(Semaphore::new(MAX_REQUESTS)),
+            visits: Visits::default(),
             service: StreamableHttpService::new(
                 move || Ok(handler.clone()),
                 Arc::default(),
@@ -121,16 +126,33 @@ impl Endpoint {
         if body.size_hint().lower() > MAX_MESSAGE_BYTES as u64 {
             return Err(Refusal::TooLarge);
         }
-        let place = self.places.clone().try_acquire_owned();
-        let visit = Visit::new(&parts.headers, place.map_err(|_| Refusal::Busy)?);
+        let visit = self.visits.begin(&parts.headers).ok_or(Refusal::Busy)?;
         let body = timeout(BODY_TIMEOUT, to_bytes(body, MAX_MESSAGE_BYTES)).await;
         let body = body
             .map_err(|_| Refusal::TooSlow)?
             .map_err(|_| Refusal::TooLarge)?;
         parts.extensions.insert(visit.clone());
-        let request = Request::from_parts(parts, Body::from(body));
+        let request = Request::from_parts(parts, self.look_over(body, &visit));
         let mut response = self.service.handle(request).await.map(Body::new);
         visit.hand_out_session(response.headers_mut());
         Ok(response)
+    }
+
+    /// Sees to the two short messages that rmcp would drop or refuse.
+    fn look_over(&self, body: Bytes, visit: &Visit) -> Body {
+        let short = Some(&body).filter(|body| body.len() <= SHORT_MESSAGE_BYTES);
+        let message: Value = short
+            .and_then(|body| serde_json::from_slice(body).ok())
+            .unwrap_or_default();
+        if message
+            .get("method")
+            .is_some_and(|method| method == "notifications/cancelled")
+            && let Some(Ok(id)) = message
+                .pointer("/params/requestId")
+                .map(RequestId::deserialize)
+        {
+            self.visits.cancel(visit, &id);
+        }
+        null_arguments::mend(message).map_or(body.into(), |call| call.to_string().into())
     }
 }

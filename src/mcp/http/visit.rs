@@ -1,36 +1,69 @@
-//! One admitted request.
+//! The requests that are being served.
 //!
 //! Before protocol 2026-07-28 a client gives its name only in `initialize`, and the name is the
 //! author of its notes. It is handed back inside the session id, which the client repeats with
 //! every request. So no session is stored, none can pile up, and a restart loses none.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use rmcp::model::Extensions;
-use tokio::sync::OwnedSemaphorePermit;
+use rmcp::model::{Extensions, RequestId};
+use tokio_util::sync::CancellationToken;
+
+use crate::mcp::MAX_REQUESTS;
 
 const SESSION_HEADER: &str = "mcp-session-id";
 const MAX_NAME_CHARS: usize = 64;
 
+/// The handler holds its visit, so a place stays taken while a reply is streamed.
+#[derive(Default)]
+pub struct Visits(Mutex<Vec<Weak<Visit>>>);
+
+#[derive(Default)]
 pub struct Visit {
     session: Option<HeaderValue>,
     new_session: OnceLock<String>,
-    /// The handler holds the visit, so the place stays taken while a reply is streamed.
-    _place: OwnedSemaphorePermit,
+    call: OnceLock<(RequestId, CancellationToken)>,
 }
 
-impl Visit {
-    pub fn new(headers: &HeaderMap, place: OwnedSemaphorePermit) -> Arc<Self> {
-        Arc::new(Self {
-            session: headers.get(SESSION_HEADER).cloned(),
-            new_session: OnceLock::new(),
-            _place: place,
+impl Visits {
+    /// `None` if every place is taken.
+    pub fn begin(&self, headers: &HeaderMap) -> Option<Arc<Visit>> {
+        let mut visits = self.lock();
+        visits.retain(|visit| visit.strong_count() > 0);
+        (visits.len() < MAX_REQUESTS).then(|| {
+            let session = headers.get(SESSION_HEADER).cloned();
+            let visit = Arc::new(Visit {
+                session,
+                ..Visit::default()
+            });
+            visits.push(Arc::downgrade(&visit));
+            visit
         })
     }
 
+    /// Cancels a call of the session that `asker` belongs to. Clients with no session cancel by
+    /// closing the connection.
+    pub fn cancel(&self, asker: &Visit, id: &RequestId) {
+        for visit in self.lock().iter().filter_map(Weak::upgrade) {
+            if let Some((call, cancellation)) = visit.call.get()
+                && call == id
+                && asker.session.is_some()
+                && asker.session == visit.session
+            {
+                cancellation.cancel();
+            }
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<Weak<Visit>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Visit {
     /// `None` for a request that did not come over HTTP.
     pub fn of(extensions: &Extensions) -> Option<&Arc<Self>> {
         extensions.get::<Parts>()?.extensions.get()
@@ -52,5 +85,10 @@ impl Visit {
     pub fn client_name(&self) -> Option<String> {
         let (_, name) = self.session.as_ref()?.to_str().ok()?.split_once('.')?;
         Some(percent_decode_str(name).decode_utf8().ok()?.into_owned())
+    }
+
+    pub fn allow_cancelling(&self, call: &RequestId, cancellation: &CancellationToken) {
+        self.call
+            .get_or_init(|| (call.clone(), cancellation.clone()));
     }
 }
