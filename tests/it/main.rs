@@ -8,16 +8,19 @@
     clippy::unwrap_used
 )]
 
+mod command_line;
 mod delivery;
 mod export;
 mod fake_contract;
 mod forget;
 mod hook;
+mod http;
 mod import;
 mod journal;
 mod live;
 mod locales;
 mod mirror;
+mod protocol;
 mod scenarios;
 mod scope;
 mod search;
