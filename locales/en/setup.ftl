@@ -1,0 +1,103 @@
+## Help
+
+setup-about = Register the memory with Claude Code, Codex, Copilot CLI or Hermes
+setup-flag-client = claude, codex, copilot or hermes; by default, all that are installed
+setup-flag-project = Register for this repository, not for the user
+setup-flag-yes = Add the instructions and the hook without asking
+setup-flag-prompt-hook = Also recall matching notes on every prompt
+setup-flag-no-hook = Leave the hooks as they are
+setup-flag-no-instructions = Leave CLAUDE.md and AGENTS.md as they are
+setup-flag-dry-run = Say what would change, and change nothing
+setup-flag-remove = Take out what setup added; notes and settings stay
+setup-flag-print = Print what to add by hand; with no client, the entry for any other one
+
+## The lines for CLAUDE.md and AGENTS.md
+
+setup-instructions =
+    ## Long-term memory
+
+    - Before you answer or act on anything that may have come up before, call `memory_search`.
+    - After a decision, a finding or a task left open, call `memory_save`: one note that stands alone, with the reason.
+    - When something changes, save the new note with `supersedes` set to the old note's id.
+    - If the search finds nothing, say so. Do not invent.
+
+## Questions
+
+setup-ask-instructions = Tell the agent to search first and to save after deciding, in { $files }? [Y/n]
+setup-ask-hook = Brief the agent from memory at the start of each conversation, with a hook in { $files }? [Y/n]
+
+## What was done
+
+setup-stored =
+    { $when ->
+        [planned] Would store in { $file }: { $keys }.
+       *[done] Stored in { $file }: { $keys }.
+    }
+setup-written =
+    { $when ->
+        [planned]
+            { $part ->
+                [instructions] { $client }: would add the instructions to { $file }.
+                [hooks] { $client }: would register the hook in { $file }.
+               *[server] { $client }: would register the server in { $file }.
+            }
+       *[done]
+            { $part ->
+                [instructions] { $client }: added the instructions to { $file }.
+                [hooks] { $client }: registered the hook in { $file }.
+               *[server] { $client }: registered the server in { $file }.
+            }
+    }
+setup-removed =
+    { $when ->
+        [planned]
+            { $part ->
+                [instructions] { $client }: would remove the instructions from { $file }.
+                [hooks] { $client }: would remove the hook from { $file }.
+               *[server] { $client }: would remove the server from { $file }.
+            }
+       *[done]
+            { $part ->
+                [instructions] { $client }: removed the instructions from { $file }.
+                [hooks] { $client }: removed the hook from { $file }.
+               *[server] { $client }: removed the server from { $file }.
+            }
+    }
+setup-unchanged =
+    { $part ->
+        [instructions] { $client }: the instructions are already in { $file }.
+        [hooks] { $client }: the hook is already in { $file }.
+       *[server] { $client }: the server is already in { $file }.
+    }
+setup-backup = Backup: { $file }
+setup-snippet = { $client }: add this to { $file }
+setup-done = Restart your clients, and check with `lightrag-memory doctor`.
+setup-dry-run = This was a dry run: nothing was changed.
+setup-nothing-to-do = There was nothing to change.
+setup-notes-stay = Your notes and settings stay where they are.
+setup-incomplete = Not everything could be done.
+
+## Worth knowing
+
+setup-dropped = These belong to the previous URL and are not kept: { $keys }.
+setup-offers-skipped = There is no terminal to ask on, so the instructions and the hook were not added. Pass --yes to add them.
+setup-no-clients = Found none of Claude Code, Codex, Copilot CLI and Hermes. Name one, or get the entry for another client with `lightrag-memory setup --print`.
+setup-hermes-has-no-projects = Hermes keeps no list of servers for a repository. Run `lightrag-memory setup hermes` without --project.
+setup-private-path = The repository's files name a path of this machine. Before you commit them, put lightrag-memory on your PATH and run this again without --config.
+setup-trust-project = { $client } starts a repository's server only once you have trusted it there.
+setup-codex-reviews-hooks = Codex runs a new hook only once you have approved it: type /hooks there.
+setup-print-stores-nothing = The URL, the key and other shared settings are never in a snippet, and --print does not store them. To store them, run this without --print.
+
+## Why a file was left alone
+
+setup-lost = Cannot find the home folder, the working directory or this program's own path: { $cause }
+setup-unreadable = Cannot read { $file }: { $cause }. Check its permissions.
+setup-unwritable = Cannot write { $file }: { $cause }. Check the permissions and the free space.
+setup-read-only = { $file } is read-only and was left alone. Make it writable, or edit it by hand with `lightrag-memory setup CLIENT --print`.
+setup-too-large = { $file } is over { $limit } MiB and was left alone. Edit it by hand with `lightrag-memory setup CLIENT --print`.
+setup-not-utf8 = { $file } is not UTF-8 and was left alone. Save it as UTF-8.
+setup-syntax = { $file } does not parse at line { $line }, column { $column }, and was left alone. Correct it there.
+setup-layout = { $file } is laid out in an unexpected way and was left alone. Edit it by hand with `lightrag-memory setup CLIENT --print`.
+setup-name-taken = { $file } has an entry named lightrag-memory that runs something else, and was left alone. Rename or remove that entry.
+setup-changed-meanwhile = Another program changed { $file } at the same time. Run this again.
+setup-command-failed = The client's own command did not change { $file }: { $said }

@@ -4,6 +4,7 @@
 mod completions;
 mod context;
 mod demo;
+mod doctor;
 mod export;
 mod grammar;
 mod hook;
@@ -12,6 +13,7 @@ mod logging;
 mod mirror;
 mod move_notes;
 mod serve;
+mod setup;
 mod sync;
 mod twin;
 mod usage;
@@ -36,6 +38,8 @@ const PROGRAM: &str = "lightrag-memory";
 
 /// In the order of `--help`, after the tools.
 static COMMANDS: &[&Command] = &[
+    &setup::COMMAND,
+    &doctor::COMMAND,
     &sync::COMMAND,
     &serve::COMMAND,
     &hook::COMMAND,

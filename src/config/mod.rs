@@ -33,6 +33,15 @@ pub fn load(flags: &[(&'static str, String)]) -> Config {
     resolve::resolve(flags, &Environment::of_process())
 }
 
+/// The settings of a process that has `variables` in place of this one's.
+pub fn load_with(flags: &[(&'static str, String)], variables: BTreeMap<String, String>) -> Config {
+    let environment = Environment {
+        variables,
+        ..Environment::of_process()
+    };
+    resolve::resolve(flags, &environment)
+}
+
 #[derive(Clone)]
 pub struct Config {
     pub memory: memory::Settings,
@@ -71,6 +80,8 @@ pub struct Effective {
     pub setting: &'static Setting,
     /// One line, with secrets hidden. `None` if unset.
     pub shown: Option<String>,
+    /// Exactly what was given, for `setup` to keep.
+    pub given: Option<SecretString>,
     pub origin: Origin,
 }
 

@@ -105,6 +105,7 @@ impl Resolver<'_> {
             return self.origins.push(Effective {
                 setting,
                 shown,
+                given: None,
                 origin: Origin::Default,
             });
         };
@@ -130,6 +131,7 @@ impl Resolver<'_> {
         self.origins.push(Effective {
             setting,
             shown: Some(shown),
+            given: text.map(Into::into),
             origin,
         });
     }

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::arguments::Arguments;
 use super::tools::{Call, Failure, Outcome};
-use super::{Caller, Tool};
+use super::{Caller, Tool, client_limits};
 use crate::config::{Config, Problem};
 use crate::i18n::{Texts, tr};
 use crate::memory::Memory;
@@ -22,6 +22,7 @@ pub struct Gateway {
     /// Once cancelled, calls that only read stop waiting and say so.
     pub(super) stopping: CancellationToken,
     max_result_chars: usize,
+    heeds_client_limits: bool,
     owners_instructions: Option<String>,
     problems: Vec<Problem>,
 }
@@ -44,6 +45,7 @@ impl Gateway {
             memory: Memory::new(config.memory.clone()),
             stopping: CancellationToken::new(),
             max_result_chars: config.max_result_chars,
+            heeds_client_limits: client_limits::apply(config),
             owners_instructions: config.instructions.clone(),
             problems: config.problems.clone(),
         })
@@ -125,8 +127,11 @@ impl Gateway {
             texts: &self.texts,
             memory: &self.memory,
             arguments: Arguments::read(&parameters, given)?,
+            budget: Budget {
+                bytes: client_limits::most_bytes(&caller).filter(|_| self.heeds_client_limits),
+                ..self.budget()
+            },
             caller,
-            budget: self.budget(),
         })
         .await
     }

@@ -31,14 +31,15 @@ pub mod units;
 
 pub use answer::answer;
 pub use budget::Budget;
+pub use delivery::{backlog, delivery};
 pub use error::error;
 pub use escape::inline;
-pub use failures::server_error;
+pub use failures::{server_error, store_error};
 pub use list::listing;
 pub use read::readings;
 pub use save::{forgotten, saved, tracked};
 pub use search::search;
-pub use status::report;
+pub use status::{coverage, report};
 pub use synchronise::{moved, synced};
 
 #[derive(Clone, Debug)]

@@ -8,8 +8,10 @@
     clippy::unwrap_used
 )]
 
+mod client_limits;
 mod command_line;
 mod delivery;
+mod doctor;
 mod export;
 mod fake_contract;
 mod forget;
@@ -24,5 +26,6 @@ mod protocol;
 mod scenarios;
 mod scope;
 mod search;
+mod setup;
 mod support;
 mod truth;

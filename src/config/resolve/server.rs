@@ -64,6 +64,7 @@ impl Resolver<'_> {
             setting,
             shown,
             origin,
+            ..
         } in &mut self.origins
         {
             if !(same_server && same_trust)

@@ -1,0 +1,111 @@
+//! Our hooks, in the layout that Claude Code and Codex share: event, then group, then handler.
+
+use serde_json::{Value, json};
+
+use super::format::object_at;
+use super::launch::names_this_program;
+use super::{Error, Launch};
+
+pub const AT_START: &str = "SessionStart";
+pub const ON_PROMPT: &str = "UserPromptSubmit";
+const TIMEOUT_SECONDS: u32 = 5;
+
+/// Adds a hook to each of `events` that has none of ours, and brings all of ours up to date.
+pub fn register(root: &mut Value, events: &[&str], launch: &Launch) -> Result<(), Error> {
+    for event in [AT_START, ON_PROMPT] {
+        let mut found = false;
+        let groups = root.pointer_mut(&format!("/hooks/{event}"));
+        for handler in items(groups).flat_map(|group| items(group.get_mut("hooks"))) {
+            if let (Some(arguments), Some(line)) =
+                (our_arguments(handler), handler.get_mut("command"))
+            {
+                found = true;
+                // Anything that the user wrote around the command would not survive requoting.
+                if !arguments
+                    .iter()
+                    .any(|word| word.contains(['|', '&', ';', '<', '>', '$', '`']))
+                {
+                    *line = command(launch, &arguments)?.into();
+                }
+            }
+        }
+        if !found && events.contains(&event) {
+            let command = command(launch, &["hook".to_owned()])?;
+            let handler =
+                json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS});
+            // With no matcher it also runs after a resume, a clear and a compaction.
+            let groups = object_at(root, "hooks")?.entry(event).or_insert(json!([]));
+            groups
+                .as_array_mut()
+                .ok_or(Error::Layout)?
+                .push(json!({"hooks": [handler]}));
+        }
+    }
+    Ok(())
+}
+
+/// Also removes each group and event that held nothing else.
+pub fn remove(root: &mut Value) {
+    let Some(events) = root.get_mut("hooks").and_then(Value::as_object_mut) else {
+        return;
+    };
+    let had_events = !events.is_empty();
+    events.retain(|_, groups| {
+        !empties(Some(groups), |group| {
+            empties(group.get_mut("hooks"), |handler| {
+                our_arguments(handler).is_some()
+            })
+        })
+    });
+    if had_events
+        && events.is_empty()
+        && let Some(root) = root.as_object_mut()
+    {
+        root.shift_remove("hooks");
+    }
+}
+
+/// The program that each of our hooks runs.
+pub fn programs(root: &Value) -> Vec<String> {
+    let list = |value: Option<&Value>| value.and_then(Value::as_array).cloned().unwrap_or_default();
+    let groups = [AT_START, ON_PROMPT].map(|event| list(root.pointer(&format!("/hooks/{event}"))));
+    let handlers = groups
+        .iter()
+        .flatten()
+        .flat_map(|group| list(group.get("hooks")));
+    handlers
+        .filter_map(|handler| our_words(&handler)?.into_iter().next())
+        .collect()
+}
+
+fn command(launch: &Launch, arguments: &[String]) -> Result<String, Error> {
+    // Windows takes forward slashes too, and no shell reads them as escapes.
+    let program = launch.program.replace(std::path::MAIN_SEPARATOR, "/");
+    let words = [vec![program], launch.arguments(arguments)].concat();
+    shlex::try_join(words.iter().map(String::as_str)).map_err(|_| Error::Layout)
+}
+
+fn our_arguments(handler: &Value) -> Option<Vec<String>> {
+    Some(our_words(handler)?.into_iter().skip(1).collect())
+}
+
+fn our_words(handler: &Value) -> Option<Vec<String>> {
+    let words = shlex::split(handler.get("command")?.as_str()?)?;
+    let is_ours = names_this_program(words.first()?) && words.iter().any(|word| word == "hook");
+    is_ours.then_some(words)
+}
+
+fn items(list: Option<&mut Value>) -> impl Iterator<Item = &mut Value> {
+    list.and_then(Value::as_array_mut).into_iter().flatten()
+}
+
+/// Drops the items for which `goes` is true, and tells whether that left the list empty.
+fn empties(list: Option<&mut Value>, mut goes: impl FnMut(&mut Value) -> bool) -> bool {
+    let items = list
+        .and_then(Value::as_array_mut)
+        .filter(|items| !items.is_empty());
+    items.is_some_and(|items| {
+        items.retain_mut(|item| !goes(item));
+        items.is_empty()
+    })
+}

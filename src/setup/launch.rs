@@ -1,0 +1,109 @@
+//! The command line by which a client starts this program.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::{Level, NAME};
+use crate::config::{SETTINGS, Setting, Shape};
+
+#[derive(Clone, Debug)]
+pub struct Launch {
+    pub program: String,
+    pub flags: Vec<(&'static Setting, String)>,
+}
+
+impl Launch {
+    /// A user's entry has the full path, as an editor may start a client with another `PATH`.
+    /// A project's file is shared, so it has the bare name if that works here.
+    pub fn of_process(level: Level, flags: Vec<(&'static Setting, String)>) -> io::Result<Self> {
+        let on_path = which::which(NAME).ok();
+        let program = match (level, on_path) {
+            (Level::Project, Some(_)) => PathBuf::from(NAME),
+            // A package manager's link outlives the version that it points at.
+            (_, Some(link)) if link.is_absolute() && is_this_program(&link) => link,
+            _ => std::env::current_exe()?,
+        };
+        let program = program.into_os_string().into_string();
+        let program = program.map_err(|_| io::ErrorKind::InvalidFilename)?;
+        Ok(Self { program, flags })
+    }
+
+    pub fn holds_private_path(&self) -> bool {
+        let is_path = |(setting, _): &(&Setting, _)| setting.shape == Shape::Path;
+        self.program != NAME || self.flags.iter().any(is_path)
+    }
+
+    /// The entry in the JSON that most clients read.
+    pub fn common_snippet(&self) -> String {
+        let entry = json!({"command": self.program, "args": self.arguments(&[])});
+        format!("{:#}", json!({"mcpServers": {NAME: entry}}))
+    }
+
+    /// `existing`, with our flags in place of any other values for the same settings.
+    pub(super) fn arguments(&self, existing: &[String]) -> Vec<String> {
+        let present = parse_arguments(existing);
+        let mut missing = self.flags.clone();
+        let mut arguments = Vec::new();
+        for argument in present {
+            let Some((setting, value)) = &argument.setting else {
+                arguments.extend(argument.words);
+                continue;
+            };
+            match self.flags.iter().find(|flag| flag.0 == *setting) {
+                Some((_, wanted)) if wanted != value => continue,
+                _ => missing.retain(|flag| flag.0 != *setting),
+            }
+            arguments.extend(argument.words);
+        }
+        let spell = |(setting, value): (&Setting, _)| Some(format!("--{}={value}", setting.flag?));
+        arguments.extend(missing.into_iter().filter_map(spell));
+        arguments
+    }
+}
+
+/// One word of a command line, or a flag with its value.
+pub(super) struct Argument {
+    pub words: Vec<String>,
+    pub setting: Option<(&'static Setting, String)>,
+}
+
+pub(super) fn parse_arguments(words: &[String]) -> Vec<Argument> {
+    let mut arguments = Vec::new();
+    let mut rest = words.iter();
+    while let Some(word) = rest.next() {
+        let (name, attached) = word
+            .split_once('=')
+            .map_or((&**word, None), |(n, v)| (n, Some(v)));
+        let flag = name.strip_prefix("--");
+        let mut words = vec![word.clone()];
+        let setting = SETTINGS
+            .iter()
+            .find(|setting| flag.is_some() && setting.flag == flag);
+        let setting = setting.and_then(|setting| {
+            let value = match attached {
+                Some(value) => value,
+                None if setting.shape == Shape::Switch => "on",
+                None => rest.next().inspect(|value| words.push((*value).clone()))?,
+            };
+            Some((setting, value.to_owned()))
+        });
+        arguments.push(Argument { words, setting });
+    }
+    arguments
+}
+
+/// By its name, so that an entry is still ours after the program has moved.
+pub(super) fn names_this_program(command: &str) -> bool {
+    let name = command.rsplit(['/', '\\']).next().unwrap_or(command);
+    name.strip_suffix(".exe").unwrap_or(name) == NAME || is_this_program(Path::new(command))
+}
+
+pub(super) fn is_this_program(path: &Path) -> bool {
+    std::env::current_exe().is_ok_and(|this| is_same_file(&this, path))
+}
+
+pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+}
