@@ -1,0 +1,52 @@
+"""How much of the evidence for a question reaches the agent; recall.py says what each row is."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, redirect_stdout
+
+from recall import measure, rows
+
+from .. import chart
+from ..bench import Bench
+from ..figures import Figure
+from ..servers import Lab
+
+XQUAD = ["xquad-en", "xquad-ru", "xquad-zh"]
+SETS = ["locomo", "paraphrase", *XQUAD]
+CHART_BUDGETS = [2000, 4000, 8000, 16_000]
+LOCAL_COPY = {4000: 0.78, 8000: 0.85}
+LOCOMO = {"journal": LOCAL_COPY, "own": LOCAL_COPY, "mirrored": LOCAL_COPY, "foreign": {4000: 0.70, 8000: 0.76}}
+PARAPHRASE = {row: {4000: 0.87} for row in ("own", "foreign", "mirrored")}
+
+
+def recall(bench: Bench) -> Iterator[Figure]:
+    """Recall on the sets in --data, and recall.svg: recall against budget."""
+    bench.close()
+    for name in XQUAD:
+        results = run(bench, [name], None, [4000], bench.size(1, 20))
+        yield from figures(results, {"journal": {4000: 0.97}})
+    with closing(Lab(bench.spare_lab_port)) as lab:
+        lab.do("up")
+        results = run(bench, ["locomo"], lab.url, CHART_BUDGETS, bench.size(bench.options.every, 60))
+    title = f"Evidence that reaches the agent: LoCoMo, {results[0]['questions']} questions"
+    (bench.options.out / "recall.svg").write_text(chart.recall_against_budget(title, results))
+    yield from figures(results, LOCOMO)
+    with closing(Lab(bench.spare_lab_port)) as lab:
+        lab.do("up")
+        results = run(bench, ["paraphrase", "locomo"], lab.url, [4000], bench.size(1, 3))
+    yield from figures(results, PARAPHRASE)
+
+
+def run(bench: Bench, sets: list[str], url: str | None, budgets: list[int], every: int) -> list[dict]:
+    folders = [bench.options.data / name for name in sets]
+    asked = {"set": " among ".join(sets), "questions": len(rows(folders[0] / "questions.jsonl")[::every])}
+    with redirect_stdout(sys.stderr):
+        return [result | asked for result in measure([str(bench.binary)], folders, url, budgets, every)]
+
+
+def figures(results: list[dict], targets: dict[str, dict[int, float]]) -> Iterator[Figure]:
+    for result in results:
+        name = f"{result['set']}, {result['row']}, {result['budget']:,} characters"
+        target = targets.get(result["row"], {}).get(result["budget"])
+        detail = f"{result['mean_chars']:,} used, n = {result['questions']}"
+        yield Figure(name, result["recall"], at_least=target, detail=detail)
