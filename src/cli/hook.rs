@@ -18,6 +18,9 @@ use crate::render::{self, Reply};
 
 /// For a client that never sends the event, or a journal that is locked.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// Also sent after a compaction.
+const START: &str = "SessionStart";
+const PROMPT: &str = "UserPromptSubmit";
 const MAX_EVENT_BYTES: u64 = 16 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -47,20 +50,12 @@ async fn run(context: &Context) -> Exit {
     let answer = async {
         match spawn_blocking(read_event).await {
             Ok(Some(event)) => recall(context, event).await,
-            _ => Ok(String::new()),
+            _ => Ok(None),
         }
     };
     match timeout(PATIENCE, answer).await {
-        Ok(Ok(text)) if text.is_empty() => {}
-        Ok(Ok(text)) => {
-            return context.show(
-                &Reply {
-                    json: json!({ "context": text }),
-                    text,
-                },
-                Exit::Done,
-            );
-        }
+        Ok(Ok(None)) => {}
+        Ok(Ok(Some(reply))) => return context.show(&reply, Exit::Done),
         Ok(Err(error)) => print_aside(&render::error(texts, &error, settings).text),
         Err(_) => print_aside(&tr!(texts, "hook-gave-up")),
     }
@@ -83,19 +78,21 @@ fn read_event() -> Option<Event> {
     .ok()
 }
 
-async fn recall(context: &Context, event: Event) -> Result<String, Error> {
+async fn recall(context: &Context, event: Event) -> Result<Option<Reply>, Error> {
     let mut settings = context.memory().settings().clone();
     if let (ProjectSource::Repository(folder), Some(cwd)) = (&mut settings.project, event.cwd) {
         *folder = folder.join(cwd);
     }
     let (memory, texts) = (Memory::new(settings), context.texts());
-    Ok(match (event.hook_event_name.as_deref(), event.prompt) {
-        (Some("UserPromptSubmit") | None, Some(prompt)) => {
-            render::brief::recalled(texts, &memory.recall(&prompt).await?)
-        }
-        (Some("SessionStart" | "PostCompact") | None, _) => {
-            render::brief::brief(texts, &memory.brief().await?)
-        }
-        _ => String::new(),
-    })
+    let (name, text) = match (event.hook_event_name.as_deref(), event.prompt) {
+        (Some(PROMPT) | None, Some(prompt)) => (
+            PROMPT,
+            render::brief::recalled(texts, &memory.recall(&prompt).await?),
+        ),
+        (Some(START) | None, _) => (START, render::brief::brief(texts, &memory.brief().await?)),
+        _ => return Ok(None),
+    };
+    let json =
+        json!({ "hookSpecificOutput": { "hookEventName": name, "additionalContext": text } });
+    Ok((!text.is_empty()).then_some(Reply { text, json }))
 }

@@ -89,16 +89,34 @@ fn code_page(bytes: &[u8]) -> Result<&'static Encoding, Problem> {
     }
     let read = |encoding: &'static Encoding| encoding.decode_without_bom_handling(bytes).0;
     let agrees = |encoding| read(encoding) == read(guess);
-    let only_signs = russian + western + lone == 0;
+    // In Windows-1252 these are signs that nobody types, and in DOS's Russian they are words.
+    let only_signs =
+        russian + western + lone == 0 && !read(WINDOWS_1252).contains(['¨', '¤', 'ˆ', 'ª']);
     if (russian > western || only_signs) && agrees(WINDOWS_1251) {
         Ok(WINDOWS_1251)
-    } else if (western > russian || only_signs) && agrees(WINDOWS_1252) {
+    } else if (western > russian || only_signs) && (agrees(WINDOWS_1252) || is_plain_english(bytes))
+    {
         Ok(WINDOWS_1252)
     } else {
         Err(Problem::UnknownEncoding {
             guess: guess.name(),
         })
     }
+}
+
+/// The detector takes a lone `£5`, `±` or `naïve` for Polish or Latvian.
+fn is_plain_english(bytes: &[u8]) -> bool {
+    let padded: Vec<char> = format!(" {} ", WINDOWS_1252.decode_without_bom_handling(bytes).0)
+        .chars()
+        .collect();
+    padded.windows(3).all(|around| match *around {
+        [before, '£' | '±' | '½' | '¼' | '¾' | '©' | '®', after] => {
+            !before.is_alphabetic() && !after.is_alphabetic()
+        }
+        ['a', 'ï', _] => true,
+        [_, sign, _] => sign.is_ascii() || "‘’“”–—…•°\u{a0}".contains(sign),
+        _ => false,
+    })
 }
 
 fn is_binary(text: &str) -> bool {
@@ -138,6 +156,7 @@ mod tests {
             (WINDOWS_1251, "The deploy script is owned by Иван Петров."),
             (WINDOWS_1252, "Le café est fermé à Zürich."),
             (WINDOWS_1252, "It’s “done” – for 5 €."),
+            (WINDOWS_1252, "A naïve plan costs £30m ± 5."),
         ] {
             assert_eq!(decode(&encoding.encode(text).0, None).unwrap(), text);
         }

@@ -67,7 +67,9 @@ impl<'a> Entry<'a> {
 
 /// An exported note, or a plain line with `text` and perhaps more.
 pub fn from_line(line: &str, options: &Options) -> Result<Incoming, Problem> {
-    let fields = serde_json::from_str(line).map_err(|_| Problem::NotJson)?;
+    let fields = serde_json::from_str(line).map_err(|error| Problem::NotJson {
+        column: error.column().max(1),
+    })?;
     let mut fields = Fields::new(fields);
     match fields.0.contains_key(MARK) {
         true => fields.exported(),
@@ -167,7 +169,8 @@ impl Fields {
         if self.0.contains_key("id") && self.0.contains_key("name") && self.0.contains_key("kind") {
             return Err(Problem::MissingField { field: MARK });
         }
-        let date = match self.0.remove("date") {
+        let keys = ["date", "created", "created_at", "timestamp"];
+        let date = match keys.into_iter().find_map(|key| self.0.remove(key)) {
             Some(Value::String(date)) => date,
             other => other.map(|date| date.to_string()).unwrap_or_default(),
         };

@@ -71,11 +71,12 @@ pub fn read_jsonl<'a>(opened: &fs::File, shown: &'a Path, options: &'a Options) 
         Ok(lines) => lines,
         Err(problem) => return single(shown, Err(problem)),
     };
-    // Files joined end to end have a byte order mark each.
-    let trim = |line: String| line.trim_start_matches('\u{feff}').trim().to_owned();
-    let lines = lines.map(move |line| line.map(trim)).zip(1..);
+    let is_remark = |line: &String| {
+        line.is_empty() || ["#", "//", "```"].iter().any(|mark| line.starts_with(mark))
+    };
+    let lines = lines.flat_map(split_at_returns).zip(1..);
     let mut lines = lines
-        .filter(|(line, _)| !line.as_ref().is_ok_and(String::is_empty))
+        .filter(move |(line, _)| !line.as_ref().is_ok_and(is_remark))
         .peekable();
     match lines.peek() {
         None => return single(shown, Ok(Item::Empty)),
@@ -92,6 +93,17 @@ pub fn read_jsonl<'a>(opened: &fs::File, shown: &'a Path, options: &'a Options) 
         };
         (place, note.map(|note| Item::Note(Box::new(note))))
     }))
+}
+
+fn split_at_returns(line: Result<String, Problem>) -> Vec<Result<String, Problem>> {
+    match line {
+        Ok(line) => {
+            // Files joined end to end have a byte order mark each.
+            let parts = line.trim_start_matches('\u{feff}').trim_end().split('\r');
+            parts.map(|part| Ok(part.trim().to_owned())).collect()
+        }
+        Err(problem) => vec![Err(problem)],
+    }
 }
 
 fn single<'a>(shown: &Path, item: Result<Item, Problem>) -> Items<'a> {

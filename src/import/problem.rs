@@ -43,7 +43,9 @@ pub enum Problem {
         value: String,
     },
     BadFrontMatter,
-    NotJson,
+    NotJson {
+        column: usize,
+    },
     NotJsonLines,
     NewerFormat {
         version: u64,

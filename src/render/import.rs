@@ -9,7 +9,7 @@ use super::escape::{inline, one_line};
 use super::label::{day, merged};
 use crate::i18n::{Texts, tr};
 use crate::import::{Counts, Place, Problem, Tally};
-use crate::memory::{Imported, LeftOut, Outcome, Settings};
+use crate::memory::{Error, Imported, LeftOut, Outcome, Settings};
 
 const PATH_CHARS: usize = 500;
 const VALUE_CHARS: usize = 80;
@@ -167,13 +167,14 @@ fn problem(texts: &Texts, problem: &Problem, settings: &Settings) -> String {
         }
         Problem::BadDate { value } => tr!(texts, "import-bad-date", value = shown(value)),
         Problem::BadFrontMatter => tr!(texts, "import-bad-front-matter"),
-        Problem::NotJson => tr!(texts, "import-not-json"),
+        Problem::NotJson { column } => tr!(texts, "import-not-json", column = *column),
         Problem::NotJsonLines => tr!(texts, "import-not-json-lines"),
         Problem::NewerFormat { version } => tr!(texts, "import-newer-format", version = *version),
         Problem::MissingField { field } => tr!(texts, "import-missing-field", field = *field),
         Problem::BadField { field } => tr!(texts, "import-bad-field", field = *field),
         Problem::NameDisagrees => tr!(texts, "import-name-disagrees"),
         Problem::TextDiffers => tr!(texts, "import-text-differs"),
+        Problem::Refused(Error::Blank { .. }) => tr!(texts, "import-blank"),
         Problem::Refused(error) => super::error(texts, error, settings).text,
     }
 }

@@ -60,10 +60,15 @@ fn a_conversation_starts_with_what_holds_in_its_project() {
         &site,
         json!({"hook_event_name": "SessionStart", "cwd": home.home().join("app")}),
     );
-    assert!(brief.lines().next().unwrap().contains("stored data"));
+    assert!(brief.starts_with("# ") && brief.lines().nth(1).unwrap().contains("stored data"));
+    let as_json = app.run_with_input(&["hook", "--json"], START).json();
+    assert_eq!(
+        as_json["hookSpecificOutput"]["additionalContext"],
+        brief.trim_end()
+    );
     let said: Vec<&str> = brief
         .lines()
-        .skip(1)
+        .skip(2)
         .map(|line| line.rsplit("] ").next().unwrap())
         .collect();
     assert_eq!(
@@ -97,7 +102,10 @@ fn a_brief_stays_within_its_budget_and_every_section_gets_a_share() {
         .ok();
     let brief = hook(&sandbox, START);
     assert!(brief.chars().count() <= 6000);
-    let headings: Vec<&str> = brief.lines().filter(|line| line.starts_with('#')).collect();
+    let headings: Vec<&str> = brief
+        .lines()
+        .filter(|line| line.starts_with("##"))
+        .collect();
     assert_eq!(headings, ["## Открытые задачи", "## Действующие решения"]);
     assert_eq!(brief.matches("memory_list").count(), 2);
 }
@@ -133,7 +141,7 @@ fn a_prompt_recalls_only_what_clearly_matches() {
         recalled.contains("stored data") && recalled.contains("five times"),
         "{recalled}"
     );
-    assert_eq!(recalled.lines().count(), 3, "{recalled}");
+    assert_eq!(recalled.lines().count(), 4, "{recalled}");
     for text in [
         "yes",
         "do it then",

@@ -368,6 +368,7 @@ fn plain_lines_are_separate_notes_and_a_bad_one_is_named() {
     lines[1] = r#"{"text": "cut sho"#.to_owned();
     lines[2] = r#"{"text": 5}"#.to_owned();
     lines[3] = lines[0].clone();
+    lines[4] = format!("```json\r{}\r// a remark", lines[4]);
     for (new, unchanged) in [(447, 1), (0, 448)] {
         let report = sandbox
             .run_with_input(&["import", "-", "--json"], lines.join("\r\n"))
