@@ -141,7 +141,10 @@ impl Sieve<'_> {
         };
         let untouched = origins.stale.is_empty() && !origins.forgotten;
         let (descriptions, may_be_outdated) = if untouched {
-            (all.to_vec(), false)
+            // A source that LightRAG left off a long list may be a superseded one.
+            let may_hide_old =
+                sources.maybe_capped && self.view.standings()?.has_superseded_notes();
+            (all.to_vec(), may_hide_old)
         } else if origins.current.is_empty() {
             return Ok(None);
         } else {
@@ -173,7 +176,10 @@ impl Sieve<'_> {
             self.undated += usize::from(!narrowed);
             return Ok(None);
         }
-        let mut origins = Origins::default();
+        let mut origins = Origins {
+            forgotten: unlisted && self.view.reader.deletion_is_pending()?,
+            ..Origins::default()
+        };
         for name in &sources.names {
             // Hubs have many sources, and without a filter the name says all that is needed.
             let note = if narrowed || dated {
@@ -207,7 +213,8 @@ impl Sieve<'_> {
         let (current, _) = self.terms_of(&origins.current)?;
         let (stale, stale_is_known) = self.terms_of(&origins.stale)?;
         let (mut certain, mut doubtful) = (Vec::new(), Vec::new());
-        for description in all {
+        // Sentence by sentence, since LightRAG's LLM sums up many descriptions in one.
+        for description in all.iter().flat_map(|all| text::passages(all)).map(str::trim) {
             let terms = text::content_terms(description);
             let holds = |notes: &[Terms], term: &String| notes.iter().any(|n| n.contains(term));
             let support = |notes: &[Terms]| {
@@ -230,9 +237,9 @@ impl Sieve<'_> {
                 && !has_old_words
                 && (new > old || self.is_quoted(description, origins)?)
             {
-                certain.push(description.clone());
+                certain.push(description.to_owned());
             } else if !(has_old_words && (old > new || !current.is_empty())) {
-                doubtful.push(description.clone());
+                doubtful.push(description.to_owned());
             }
         }
         if !certain.is_empty() || origins.forgotten {

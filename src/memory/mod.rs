@@ -164,11 +164,15 @@ impl Memory {
         let Some(server) = self.server.as_ref().filter(|s| !s.lanes.in_trouble()) else {
             return;
         };
-        // The background worker lists more often than this, so it is overdue only at start-up.
-        let in_background = self.working_in_background.load(Ordering::Relaxed);
-        let max_age = Duration::from_secs(if in_background { 30 } else { 1 });
+        // While agents search, the background worker lists more often than this.
+        let in_background = self.is_working_in_background();
+        let max_age = Duration::from_secs(if in_background { 10 } else { 1 });
         let wait = FRESHEN_WAIT.min(self.settings.search_deadline / 4);
         server.syncer.freshen_catalogue(max_age, wait).await;
+    }
+
+    fn is_working_in_background(&self) -> bool {
+        self.working_in_background.load(Ordering::Relaxed)
     }
 
     /// Runs `attempt` again on a fresh catalogue if it meets a note that is not known here yet.

@@ -154,11 +154,8 @@ fn commit(memory: &Memory, writer: &Writer<'_>, draft: &Draft) -> Result<Saved, 
 fn rivals(memory: &Memory, writer: &Writer<'_>, record: &Record) -> Result<Vec<NoteId>, Error> {
     for old in &record.note.supersedes {
         if writer.direct_successors(*old)?.len() > 1 {
-            // Not the cached standings: this transaction may yet be rolled back.
-            let end_of_time = DateTime::<Utc>::MAX_UTC;
-            return Ok(View::new(memory, writer, Some(end_of_time))
-                .card(record)?
-                .conflicts_with);
+            // A new view, which sees the new link.
+            return Ok(View::new(memory, writer, None).card(record)?.conflicts_with);
         }
     }
     Ok(Vec::new())

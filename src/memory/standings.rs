@@ -65,6 +65,10 @@ impl Standings {
         self.forgotten.contains(&id)
     }
 
+    pub fn has_superseded_notes(&self) -> bool {
+        !self.superseded.is_empty()
+    }
+
     /// What stands in place of a superseded note: nothing, if its successors were forgotten.
     pub fn successors(&self, id: NoteId) -> Option<&[NoteId]> {
         self.superseded.get(&id).map(|ends| &**ends)

@@ -112,7 +112,7 @@ impl Memory {
         };
         let wanted = reference.clone();
         if let Some(record) = self.view(None, move |view| view.exactly(&wanted)).await? {
-            if !self.settings.read_only {
+            if !self.settings.read_only && !self.is_working_in_background() {
                 // With no worker alive, nobody else would notice that it has been indexed.
                 self.deliver_once(record.note.id).await?;
             }

@@ -55,6 +55,15 @@ impl Reader<'_> {
         )
     }
 
+    /// Whether LightRAG may still hold a forgotten note, inside the scope or not.
+    pub fn deletion_is_pending(&self) -> Result<bool, Error> {
+        self.one(
+            "SELECT EXISTS (SELECT 1 FROM outbox CROSS JOIN notes ON key = note
+                            WHERE task = 'erase' AND forgotten)",
+            [],
+        )
+    }
+
     pub fn backlog(&self) -> Result<Backlog, Error> {
         let counts = self.first(
             "SELECT count(*) FILTER (WHERE NOT forgotten), count(DISTINCT note) FILTER (WHERE forgotten),

@@ -4,11 +4,11 @@
 //! only as a total that no longer agrees, and only then is the whole base listed.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
 use chrono::Utc;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 
 use super::{Error, REQUEST_TIMEOUT, Syncer, log_failure};
 use crate::lightrag::{self, Document, DocumentState, Order};
@@ -22,8 +22,17 @@ const LARGEST_PAGE: u32 = 200;
 const MAX_LISTINGS: usize = 3;
 
 impl Syncer {
-    /// Starts a refresh if one is due, and waits for it no longer than `wait`.
+    /// Starts a refresh if one is due, and waits for it no longer than `wait`. After waiting in
+    /// vain, callers go on without for `max_age`: a long listing must not slow every search.
     pub async fn freshen_catalogue(self: &Arc<Self>, max_age: Duration, wait: Duration) {
+        let waited_in_vain = || {
+            self.waited_in_vain
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        if waited_in_vain().is_some_and(|at| at.elapsed() < max_age) {
+            return;
+        }
         let refresh = async {
             if self.is_fresh(max_age).await {
                 return;
@@ -37,7 +46,9 @@ impl Syncer {
             })
             .await;
         };
-        let _ = timeout(wait, refresh).await;
+        if timeout(wait, refresh).await.is_err() {
+            *waited_in_vain() = Some(Instant::now());
+        }
     }
 
     pub async fn list_everything(&self) -> Result<(), Error> {

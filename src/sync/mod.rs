@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use tokio::sync::{Mutex, Notify};
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::lightrag::{self, Client};
 use crate::note::NoteId;
@@ -26,6 +26,7 @@ const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const IDLE_POLL: Duration = Duration::from_secs(1);
 const BUSY_POLL: Duration = Duration::from_millis(100);
 const LISTING_PERIOD: Duration = Duration::from_secs(5);
+const IDLE_LISTING_PERIOD: Duration = Duration::from_secs(60);
 const MIRROR_RETRY: Duration = Duration::from_secs(30);
 /// `sync` waits for a retry that is this near, and reports one that is further off.
 const SYNC_HORIZON: Duration = Duration::from_secs(10);
@@ -41,6 +42,7 @@ pub struct Syncer {
     /// A lease keeps out other processes only.
     delivering: Mutex<()>,
     listing: Arc<Mutex<()>>,
+    waited_in_vain: std::sync::Mutex<Option<Instant>>,
     /// Goes up when a search starts and when it ends.
     search_events: AtomicUsize,
     searches_running: AtomicUsize,
@@ -67,6 +69,7 @@ impl Syncer {
             new_work: Notify::new(),
             delivering: Mutex::new(()),
             listing: Arc::default(),
+            waited_in_vain: std::sync::Mutex::default(),
             search_events: AtomicUsize::new(0),
             searches_running: AtomicUsize::new(0),
         })
@@ -96,9 +99,19 @@ impl Syncer {
 
     pub async fn follow_server(self: Arc<Self>) {
         let catalogue = async {
+            // Gateways stay open for days, so one that nobody searches asks less and less often.
+            let (mut period, mut events) = (LISTING_PERIOD / 2, 0);
             loop {
-                log_failure("listing", self.refresh_catalogue(LISTING_PERIOD / 2).await);
-                sleep(LISTING_PERIOD).await;
+                log_failure("listing", self.refresh_catalogue(period / 2).await);
+                let before =
+                    std::mem::replace(&mut events, self.search_events.load(Ordering::Relaxed));
+                let slower = (period * 2).min(IDLE_LISTING_PERIOD);
+                period = if events == before {
+                    slower
+                } else {
+                    LISTING_PERIOD
+                };
+                sleep(period).await;
             }
         };
         let mirror = async {
@@ -130,7 +143,7 @@ impl Syncer {
     ) -> Result<u64, store::Error> {
         self.store.write(|writer| writer.hurry_everything()).await?;
         let (mut done, mut left_before) = (0, None);
-        let mut give_up_at = tokio::time::Instant::now() + patience;
+        let mut give_up_at = Instant::now() + patience;
         loop {
             let (left, jobs, has_work, pause) = (self.store.read(|reader| {
                 let backlog = reader.backlog()?;
@@ -141,10 +154,10 @@ impl Syncer {
             .await?;
             if let Some(before) = left_before.replace(left).filter(|before| *before > left) {
                 done += before - left;
-                give_up_at = tokio::time::Instant::now() + patience;
+                give_up_at = Instant::now() + patience;
             }
             progress(done, done + left);
-            let time_left = give_up_at.saturating_duration_since(tokio::time::Instant::now());
+            let time_left = give_up_at.saturating_duration_since(Instant::now());
             let server_is_down = !pause.firm && pause.count >= SYNC_MAX_PAUSES;
             if jobs == 0 || !has_work || server_is_down || pause.left >= time_left {
                 return Ok(done);

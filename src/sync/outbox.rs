@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use chrono::Utc;
 
-use super::{Error, REQUEST_TIMEOUT, Syncer, schedule};
+use super::{Error, IDLE_POLL, REQUEST_TIMEOUT, Syncer, schedule};
 use crate::lightrag::{self, Inserted};
 use crate::note::NoteId;
 use crate::store::{self, Cause, Job, Listed, Pause, Progress, Reader, Stage, Trouble};
@@ -258,9 +258,9 @@ impl Syncer {
             firm: retry_after.is_some(),
             count,
         };
-        // Behind the others, in case it is this very note that the server chokes on.
+        // The others get a round first, in case it is this very job that the server chokes on.
         let job = Job {
-            due: Utc::now() + pause.left,
+            due: Utc::now() + pause.left + IDLE_POLL * 2,
             trouble: Some(trouble),
             ..job
         };

@@ -181,3 +181,16 @@ fn a_wiped_server_is_told_of_and_refilled_only_on_request() {
     omits(&format!("{:?}", fake.texts()), &["Zanzibarquux"]);
     says(&machine.run(&["search", "cache"]).ok(), &["Redis"]);
 }
+
+#[test]
+fn a_deletion_that_always_fails_holds_up_no_note() {
+    let fake = Fake::start();
+    fake.fail(Route::Delete, Fault::Status(500));
+    let mut agent = Sandbox::on(&fake).mcp();
+    let doomed = agent.save("A mistake.");
+    fake.wait_until_processed(1);
+    agent.call("memory_forget", json!({"id": doomed})).ok();
+    eventually("it has failed", || !fake.requests(Route::Delete).is_empty());
+    agent.save("The cache is Redis.");
+    fake.wait_until_processed(3);
+}

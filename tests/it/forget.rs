@@ -121,3 +121,17 @@ fn another_tools_document_needs_force_on_the_command_line() {
     omits(&format!("{:?}", fake.texts()), &["zanzibarquux", "door.md"]);
     assert!(machine.files_holding("zanzibarquux").is_empty());
 }
+
+#[test]
+fn a_hub_whose_list_of_sources_is_capped_does_not_leak_it() {
+    let fake = Fake::start();
+    (0..80).for_each(|n| fake.plant(&format!("build-{n}.md"), "Billing is built nightly."));
+    let mut agent = Sandbox::on(&fake).mcp();
+    let id = agent.save("Billing opens to zanzibarquux.");
+    fake.wait_until_processed(81);
+    fake.pin("Billing", &["build-0"]);
+    fake.fail(Route::Delete, Fault::Status(500));
+    agent.call("memory_forget", json!({"id": id})).ok();
+    let reply = agent.call("memory_search", json!({"query": "Billing", "wait": true}));
+    omits(&reply.ok(), &["zanzibarquux"]);
+}

@@ -15,6 +15,7 @@ mod doctor;
 mod export;
 mod fake_contract;
 mod forget;
+mod formats;
 mod hook;
 mod http;
 mod import;

@@ -66,7 +66,7 @@ pub fn awkward_notes_reach_another_machine_intact(server: &impl Server) {
         ),
         (
             "docs/adr/[draft] 7.md",
-            "Go is the language of the Ledger Service.",
+            "S3 buckets back the Ledger Service.",
         ),
         (
             "n.[native].md",
@@ -96,7 +96,7 @@ pub fn awkward_notes_reach_another_machine_intact(server: &impl Server) {
     let reply = ask("how is the Webhook Receiver called");
     says(&reply, &["mode mix", notes[0].1]);
     omits(&reply, &["<SEP>", "memory: id=", "fell back"]);
-    says(&ask("Go"), &[notes[1].1]);
+    says(&ask("S3"), &[notes[1].1]);
     says(&ask("Tokenizer <|endoftext|>"), &[notes[2].1]);
     assert_eq!(server.llm_calls(), calls);
     let outage = stranger.call(
