@@ -86,6 +86,8 @@ pub struct Mcp {
     early_responses: VecDeque<Value>,
     handshake: Handshake,
     last_id: u64,
+    /// Keeps a sandbox's home from being deleted under the server. Last, so that it is dropped last.
+    pub(super) home: Option<std::sync::Arc<tempfile::TempDir>>,
 }
 
 impl Mcp {
@@ -113,6 +115,7 @@ impl Mcp {
             early_responses: VecDeque::new(),
             handshake: Handshake::Initialize,
             last_id: 0,
+            home: None,
         }
     }
 

@@ -147,6 +147,7 @@ impl Sandbox {
     #[track_caller]
     pub fn mcp_with(&self, handshake: Handshake) -> Mcp {
         let mut mcp = Mcp::spawn(self.command(&[]));
+        mcp.home = Some(Arc::clone(&self.home));
         mcp.shake_hands(handshake);
         mcp
     }
