@@ -102,6 +102,10 @@ impl Gateway {
             true => tr!(self.texts, "server-instructions-read-only"),
             false => tr!(self.texts, "server-instructions"),
         }];
+        if self.problems.is_empty() {
+            let summary = self.memory.stored_summary();
+            paragraphs.extend(summary.map(|summary| render::summary(&self.texts, &summary)));
+        }
         paragraphs.extend(self.owners_instructions.clone());
         cut(paragraphs.join("\n\n"), MAX_INSTRUCTIONS)
     }

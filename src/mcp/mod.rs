@@ -7,6 +7,7 @@ mod handler;
 pub mod http;
 mod mistake;
 mod null_arguments;
+mod resources;
 mod schema;
 mod signals;
 pub mod stdio;

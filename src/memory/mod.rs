@@ -5,12 +5,14 @@ mod brief;
 mod error;
 mod export;
 mod forget;
+mod graph;
 mod graph_lines;
 mod import;
 mod journals;
 mod list;
 mod notice;
 mod probe;
+mod profile;
 mod read;
 mod save;
 mod search;
@@ -32,14 +34,14 @@ pub use brief::{Brief, Recalled, Section};
 pub use error::Error;
 pub use export::{Exported, LeftOut};
 pub use forget::Forgotten;
-#[cfg(test)]
-pub use graph_lines::Said;
-pub use graph_lines::{EntityLine, GraphLines, RelationLine};
+pub use graph::{GraphGap, GraphRequest, Link, Lookup, Neighbourhood, Resolution};
+pub use graph_lines::{EntityLine, GraphLines, RelationLine, Said};
 pub use import::{Imported, Incoming, Outcome};
 pub use journals::Moved;
 pub use list::{ListRequest, ListState, ListedNote, Listing, MAX_LISTED};
 pub use notice::Notice;
 pub use probe::{Probe, ProbeSearch};
+pub use profile::{Census, GraphSample, Profile, Summary, Tally};
 pub use read::{NoteText, Quote, Reading};
 pub use save::{Draft, MAX_TEXT_BYTES, Saved};
 pub use search::{Caveat, Findings, FoundNote, Miss, Search, SearchMode, SearchRequest};
@@ -52,6 +54,7 @@ use crate::lightrag::Client;
 use crate::note::Project;
 use crate::store::{self, Store};
 use crate::sync::Syncer;
+use graph::GraphLane;
 use search::Lanes;
 use standings::StandingsCache;
 use view::View;
@@ -71,6 +74,7 @@ pub struct Memory {
 struct Server {
     client: Arc<Client>,
     lanes: Arc<Lanes>,
+    graph_lane: GraphLane,
     syncer: Arc<Syncer>,
 }
 
@@ -85,6 +89,7 @@ impl Memory {
             let (deadline, timeout) = (settings.search_deadline, settings.search_timeout);
             Server {
                 lanes: Lanes::new(client.clone(), deadline, timeout),
+                graph_lane: GraphLane::default(),
                 syncer: Syncer::new(store.clone(), client.clone(), settings.mirror_limit),
                 client,
             }
@@ -104,8 +109,11 @@ impl Memory {
     }
 
     /// Delivers notes and follows the server for as long as the runtime lives.
-    pub fn work_in_background(&self) {
+    pub fn work_in_background(self: &Arc<Self>) {
         let started = self.working_in_background.swap(true, Ordering::Relaxed);
+        if !started {
+            tokio::spawn(self.clone().keep_summary_fresh());
+        }
         if let (Some(server), false) = (&self.server, started) {
             tokio::spawn(server.syncer.clone().follow_server());
             if !self.settings.read_only {

@@ -74,7 +74,7 @@ pub fn miss_with_cure(texts: &Texts, cause: &Miss) -> String {
     }
 }
 
-fn miss_code(miss: &Miss) -> &'static str {
+pub fn miss_code(miss: &Miss) -> &'static str {
     match miss {
         Miss::Failed { error } => server_code(error),
         Miss::Late { .. } => "deadline",

@@ -19,3 +19,12 @@ pub use terms::{content_terms, terms};
 pub fn squeeze(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
+
+/// `text` in lower case, without accents, and with е for ё.
+pub fn folded(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    for letter in text.chars() {
+        words::fold(letter, &mut folded);
+    }
+    folded
+}

@@ -3,6 +3,7 @@
 
 mod answer;
 mod forget;
+mod graph;
 mod list;
 mod read;
 mod save;
@@ -23,6 +24,7 @@ pub static TOOLS: &[&Tool] = &[
     &save::TOOL,
     &read::TOOL,
     &list::TOOL,
+    &graph::TOOL,
     &forget::TOOL,
     &answer::TOOL,
     &status::TOOL,

@@ -30,7 +30,7 @@ pub const MAX_QUERY_CHARS: usize = 200_000;
 const MAX_KEYWORDS: usize = 64;
 const MAX_KEYWORD_CHARS: usize = 512;
 /// After this long without a listing, what other machines superseded may be shown as current.
-const CATALOGUE_OVERDUE: TimeDelta = TimeDelta::minutes(10);
+pub(super) const CATALOGUE_OVERDUE: TimeDelta = TimeDelta::minutes(10);
 
 #[derive(Clone, Debug, Default)]
 pub struct SearchRequest {

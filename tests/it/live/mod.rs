@@ -1,4 +1,5 @@
 //! Tests that start a real LightRAG. `tests/lab/live` runs them.
 
+mod graph;
 mod postgres;
 mod scenarios;

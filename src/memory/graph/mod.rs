@@ -1,0 +1,245 @@
+//! A bounded window on LightRAG's graph, around entities that are named loosely.
+
+mod inquiry;
+mod lane;
+mod lookup;
+mod names;
+mod reach;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use futures_util::future::join_all;
+use serde::Serialize;
+use tokio::time::Instant;
+
+pub(super) use inquiry::Inquiry;
+pub use lane::GraphLane;
+pub use reach::Link;
+
+use super::error::{ensure_count, ensure_length, ensure_not_blank};
+use super::view::View;
+use super::{Caveat, EntityLine, Error, Findings, Memory, Miss};
+use crate::text;
+use lookup::Looked;
+
+const MAX_ENTITIES: usize = 5;
+const MAX_HOPS: usize = 2;
+const MAX_NAME_CHARS: usize = 500;
+
+#[derive(Clone, Debug)]
+pub struct GraphRequest {
+    pub entities: Vec<String>,
+    /// Clamped to `1..=MAX_HOPS`.
+    pub hops: usize,
+    /// Clamped to the setting, which is also the default.
+    pub max_edges: Option<usize>,
+    pub as_of: Option<DateTime<Utc>>,
+}
+
+#[derive(Debug)]
+pub struct Neighbourhood {
+    pub lookups: Vec<Lookup>,
+    pub as_of: Option<DateTime<Utc>>,
+    /// Nearest first, then strongest.
+    pub links: Vec<Link>,
+    pub hops: Limit,
+    pub max_edges: Limit,
+    /// Relations that were read and lie past `max_edges`.
+    pub over_limit: usize,
+    /// LightRAG has more neighbours than it was asked for.
+    pub partly_read: bool,
+    /// Lines left out because they cannot be placed before the moment asked for.
+    pub undated: usize,
+    /// Why some or all of the names were not looked up.
+    pub gap: Option<GraphGap>,
+    pub caveats: Vec<Caveat>,
+    /// Passages of the local index that mention the entities.
+    pub mentions: Findings,
+    pub elapsed: Duration,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Limit {
+    pub used: usize,
+    /// More was asked for.
+    pub clamped: bool,
+}
+
+#[derive(Debug)]
+pub struct Lookup {
+    pub asked: String,
+    pub outcome: Resolution,
+}
+
+#[derive(Debug)]
+pub enum Resolution {
+    Found(EntityLine),
+    Several {
+        candidates: Vec<EntityLine>,
+        more: bool,
+    },
+    /// Also when the entity may not be shown, which must look the same.
+    Unknown {
+        near: Vec<EntityLine>,
+    },
+    NotLookedUp,
+}
+
+#[derive(Clone, Debug)]
+pub enum GraphGap {
+    NoServer,
+    Missed(Miss),
+}
+
+impl Memory {
+    pub async fn graph(self: &Arc<Self>, request: GraphRequest) -> Result<Neighbourhood, Error> {
+        let started = Instant::now();
+        let names = distinct_names(&request.entities)?;
+        let most_edges = self.settings.max_edges;
+        let mut around = Neighbourhood {
+            lookups: Vec::new(),
+            as_of: request.as_of,
+            links: Vec::new(),
+            hops: Limit::new(request.hops, MAX_HOPS),
+            max_edges: Limit::new(request.max_edges.unwrap_or(most_edges), most_edges),
+            over_limit: 0,
+            partly_read: false,
+            undated: 0,
+            gap: None,
+            caveats: Vec::new(),
+            mentions: Findings::default(),
+            elapsed: Duration::ZERO,
+        };
+        let inquiry = Inquiry::new(self, request.as_of, started);
+        if inquiry.server().is_ok() {
+            self.freshen().await;
+        }
+        let (hops, max_edges) = (around.hops.used, around.max_edges.used);
+        let lookups = names
+            .iter()
+            .map(|name| inquiry.in_time(inquiry.look_up(name, hops, max_edges)));
+        let lookups = join_all(lookups).await;
+        let mut links = Vec::new();
+        for (asked, looked) in names.into_iter().zip(lookups) {
+            let looked = looked?.unwrap_or_else(|gap| {
+                around.gap.get_or_insert(gap);
+                Looked::from(Resolution::NotLookedUp)
+            });
+            // Two spellings may lead to one entity.
+            let name = looked.outcome.found_name();
+            if name.is_none()
+                || around
+                    .lookups
+                    .iter()
+                    .all(|seen| seen.outcome.found_name() != name)
+            {
+                around.partly_read |= looked.partly_read;
+                around.undated += looked.undated;
+                around.lookups.push(Lookup {
+                    asked,
+                    outcome: looked.outcome,
+                });
+                links.push(looked.links);
+            }
+        }
+        (around.links, around.over_limit) = reach::share_out(links, max_edges);
+
+        let names = around
+            .lookups
+            .iter()
+            .map(|l| l.outcome.found_name().unwrap_or(&l.asked));
+        let names: Vec<String> = names.map(str::to_owned).collect();
+        let look = move |view: &View<'_>| Ok((view.mentions(&names)?, view.index_caveats()?));
+        let ((mentions, caveats), trouble) = inquiry.view(look).await?;
+        around.caveats = trouble.map_or(caveats, |error| vec![Caveat::JournalUnreadable { error }]);
+        Ok(Neighbourhood {
+            mentions,
+            elapsed: started.elapsed(),
+            ..around
+        })
+    }
+}
+
+impl Limit {
+    fn new(asked: usize, most: usize) -> Self {
+        Self {
+            used: asked.min(most).max(1),
+            clamped: asked > most,
+        }
+    }
+}
+
+impl Resolution {
+    pub fn found(&self) -> Option<&EntityLine> {
+        match self {
+            Self::Found(entity) => Some(entity),
+            _ => None,
+        }
+    }
+
+    fn found_name(&self) -> Option<&str> {
+        self.found().map(|entity| entity.name.as_str())
+    }
+}
+
+impl View<'_> {
+    /// A search settles for some of a name's words; a mention has them all.
+    fn mentions(&self, names: &[String]) -> Result<Findings, Error> {
+        let mut findings = self.find_locally(&names.join("\n"), None)?;
+        let names: Vec<Vec<String>> = names.iter().map(|name| names::word_stems(name)).collect();
+        findings.picks.retain(|pick| {
+            findings.notes.get(pick.candidate).is_some_and(|note| {
+                let passages = note.passages.get(pick.passages.clone()).unwrap_or_default();
+                let terms: HashSet<String> =
+                    passages.iter().flat_map(|p| text::terms(&p.text)).collect();
+                // A successor stands in for a note that mentioned it, as in search.
+                !note.replaces.is_empty()
+                    || names
+                        .iter()
+                        .any(|name| name.iter().all(|t| terms.contains(t)))
+            })
+        });
+        findings.notices = self.notices()?;
+        Ok(findings)
+    }
+
+    fn index_caveats(&self) -> Result<Vec<Caveat>, Error> {
+        if self.memory.server.is_none() {
+            return Ok(Vec::new());
+        }
+        let (whole, documents) = self.reader.mirrored_share()?;
+        let whole = if self.memory.settings.mirror_limit.is_some() {
+            whole
+        } else {
+            0
+        };
+        let partial = (whole < documents).then_some(Caveat::PartialMirror { whole, documents });
+        Ok(partial
+            .into_iter()
+            .chain(self.catalogue_caveat()?)
+            .collect())
+    }
+
+    pub(super) fn catalogue_caveat(&self) -> Result<Option<Caveat>, Error> {
+        let overdue = |at| Utc::now() - at > super::search::CATALOGUE_OVERDUE;
+        let behind = self.memory.server.is_some() && self.reader.listed_at()?.is_none_or(overdue);
+        Ok(behind.then_some(Caveat::CatalogueBehind))
+    }
+}
+
+fn distinct_names(entities: &[String]) -> Result<Vec<String>, Error> {
+    ensure_count("entities", entities, MAX_ENTITIES)?;
+    let mut names = Vec::new();
+    for entity in entities {
+        ensure_length("entities", entity, MAX_NAME_CHARS)?;
+        ensure_not_blank("entities", entity)?;
+        let name = entity.trim().to_owned();
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    Ok(names)
+}

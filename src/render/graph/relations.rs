@@ -1,0 +1,91 @@
+//! Relations within a budget. Their descriptions give way before any relation does.
+
+use serde_json::{Value, json};
+
+use super::{NAME_CHARS, description, marks};
+use crate::i18n::{Texts, tr};
+use crate::memory::Link;
+use crate::render::budget::Size;
+use crate::render::escape::inline;
+
+/// Descriptions get the first of these lengths at which they all fit. If none does, the first
+/// relations get the shortest and the rest go without.
+const DESCRIPTION_CHARS: [usize; 4] = [300, 200, 140, 100];
+
+#[derive(Default)]
+pub struct ShownRelations {
+    /// Headings and lines, each with its line break.
+    pub text: String,
+    pub json: Vec<Value>,
+    /// Relations that are shown without the description that they have.
+    pub undescribed: usize,
+}
+
+impl ShownRelations {
+    /// Takes at most `room`. Descriptions leave `kept` of it free.
+    pub fn choose(texts: &Texts, links: &[Link], room: Size, kept: Size) -> Self {
+        let (mut lines, mut used, mut hop) = (Vec::new(), Size::default(), 0);
+        for link in links {
+            let heading = if link.hop == hop {
+                String::new()
+            } else {
+                heading(texts, link.hop)
+            };
+            let (near, far) = &link.line.ends;
+            let (near, far) = (inline(near, NAME_CHARS), inline(far, NAME_CHARS));
+            let line = format!("{heading}- {near} — {far}{}", marks(texts, &link.line.said));
+            if !(used + Size::of_line(&line)).fits(room) {
+                break;
+            }
+            (used, hop) = (used + Size::of_line(&line), link.hop);
+            lines.push((line, link));
+        }
+        let mut free = room - kept - used;
+        let all_fit = |chars: &usize| {
+            let sizes = lines
+                .iter()
+                .map(|(_, link)| Size::of(&description(&link.line.said, *chars)));
+            sizes.sum::<Size>().fits(free)
+        };
+        let [.., shortest] = DESCRIPTION_CHARS;
+        let chars = DESCRIPTION_CHARS
+            .into_iter()
+            .find(all_fit)
+            .unwrap_or(shortest);
+        let mut shown = Self::default();
+        for (line, link) in lines {
+            let description = description(&link.line.said, chars);
+            shown.text += &line;
+            if shown.undescribed == 0 && Size::of(&description).fits(free) {
+                free = free - Size::of(&description);
+                shown.text += &description;
+            } else {
+                shown.undescribed += usize::from(!description.is_empty());
+            }
+            shown.text.push('\n');
+            shown.json.push(link_json(link));
+        }
+        shown
+    }
+}
+
+fn heading(texts: &Texts, hop: usize) -> String {
+    let words = match hop {
+        1 => tr!(texts, "reply-relations"),
+        _ => tr!(texts, "graph-second-hop"),
+    };
+    format!("## {words}\n")
+}
+
+fn link_json(link: &Link) -> Value {
+    let line = &link.line;
+    json!({
+        "ends": line.ends,
+        "hop": link.hop,
+        "weight": line.weight,
+        "keywords": line.keywords,
+        "description": line.said.descriptions.join(" "),
+        "notes": line.said.notes,
+        "may_be_outdated": line.said.may_be_outdated,
+    })
+}

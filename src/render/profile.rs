@@ -1,0 +1,251 @@
+//! The profile of the memory, the catalogues behind it, and its line in the instructions.
+
+use serde_json::{Value, json};
+
+use super::Reply;
+use super::budget::{Budget, Size};
+use super::caveats::{caveat, caveat_json};
+use super::escape::inline;
+use super::graph::{gap, gap_json, name_and_kind};
+use super::label::Detail;
+use crate::i18n::{Texts, tr};
+use crate::memory::{Census, GraphSample, Profile, Summary, Tally};
+
+const NAME_CHARS: usize = 80;
+/// How long a list in the profile is. The catalogues hold more.
+const LISTED: usize = 20;
+/// Projects, entities, types and keywords share the room that the counts leave.
+const LISTS: usize = 4;
+
+pub fn profile(texts: &Texts, profile: &Profile, budget: Budget) -> Reply {
+    let mut text = head(texts, profile, tr!(texts, "profile-header"));
+    text += &counts(texts, profile);
+    let sample = profile.graph.as_ref().ok();
+    let extent = sample
+        .map(|sample| format!("[{}]\n", extent(texts, sample)))
+        .unwrap_or_default();
+    let room = (budget.room() - Size::of(&text) - Size::of(&extent)).divided_by(LISTS);
+    let list =
+        |heading: String, items: Vec<String>| list(texts, &heading, &items, LISTED, "; ", room);
+    text += &list(
+        tr!(texts, "profile-projects"),
+        tallies(&profile.census.projects),
+    );
+    text += &extent;
+    if let Some(sample) = sample {
+        text += &list(tr!(texts, "profile-entities"), entities(sample));
+        text += &list(tr!(texts, "profile-kinds"), tallies(&sample.kinds));
+        text += &list(tr!(texts, "profile-keywords"), tallies(&sample.keywords));
+    }
+    let json = json!({
+        "notes": profile.census,
+        "documents": profile.documents,
+        "graph": sample.map(sample_json),
+        "graph_missing": profile.graph.as_ref().err().map(|each| gap_json(texts, each)),
+        "caveats": profile.caveats.iter().map(|each| caveat_json(texts, each)).collect::<Vec<_>>(),
+    });
+    Reply {
+        text: budget.close(text),
+        json,
+    }
+}
+
+pub fn entity_catalogue(texts: &Texts, profile: &Profile, budget: Budget) -> String {
+    catalogue(
+        texts,
+        profile,
+        &tr!(texts, "profile-entities"),
+        entities,
+        budget,
+    )
+}
+
+pub fn keyword_catalogue(texts: &Texts, profile: &Profile, budget: Budget) -> String {
+    catalogue(
+        texts,
+        profile,
+        &tr!(texts, "profile-keywords"),
+        |sample| tallies(&sample.keywords),
+        budget,
+    )
+}
+
+/// One line for the server's instructions.
+pub fn summary(texts: &Texts, summary: &Summary) -> String {
+    let mut sentences = vec![tr!(texts, "summary-notes", count = summary.notes)];
+    sentences.extend(summary.span.map(|(first, last)| {
+        tr!(
+            texts,
+            "profile-span",
+            first = first.to_string(),
+            last = last.to_string()
+        )
+    }));
+    if !summary.projects.is_empty() {
+        sentences.push(tr!(
+            texts,
+            "summary-projects",
+            names = summary.projects.join(", ")
+        ));
+    }
+    sentences.join(" ")
+}
+
+fn catalogue(
+    texts: &Texts,
+    profile: &Profile,
+    heading: &str,
+    items: fn(&GraphSample) -> Vec<String>,
+    budget: Budget,
+) -> String {
+    let Ok(sample) = &profile.graph else {
+        return budget.close(head(texts, profile, tr!(texts, "profile-header")));
+    };
+    let text = head(texts, profile, extent(texts, sample));
+    let lines: Vec<String> = items(sample)
+        .iter()
+        .map(|item| format!("- {item}"))
+        .collect();
+    let list = list(
+        texts,
+        heading,
+        &lines,
+        lines.len(),
+        "\n",
+        budget.room() - Size::of(&text),
+    );
+    budget.close(text + &list)
+}
+
+fn head(texts: &Texts, profile: &Profile, title: String) -> String {
+    let mut parts = vec![title];
+    parts.extend(profile.graph.as_ref().err().map(|each| gap(texts, each)));
+    parts.extend(
+        profile
+            .caveats
+            .iter()
+            .map(|each| caveat(texts, each, Detail::Full)),
+    );
+    format!("[{}]\n", parts.join("; "))
+}
+
+fn counts(texts: &Texts, profile: &Profile) -> String {
+    let Census {
+        current,
+        superseded,
+        scheduled,
+        undated,
+        span,
+        ..
+    } = profile.census;
+    let mut lines = vec![tr!(
+        texts,
+        "profile-notes",
+        current = current,
+        superseded = superseded,
+        scheduled = scheduled
+    )];
+    lines.extend((undated > 0).then(|| tr!(texts, "profile-undated", count = undated)));
+    lines.extend(span.map(|(first, last)| {
+        tr!(
+            texts,
+            "profile-span",
+            first = first.to_string(),
+            last = last.to_string()
+        )
+    }));
+    lines.extend(profile.documents.as_ref().map(|documents| {
+        tr!(
+            texts,
+            "profile-documents",
+            processed = documents.processed,
+            indexing = documents.indexing,
+            waiting = documents.waiting,
+            failed = documents.failed,
+        )
+    }));
+    lines.join("\n") + "\n"
+}
+
+/// Whether the figures on the graph come from all of it or from a sample.
+fn extent(texts: &Texts, sample: &GraphSample) -> String {
+    let (entities, relations) = (sample.entities.len(), sample.relations);
+    let mut parts = vec![match sample.whole {
+        true => tr!(
+            texts,
+            "profile-whole-graph",
+            entities = entities,
+            relations = relations
+        ),
+        false => tr!(
+            texts,
+            "profile-sample",
+            entities = entities,
+            relations = relations
+        ),
+    }];
+    parts
+        .extend((sample.undated > 0).then(|| tr!(texts, "search-undated", count = sample.undated)));
+    parts.join("; ")
+}
+
+/// A heading and as many of the first `most` items as fit; nothing if there are none.
+fn list(
+    texts: &Texts,
+    heading: &str,
+    items: &[String],
+    most: usize,
+    separator: &str,
+    room: Size,
+) -> String {
+    if items.is_empty() {
+        return String::new();
+    }
+    let more = |count: usize| format!("[{}]\n", tr!(texts, "profile-more", count = count));
+    let mut text = format!("## {heading}\n");
+    let mut free = room - Size::of(&text) - Size::of(&more(items.len()));
+    let fitting = items
+        .iter()
+        .take(most)
+        .map(String::as_str)
+        .take_while(|item| {
+            let size = Size::of(item) + Size::of(separator);
+            let fits = size.fits(free);
+            free = free - size;
+            fits
+        });
+    let shown: Vec<&str> = fitting.collect();
+    if !shown.is_empty() {
+        // The dash keeps a name that starts with `#` from passing for a heading.
+        let dash = if separator == "\n" { "" } else { "- " };
+        text += &format!("{dash}{}\n", shown.join(separator));
+    }
+    if shown.len() < items.len() {
+        text += &more(items.len() - shown.len());
+    }
+    text
+}
+
+fn entities(sample: &GraphSample) -> Vec<String> {
+    sample.entities.iter().map(name_and_kind).collect()
+}
+
+fn tallies(tallies: &[Tally]) -> Vec<String> {
+    tallies
+        .iter()
+        .map(|each| format!("{} ({})", inline(&each.name, NAME_CHARS), each.count))
+        .collect()
+}
+
+fn sample_json(sample: &GraphSample) -> Value {
+    let best = sample.entities.iter().take(LISTED);
+    json!({
+        "is_sample": !sample.whole,
+        "entities": sample.entities.len(),
+        "relations": sample.relations,
+        "undated_graph_lines": sample.undated,
+        "best_connected": best.map(|e| json!({ "name": e.name, "kind": e.kind })).collect::<Vec<_>>(),
+        "kinds": sample.kinds.iter().take(LISTED).collect::<Vec<_>>(),
+        "keywords": sample.keywords.iter().take(LISTED).collect::<Vec<_>>(),
+    })
+}
