@@ -18,7 +18,7 @@ const MAX_LABEL_BYTES: usize = 2_000;
 pub struct Subgraph {
     pub entities: Vec<Entity>,
     pub relations: Vec<Relation>,
-    /// Cut by the limit on nodes. The limit on depth does not count.
+    /// It reached the limit on nodes, so there may be more. The limit on depth does not count.
     pub truncated: bool,
 }
 
@@ -66,14 +66,18 @@ impl Client {
             return Ok(Subgraph::default());
         }
         let depth = depth.max(1).to_string();
-        let max_nodes = max_nodes.clamp(1, MAX_NODES).to_string();
+        let most = max_nodes.clamp(1, MAX_NODES);
+        let max_nodes = most.to_string();
         let query = [
             ("label", label),
             ("max_depth", &depth),
             ("max_nodes", &max_nodes),
         ];
         let body: GraphReply = self.get("/graphs", &query, timeout).await?.json()?;
-        Ok(body.into())
+        let mut graph = Subgraph::from(body);
+        // Before 1.5.7 a cut among the outermost entities goes unreported.
+        graph.truncated |= graph.entities.len() >= most;
+        Ok(graph)
     }
 
     async fn labels(

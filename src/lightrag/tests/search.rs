@@ -230,7 +230,7 @@ async fn the_graph_routes_are_read() {
         assert!(
             server
                 .client()
-                .subgraph("*", 1, 1, TIMEOUT)
+                .subgraph("*", 1, 10, TIMEOUT)
                 .await
                 .unwrap()
                 .truncated
