@@ -1,6 +1,6 @@
 doctor-about = Check the settings, LightRAG, the journal and each client
-doctor-flag-write = Also save, find and delete a probe note
-doctor-flag-timeout = How long to wait for the probe's indexing, and again for its deletion [default: { $seconds } s]
+doctor-flag-write = Also save, find and delete a probe note.
+doctor-flag-timeout = How long to wait for the probe's indexing, and again for its deletion (by default { $seconds } s).
 
 doctor-heading-settings = Settings
 doctor-heading-checks = Checks

@@ -1,15 +1,15 @@
 ## Help
 
 setup-about = Register the memory with Claude Code, Codex, Copilot CLI or Hermes
-setup-flag-client = claude, codex, copilot or hermes; by default, all that are installed
-setup-flag-project = Register for this repository, not for the user
-setup-flag-yes = Add the instructions and the hook without asking
-setup-flag-prompt-hook = Also recall matching notes on every prompt
-setup-flag-no-hook = Leave the hooks as they are
-setup-flag-no-instructions = Leave CLAUDE.md and AGENTS.md as they are
-setup-flag-dry-run = Say what would change, and change nothing
-setup-flag-remove = Take out what setup added; notes and settings stay
-setup-flag-print = Print what to add by hand; with no client, the entry for any other one
+setup-flag-client = claude, codex, copilot or hermes; by default, all that are installed.
+setup-flag-project = Register for this repository, not for the user.
+setup-flag-yes = Add the instructions and the hook without asking.
+setup-flag-prompt-hook = Also recall matching notes on every prompt.
+setup-flag-no-hook = Leave the hooks as they are.
+setup-flag-no-instructions = Leave CLAUDE.md and AGENTS.md as they are.
+setup-flag-dry-run = Say what would change, and change nothing.
+setup-flag-remove = Take out what setup added; notes and settings stay.
+setup-flag-print = Print what to add by hand; with no client, the entry for any other one.
 
 ## The lines for CLAUDE.md and AGENTS.md
 

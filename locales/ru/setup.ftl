@@ -1,15 +1,15 @@
 ## Справка
 
 setup-about = Подключить память к Claude Code, Codex, Copilot CLI или Hermes
-setup-flag-client = claude, codex, copilot или hermes; по умолчанию все установленные
-setup-flag-project = Подключить для этого репозитория, а не для пользователя
-setup-flag-yes = Добавить инструкции и хук без вопросов
-setup-flag-prompt-hook = Также вспоминать подходящие заметки при каждом запросе
-setup-flag-no-hook = Не трогать хуки
-setup-flag-no-instructions = Не трогать CLAUDE.md и AGENTS.md
-setup-flag-dry-run = Показать, что изменится, ничего не меняя
-setup-flag-remove = Убрать всё, что добавила команда setup; заметки и настройки останутся
-setup-flag-print = Вывести то, что нужно добавить вручную; без имени клиента — запись для любого другого
+setup-flag-client = claude, codex, copilot или hermes; по умолчанию все установленные.
+setup-flag-project = Подключить для этого репозитория, а не для пользователя.
+setup-flag-yes = Добавить инструкции и хук без вопросов.
+setup-flag-prompt-hook = Также вспоминать подходящие заметки при каждом запросе.
+setup-flag-no-hook = Не трогать хуки.
+setup-flag-no-instructions = Не трогать CLAUDE.md и AGENTS.md.
+setup-flag-dry-run = Показать, что изменится, ничего не меняя.
+setup-flag-remove = Убрать всё, что добавила команда setup; заметки и настройки останутся.
+setup-flag-print = Вывести то, что нужно добавить вручную; без имени клиента — запись для любого другого.
 
 ## Строки для CLAUDE.md и AGENTS.md
 

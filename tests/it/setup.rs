@@ -20,7 +20,7 @@ const CONFIG: &str = if cfg!(windows) {
 const USERS_FILES: [(&str, &str); 6] = [
     (
         ".claude.json",
-        "{\n  // mine\n  \"mcpServers\": {\n    \"other\": { \"command\": \"x\" }\n  },\n  \"z\": 1.50\n}\n",
+        "{\n  // mine\n  \"mcpServers\": {\n    \"other\": { \"command\": \"x\" }\n  },\n  \"z\": [1.50, \"cut \\ud83d\", \"\\\\ud83d\"]\n}\n",
     ),
     (
         ".claude/settings.json",

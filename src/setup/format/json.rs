@@ -1,11 +1,16 @@
 //! JSON, with comments and trailing commas.
 
+use std::borrow::Cow;
+
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
+use regex_lite::{Captures, Regex};
 use serde_json::{Map, Value};
 
 use crate::setup::Error;
 
+/// Two noncharacters, which stand for `\u` and keep the columns as they are.
+const MASK: &str = "\u{fdd0}\u{fdd1}";
 const OPTIONS: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
@@ -20,20 +25,42 @@ const OPTIONS: ParseOptions = ParseOptions {
 };
 
 pub fn parse(text: &str) -> Result<Value, Error> {
-    jsonc_parser::parse_to_serde_value(text, &OPTIONS).map_err(|error| Error::Syntax {
-        line: error.line_display(),
-        column: error.column_display(),
+    jsonc_parser::parse_to_serde_value(&mask_surrogates(text), &OPTIONS).map_err(|error| {
+        Error::Syntax {
+            line: error.line_display(),
+            column: error.column_display(),
+        }
     })
 }
 
 pub fn rewrite(text: &str, old: &Value, new: &Value) -> Option<String> {
-    let root = CstRootNode::parse(text, &OPTIONS).ok()?;
+    let root = CstRootNode::parse(&mask_surrogates(text), &OPTIONS).ok()?;
     rewrite_object(
         &root.object_value_or_set(),
         old.as_object()?,
         new.as_object()?,
     )?;
-    Some(root.to_string())
+    let is_maskable = !text.contains(MASK);
+    let written = root.to_string();
+    Some(if is_maskable {
+        written.replace(MASK, r"\u")
+    } else {
+        written
+    })
+}
+
+/// JavaScript writes half of a surrogate pair when it cuts a string, and a Rust string cannot hold
+/// one. Such an escape is therefore carried through as plain text.
+fn mask_surrogates(text: &str) -> Cow<'_, str> {
+    match Regex::new(r"\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]|\\u([dD][89a-fA-F])") {
+        Ok(escapes) if !text.contains(MASK) => {
+            escapes.replace_all(text, |found: &Captures<'_>| match found.get(1) {
+                Some(digits) => format!("{MASK}{}", digits.as_str()),
+                None => found.iter().flatten().map(|whole| whole.as_str()).collect(),
+            })
+        }
+        _ => Cow::Borrowed(text),
+    }
 }
 
 fn rewrite_object(
