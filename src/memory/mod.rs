@@ -40,7 +40,7 @@ pub use import::{Imported, Incoming, Outcome};
 pub use journals::Moved;
 pub use list::{ListRequest, ListState, ListedNote, Listing, MAX_LISTED};
 pub use notice::Notice;
-pub use probe::{Probe, ProbeSearch};
+pub use probe::ProbeSearch;
 pub use profile::{Census, GraphSample, Profile, Summary, Tally};
 pub use read::{NoteText, Quote, Reading};
 pub use save::{Draft, MAX_TEXT_BYTES, Saved};
