@@ -15,7 +15,7 @@ pub struct ServerDocument {
     pub note: Note,
     pub role: Role,
     pub progress: Progress,
-    /// Changes whenever the document does.
+    /// Changes whenever the document does, and begins with the server's time of that change.
     pub version: String,
     pub error: Option<String>,
     pub chunks: Option<u32>,
@@ -64,8 +64,10 @@ impl Reader<'_> {
         self.one("SELECT count(*) FROM documents", [])
     }
 
-    pub fn document_ids(&self) -> Result<Vec<String>, Error> {
-        self.column("SELECT id FROM documents", [])
+    /// The id and the version of every document.
+    pub fn document_versions(&self) -> Result<Vec<(String, String)>, Error> {
+        let sql = "SELECT id, version FROM documents";
+        self.all(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))
     }
 
     pub fn lists_as_is(&self, document: &ServerDocument) -> Result<bool, Error> {
@@ -129,6 +131,16 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// For documents, each with its version, that a listing lacked. One that another process has
+    /// recorded anew since then has come back.
+    pub fn remove_unless_changed(&self, documents: &[(String, String)]) -> Result<(), Error> {
+        for (id, version) in documents {
+            let sql = "SELECT id FROM documents WHERE id = ? AND version = ?";
+            self.remove_documents(&self.column(sql, [id, version])?)?;
+        }
+        Ok(())
+    }
+
     pub fn set_latest_change(&self, updated: Option<&str>) -> Result<(), Error> {
         self.run("UPDATE state SET latest_change = ?", [updated])
             .map(drop)
@@ -143,6 +155,13 @@ impl Writer<'_> {
     }
 
     fn record_change(&self, document: &ServerDocument) -> Result<(), Error> {
+        // A reply that was slow in coming may undo another process's newer record. Then the next
+        // refresh has to reach back this far.
+        self.run(
+            "UPDATE state SET latest_change = min(latest_change, ?2)
+             WHERE EXISTS (SELECT 1 FROM documents WHERE id = ?1 AND version > ?2)",
+            [&document.id, &document.version],
+        )?;
         let note = &document.note;
         if note.forgotten {
             self.bury(note)?;

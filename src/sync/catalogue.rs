@@ -144,7 +144,7 @@ impl Syncer {
     /// for deleted. So only a listing that adds up removes anything.
     async fn list_all(&self) -> Result<(), Error> {
         for _ in 0..MAX_LISTINGS {
-            let known = self.store.read(|reader| reader.document_ids()).await?;
+            let known = self.store.read(|reader| reader.document_versions()).await?;
             let (mut seen, mut totals) = (HashSet::new(), HashSet::new());
             for page in 1.. {
                 let page = self
@@ -160,11 +160,14 @@ impl Syncer {
                 }
             }
             if totals == HashSet::from([seen.len() as u64]) {
-                let gone: Vec<String> = known.into_iter().filter(|id| !seen.contains(id)).collect();
+                let gone: Vec<_> = known
+                    .into_iter()
+                    .filter(|(id, _)| !seen.contains(id))
+                    .collect();
                 // In parts, so that saves get their turn.
-                for part in gone.chunks(LARGEST_PAGE as usize).map(<[String]>::to_vec) {
+                for part in gone.chunks(LARGEST_PAGE as usize).map(<[_]>::to_vec) {
                     self.store
-                        .write(move |writer| writer.remove_documents(&part))
+                        .write(move |writer| writer.remove_unless_changed(&part))
                         .await?;
                 }
                 return Ok(());

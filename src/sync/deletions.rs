@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::outbox::{LONGEST_UNLISTED, SETTLING, age, failed, moved, postponed};
 use super::{Error, REQUEST_TIMEOUT, Syncer};
 use crate::lightrag::Deletion;
-use crate::store::{self, Cause, Job, Progress, Reader, Stage, Trouble};
+use crate::store::{self, Cause, Job, Reader, Stage, Trouble};
 
 /// The deletion starts in the background, so the pipeline may look idle just after it.
 const DELETION_STARTS_WITHIN: Duration = Duration::from_millis(300);
@@ -28,7 +28,7 @@ impl Syncer {
                 Ok::<_, store::Error>((doomed(reader, &asked)?, reader.is_indexed(asked.note)?))
             }))
             .await?;
-            if job.is_send() && indexed {
+            if job.is_send() && indexed && !self.is_hollow(job).await? {
                 // Older versions retry failed documents by themselves.
                 self.confirm(job.clone()).await?;
             } else if !doomed.is_empty() {
@@ -142,9 +142,6 @@ fn doomed(reader: &Reader<'_>, job: &Job) -> Result<Vec<String>, store::Error> {
     if !job.is_send() {
         return reader.unwanted_documents(job.note);
     }
-    let copies = reader.wanted_documents(job.note)?.into_iter();
-    Ok(copies
-        .filter(|copy| copy.progress != Progress::Processed)
-        .map(|copy| copy.id)
-        .collect())
+    let copies = reader.wanted_documents(job.note)?;
+    Ok(copies.into_iter().map(|copy| copy.id).collect())
 }

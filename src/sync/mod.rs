@@ -6,6 +6,7 @@
 
 mod catalogue;
 mod deletions;
+mod hollow;
 mod mirror;
 mod outbox;
 mod schedule;

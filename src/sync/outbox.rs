@@ -179,7 +179,12 @@ impl Syncer {
             Some(Listed {
                 progress: Progress::Processed,
                 ..
-            }) => return self.confirm(job).await,
+            }) => {
+                if !was_out_of_sight(&job) || !self.is_hollow(&job).await? {
+                    return self.confirm(job).await;
+                }
+                failed(&job, Stage::Failed, Cause::Stranded, String::new())
+            }
             Some(Listed {
                 progress: Progress::Failed,
                 error,
@@ -334,6 +339,14 @@ impl From<store::Error> for Stop {
 /// How long the job has been at its stage. If the clock has gone back, that is taken to be long.
 pub fn age(job: &Job) -> Duration {
     (Utc::now() - job.staged).abs().to_std().unwrap_or_default()
+}
+
+/// Whether the server may have restarted since the job was last looked at.
+fn was_out_of_sight(job: &Job) -> bool {
+    job.trouble.is_some()
+        || (Utc::now() - job.due)
+            .to_std()
+            .is_ok_and(|late| late > SETTLING)
 }
 
 fn is_old(job: &Job) -> bool {
