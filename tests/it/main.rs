@@ -8,6 +8,7 @@
     clippy::unwrap_used
 )]
 
+mod campaign;
 mod client_limits;
 mod command_line;
 mod delivery;

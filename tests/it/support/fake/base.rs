@@ -137,6 +137,17 @@ impl Base {
         self.deletion = None;
     }
 
+    /// Marks what is being indexed as processed, with none of its chunks stored.
+    pub fn finish_without_chunks(&mut self) {
+        for id in take(&mut self.indexing) {
+            let mut row = self.documents[&id].clone();
+            self.remove(&id);
+            row.chunks.clear();
+            self.documents.insert(id.clone(), row);
+            self.finish(&id, true);
+        }
+    }
+
     /// Does all the work that is not held.
     pub fn advance(&mut self) {
         if self.deletion.is_some() && self.held.contains(&Stage::Deletion) {

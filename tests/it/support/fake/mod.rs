@@ -66,6 +66,10 @@ impl Fake {
         }
     }
 
+    pub fn version(&self) -> Version {
+        self.state().base.version
+    }
+
     /// Until [`Self::heal`]. Of two faults that match a request, the later one applies.
     pub fn fail(&self, route: Route, fault: Fault) {
         self.fail_times(route, usize::MAX, fault);
@@ -91,6 +95,14 @@ impl Fake {
         let base = &mut self.state().base;
         base.held.retain(|&held| held != stage);
         base.advance();
+    }
+
+    /// A kill that leaves the documents held at [`Stage::Indexing`] processed and without chunks.
+    /// Before 1.5.7 the status reaches the disk first.
+    pub fn kill_before_flush(&self) {
+        self.relay.close();
+        self.state().base.finish_without_chunks();
+        self.kill();
     }
 
     /// Documents that hold one of these texts fail indexing, until the list is changed.

@@ -1,0 +1,184 @@
+//! With the faults over: every machine syncs, and then the server, the machines' answers and their
+//! files are held to the model.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
+use std::{fs, io};
+
+use rusqlite::Connection;
+
+use super::Breakable;
+use super::machine::Machine;
+use super::model::{Model, Note, markers_in};
+use crate::support::sandbox::Process;
+use crate::support::server::Document;
+use crate::support::wait::{PATIENCE, wait_for};
+
+const IDS_IN_ONE_READ: usize = 20;
+const SYNC_TRIES: usize = 5;
+/// A real server may have a whole round's notes to index.
+const LONGEST_SYNC: Duration = Duration::from_secs(900);
+
+/// Each must give `ok`.
+const DATABASE_CHECKS: [&str; 8] = [
+    "PRAGMA integrity_check",
+    "SELECT iif(count(*) = 0, 'ok', 'dangling keys') FROM pragma_foreign_key_check",
+    "SELECT iif(indexed_blocks = (SELECT count(*) FROM blocks), 'ok', indexed_blocks || '') FROM state",
+    "SELECT iif(indexed_notes = (SELECT count(DISTINCT key >> 20) FROM blocks), 'ok', indexed_notes || '') FROM state",
+    "SELECT iif(mirror_bytes = (SELECT coalesce(sum(octet_length(text)), 0) FROM blocks
+         JOIN notes ON notes.key = blocks.key >> 20 WHERE NOT in_journal), 'ok', mirror_bytes || '') FROM state",
+    "SELECT coalesce(max(key) || '', 'ok') FROM blocks WHERE key NOT IN (SELECT rowid FROM block_terms)",
+    "SELECT coalesce(max(rowid) || '', 'ok') FROM block_terms WHERE rowid NOT IN (SELECT key FROM blocks)",
+    "SELECT coalesce(max(id), 'ok') FROM notes WHERE in_journal <> (key IN (SELECT key FROM journal))",
+];
+
+/// The checks that cost a request each cover what has changed, or with `everything` all notes.
+pub fn audit(server: &dyn Breakable, machines: &[Machine], model: &Model, everything: bool) {
+    // The first pass delivers, and the second brings each machine the others' news.
+    for machine in machines.iter().chain(machines) {
+        sync(machine, model);
+    }
+    let notes = model.notes().clone();
+    let is_due = |note: &&Note| note.id.is_some() && (everything || !note.is_audited);
+    let due: Vec<&Note> = notes.iter().filter(is_due).collect();
+    check_listing(&server.documents(), &notes, model);
+    due.iter()
+        .for_each(|note| check_chunks(server, note, model));
+    for machine in machines {
+        (due.chunks(IDS_IN_ONE_READ)).for_each(|some| check_readings(machine, some, model));
+        check_files(machine, &notes, model);
+    }
+    for note in model.notes().iter_mut() {
+        note.is_audited = true;
+        for fact in [&mut note.saved, &mut note.superseded, &mut note.forgotten] {
+            fact.spread();
+        }
+    }
+}
+
+/// `sync` does not wait for a retry that is far off, so it may take more than one.
+fn sync(machine: &Machine, model: &Model) {
+    let mut command = machine.sandbox.command(&["sync", "--timeout", "60s"]);
+    let mut said = String::new();
+    for _ in 0..SYNC_TRIES {
+        let mut process = Process::spawn(command.stdout(Stdio::piped()));
+        let has_ended = || process.0.try_wait().unwrap();
+        if wait_for("sync ends", LONGEST_SYNC, has_ended).success() {
+            return;
+        }
+        said = io::read_to_string(process.0.stdout.take().unwrap()).unwrap();
+    }
+    model.breach(format!("machine {} cannot sync: {said}", machine.number));
+}
+
+/// One processed document for each note: the note itself, or else its tombstone.
+fn check_listing(documents: &[Document], notes: &[Note], model: &Model) {
+    let mut by_id: HashMap<&str, Vec<&Document>> = HashMap::new();
+    for document in documents {
+        let stem = document.name.split(['~', '.']).next().unwrap();
+        by_id
+            .entry(stem.rsplit('-').next().unwrap())
+            .or_default()
+            .push(document);
+    }
+    for note in notes.iter().filter(|note| note.id.is_some()) {
+        let (found, forgotten) = (by_id.remove(note.id()), note.forgotten.is_true());
+        let is_right = |document: &Document| {
+            document.status == "processed"
+                && document.name.contains("~forgotten") == forgotten
+                && document.summary.contains(&note.marker()) != forgotten
+        };
+        let fault = match found.as_deref() {
+            Some([only]) if is_right(only) => continue,
+            None => "lacks",
+            Some(_) if forgotten => "has more or less than the tombstone of",
+            Some([_]) => "has not indexed",
+            Some(_) => "has doubled",
+        };
+        model.breach(format!("the server {fault} {note}: {found:?}"));
+    }
+    for stray in by_id.values() {
+        model.breach(format!(
+            "the server has a note that nobody was told of: {stray:?}"
+        ));
+    }
+}
+
+/// A listing can be right and the chunks behind it wrong.
+fn check_chunks(server: &dyn Breakable, note: &Note, model: &Model) {
+    let opening: String = note.text.chars().take(1000).collect();
+    let chunks = server.search(&format!("memory: id={}\n{opening}", note.id()));
+    let is_found = chunks.iter().any(|(_, text)| text.contains(&note.marker()));
+    match (is_found, note.forgotten.is_true()) {
+        (true, true) => model.breach(format!("the server's search finds forgotten {note}")),
+        (false, false) => model.breach(format!("the server's search does not find {note}")),
+        _ => {}
+    }
+}
+
+fn check_readings(machine: &Machine, notes: &[&Note], model: &Model) {
+    let mut arguments = vec!["read", "--json", "--max-result-chars", "200000"];
+    arguments.extend(notes.iter().map(|note| note.id()));
+    let readings = machine.sandbox.run(&arguments).json();
+    for (place, note) in notes.iter().enumerate() {
+        let reading = &readings["notes"][place];
+        let state = match (note.forgotten.is_true(), note.superseded.is_true()) {
+            (true, _) => "forgotten",
+            (_, true) => "superseded",
+            _ => "current",
+        };
+        let fragments = &reading["fragments"];
+        let has_right_text = if note.forgotten.is_true() {
+            markers_in(&reading.to_string()).is_empty()
+        } else if note.machine == machine.number || reading["whole"] == true {
+            fragments[0] == note.text
+        } else {
+            // The mirror may have gaps, but the listing gives every note's opening.
+            !machine.has_mirror || fragments.to_string().contains(&note.marker())
+        };
+        if reading["state"] != state || !has_right_text {
+            let number = machine.number;
+            model.breach(format!(
+                "machine {number} misreads {state} {note}: {reading}"
+            ));
+        }
+    }
+}
+
+fn check_files(machine: &Machine, notes: &[Note], model: &Model) {
+    let mut databases = 0;
+    for path in machine.sandbox.files() {
+        // A side file goes when its last user does.
+        let bytes = fs::read(&path).unwrap_or_default();
+        let held = markers_in(&String::from_utf8_lossy(&bytes));
+        let held = held.iter().filter_map(|number| notes.get(*number));
+        for note in held.filter(|note| note.forgotten.is_true()) {
+            model.breach(format!("{} holds forgotten {note}", path.display()));
+        }
+        if path.extension().is_some_and(|extension| extension == "db") {
+            databases += 1;
+            if let Err(fault) = check_database(&path) {
+                model.breach(format!(
+                    "the journal of machine {} is damaged: {fault}",
+                    machine.number
+                ));
+            }
+        }
+    }
+    assert!(databases > 0, "machine {} has no journal", machine.number);
+}
+
+fn check_database(path: &Path) -> Result<(), Box<dyn std::error::Error>> {
+    let connection = Connection::open(path)?;
+    connection.busy_timeout(PATIENCE)?;
+    connection.execute_batch("INSERT INTO block_terms (block_terms) VALUES ('integrity-check')")?;
+    for check in DATABASE_CHECKS {
+        let verdict: String = connection.query_row(check, [], |row| row.get(0))?;
+        if verdict != "ok" {
+            return Err(format!("{verdict} from {check}").into());
+        }
+    }
+    Ok(())
+}

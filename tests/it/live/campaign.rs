@@ -1,0 +1,21 @@
+//! The fault campaign against a real LightRAG.
+
+use std::time::Duration;
+
+use crate::campaign::{Plan, run};
+use crate::support::lab::Lab;
+
+#[test]
+#[ignore = "needs a real LightRAG; run it with tests/lab/campaign real"]
+fn a_short_run_keeps_every_promise() {
+    let plan = Plan {
+        seed: 1,
+        rounds: 1,
+        operations: 200,
+        faults: 12,
+        pace: Duration::from_millis(150),
+        deadline: Duration::from_millis(1500),
+        margin: None,
+    };
+    run(&Lab::start(), &plan.or_as_asked());
+}
