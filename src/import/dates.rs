@@ -182,7 +182,7 @@ fn days(text: &str, order: Option<DateOrder>) -> Option<Vec<NaiveDate>> {
         [Number(a), Month(m), Number(b)] => {
             vec![
                 (order != Some(YearFirst), day(full(b), m, a)),
-                (false, day(full(a), m, b)),
+                (order == Some(YearFirst), day(full(a), m, b)),
             ]
         }
         [Number(a), Number(b), Year(y)] => {
@@ -329,5 +329,12 @@ mod tests {
         ] {
             assert_eq!(spelled(in_name(stem, None)), expected, "{stem}");
         }
+    }
+
+    #[test]
+    fn the_order_settles_two_numbers_around_a_month() {
+        let day = |order| parse("24-Mar-14", order).unwrap().unwrap().date_naive();
+        assert_eq!(day(None).to_string(), "2014-03-24");
+        assert_eq!(day(Some(DateOrder::YearFirst)).to_string(), "2024-03-14");
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::dates::terms_of_spelled_dates;
-use super::terms::{for_each_word, tokens, without_clitic};
+use super::terms::{for_each_word, normalized, tokens, without_clitic};
 use super::words::{fold, is_stop_word, is_unspaced, stem};
 
 /// Ranking keeps a set of terms in the bits of a `u64`.
@@ -22,6 +22,8 @@ impl Query {
         let (mut telling, mut common) = (Vec::new(), Vec::new());
         // Keywords go first, so that a long query cannot crowd them out.
         for text in keywords.iter().map(String::as_str).chain([query]) {
+            // Before it is cut into tokens, as a note is.
+            let text = &*normalized(text);
             for token in tokens(text) {
                 // "IT" and "WHO" are names, unless the whole text is in capitals.
                 let is_name = is_acronym(token) && has_lower_case(text);
@@ -95,6 +97,13 @@ mod tests {
 
     fn query_terms(query: &str) -> Vec<String> {
         Query::new(query, &[]).terms
+    }
+
+    #[test]
+    fn full_width_signs_join_a_query_as_they_join_a_note() {
+        for spelled in ["Ｃ＋＋", "C＃", "ｓｒｃ／ｄｂ．ｒｓ"] {
+            assert_eq!(query_terms(spelled), terms(spelled));
+        }
     }
 
     #[test]

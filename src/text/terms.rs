@@ -108,7 +108,7 @@ fn first_token(text: &str) -> Option<(&str, &str)> {
     text.split_at_checked(length)
 }
 
-fn normalized(text: &str) -> Cow<'_, str> {
+pub fn normalized(text: &str) -> Cow<'_, str> {
     let unusual = text
         .chars()
         .filter(|letter| !letter.is_ascii() && !('А'..='я').contains(letter));
