@@ -1,0 +1,73 @@
+//! Dates, and the files that `import` reads.
+
+use chrono::{DateTime, Datelike, SecondsFormat, Utc};
+
+use crate::import::dates::{self, DateOrder};
+use crate::import::{decode, front_matter};
+use crate::note::{Note, NoteId, Period};
+
+pub fn dates(input: &str) {
+    if let Some(Period { start, end }) = Period::parse(input) {
+        assert!(start <= end && start.year() == end.year());
+        assert_fits_a_name(start);
+    }
+    let unordered = dates::parse(input, None);
+    for order in [
+        DateOrder::DayFirst,
+        DateOrder::MonthFirst,
+        DateOrder::YearFirst,
+    ] {
+        let ordered = dates::parse(input, Some(order));
+        // An order settles doubts and makes none. Only dots suggest an order by themselves.
+        if let (Ok(sure), false) = (&unordered, input.contains('.')) {
+            assert!(ordered.is_ok(), "{sure:?} became {ordered:?}");
+        }
+        ordered.into_iter().flatten().for_each(assert_fits_a_name);
+    }
+    (dates::in_name(input, None).into_iter().flatten()).for_each(assert_fits_a_name);
+}
+
+pub fn front_matter(bytes: &[u8]) {
+    let Ok(text) = decode::decode(bytes, None) else {
+        return;
+    };
+    assert!(!text.contains('\0'));
+    let (Some(matter), body) = front_matter::split(&text) else {
+        return assert_eq!(front_matter::split(&text).1, text);
+    };
+    // Nothing but the fences and remarks is lost.
+    assert!(text.ends_with(body));
+    let written: String = matter.fields.iter().map(|field| &*field.written).collect();
+    let dropped = matter
+        .block
+        .strip_suffix(&written)
+        .expect("fields in order");
+    assert!(
+        dropped
+            .lines()
+            .all(|line| line.trim().is_empty() || line.starts_with('#'))
+    );
+    let fences = text[..text.len() - body.len()].split_once('\n').unwrap();
+    let closing = fences
+        .1
+        .strip_prefix(matter.block)
+        .expect("the block follows its fence");
+    assert_eq!((fences.0.trim().len(), closing.trim().len()), (3, 3));
+    for field in &matter.fields {
+        let _ = dates::parse(&field.value(), None);
+    }
+}
+
+/// A date must survive the trip through a name on the server, and through `--date`.
+fn assert_fits_a_name(date: DateTime<Utc>) {
+    let note = Note {
+        date: Some(date),
+        ..Note::bare(NoteId::derived(&[]), "note")
+    };
+    assert_eq!(Note::from_name(&note.named().name, "").date, Some(date));
+    let spelled = date.to_rfc3339_opts(SecondsFormat::Secs, true);
+    assert_eq!(
+        Period::parse(&spelled).map(|period| period.start),
+        Some(date)
+    );
+}

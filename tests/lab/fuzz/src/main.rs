@@ -1,0 +1,59 @@
+//! Fuzzes the parsers that this project wrote. The modules under test are the product's own
+//! files, compiled a second time, since the library has no public API. `run` starts it.
+
+#![no_main]
+// Only the parsers of these modules are called.
+#![expect(dead_code, unused_imports)]
+
+#[path = "../../../../src/note/mod.rs"]
+mod note;
+#[path = "../../../../src/text/mod.rs"]
+mod text;
+
+#[path = "../../../../src/import"]
+mod import {
+    pub mod dates;
+    pub mod decode;
+    pub mod front_matter;
+    mod problem;
+
+    pub use problem::Problem;
+}
+
+/// `import::Problem` can carry an error of this layer, which no parser makes.
+mod memory {
+    #[derive(Debug)]
+    pub enum Error {}
+}
+
+mod files;
+mod names;
+mod prose;
+
+use std::sync::LazyLock;
+
+static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| {
+    let name = std::env::var("FUZZ_TARGET").unwrap_or_default();
+    match name.as_str() {
+        "names" => |bytes| names::names(&lossy(bytes)),
+        "headers" => |bytes| names::headers(&lossy(bytes)),
+        "text" => |bytes| prose::text(&lossy(bytes)),
+        "queries" => |bytes| prose::queries(&lossy(bytes)),
+        "secrets" => |bytes| prose::secrets(&lossy(bytes)),
+        "dates" => |bytes| files::dates(&lossy(bytes)),
+        "front-matter" => files::front_matter,
+        other => panic!("FUZZ_TARGET names no target: {other:?}"),
+    }
+});
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET(bytes));
+
+fn lossy(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+/// Cuts one input into several at `¦`, which `words.dict` offers. The last part takes the rest.
+fn parts<const N: usize>(input: &str) -> [&str; N] {
+    let mut parts = input.splitn(N, '¦');
+    std::array::from_fn(|_| parts.next().unwrap_or_default())
+}
