@@ -156,12 +156,12 @@ impl Model {
         times.sort_unstable();
         assert!(!times.is_empty(), "no search was for a local note");
         format!(
-            "{} operations: {:?}\n{} searches for a local note: median {:.0?}, slowest {:.0?}, limit {:?}",
+            "{} operations: {:?}\n{} searches for a local note: median {} ms, slowest {} ms, limit {:?}",
             tally.counts.values().sum::<usize>(),
             tally.counts,
             times.len(),
-            times[times.len() / 2],
-            times[times.len() - 1],
+            times[times.len() / 2].as_millis(),
+            times[times.len() - 1].as_millis(),
             self.search_limit,
         )
     }
