@@ -52,7 +52,7 @@ pub use view::{Card, Delivery, State};
 
 use crate::lightrag::Client;
 use crate::note::Project;
-use crate::store::{self, Store};
+use crate::store::{self, Store, Turn};
 use crate::sync::Syncer;
 use graph::GraphLane;
 use search::Lanes;
@@ -138,7 +138,7 @@ impl Memory {
         as_of: Option<DateTime<Utc>>,
         look: impl FnOnce(&mut View<'_>) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
-        self.view_of(&self.store, as_of, look).await
+        self.view_of(&self.store, Turn::InOrder, as_of, look).await
     }
 
     /// Like `view`, for what can still be served from LightRAG alone: if the journal cannot be
@@ -148,10 +148,19 @@ impl Memory {
         as_of: Option<DateTime<Utc>>,
         look: impl FnOnce(&mut View<'_>) -> Result<T, Error> + Clone + Send + 'static,
     ) -> Result<(T, Option<store::Error>), Error> {
-        match self.view(as_of, look.clone()).await {
+        self.view_or_blank_in(Turn::InOrder, as_of, look).await
+    }
+
+    async fn view_or_blank_in<T: Send + 'static>(
+        self: &Arc<Self>,
+        turn: Turn,
+        as_of: Option<DateTime<Utc>>,
+        look: impl FnOnce(&mut View<'_>) -> Result<T, Error> + Clone + Send + 'static,
+    ) -> Result<(T, Option<store::Error>), Error> {
+        match self.view_of(&self.store, turn, as_of, look.clone()).await {
             Err(Error::Store(trouble)) => {
                 let blank = Store::blank(self.settings.scope.clone());
-                Ok((self.view_of(&blank, as_of, look).await?, Some(trouble)))
+                Ok((self.view_of(&blank, turn, as_of, look).await?, Some(trouble)))
             }
             seen => Ok((seen?, None)),
         }
@@ -160,11 +169,12 @@ impl Memory {
     async fn view_of<T: Send + 'static>(
         self: &Arc<Self>,
         store: &Arc<Store>,
+        turn: Turn,
         as_of: Option<DateTime<Utc>>,
         look: impl FnOnce(&mut View<'_>) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
         let memory = self.clone();
-        (store.read(move |reader| look(&mut View::new(&memory, reader, as_of)))).await
+        (store.read_in(turn, move |reader| look(&mut View::new(&memory, reader, as_of)))).await
     }
 
     /// Gives a stale catalogue a moment to catch up, unless the server is known to be in trouble.

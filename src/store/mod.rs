@@ -34,7 +34,8 @@ pub use tally::{Backlog, Coverage};
 use crate::note::Scope;
 use connection::Open;
 
-const MAX_READERS: usize = 4;
+/// For each kind of turn.
+const MAX_READERS: usize = 3;
 
 pub struct Store {
     location: Location,
@@ -42,7 +43,16 @@ pub struct Store {
     idle_readers: Mutex<Vec<Open>>,
     writer: Mutex<Option<Open>>,
     reading: Arc<Semaphore>,
+    reading_next: Arc<Semaphore>,
     writing: Arc<Semaphore>,
+}
+
+/// Where a read goes in the queue.
+#[derive(Clone, Copy)]
+pub enum Turn {
+    InOrder,
+    /// For the last step of work that has already waited.
+    Next,
 }
 
 /// One snapshot of the file.
@@ -62,6 +72,7 @@ impl Store {
             idle_readers: Mutex::default(),
             writer: Mutex::default(),
             reading: Arc::new(Semaphore::new(MAX_READERS)),
+            reading_next: Arc::new(Semaphore::new(MAX_READERS)),
             writing: Arc::new(Semaphore::new(1)),
         })
     }
@@ -79,7 +90,19 @@ impl Store {
         self: &Arc<Self>,
         read: impl FnOnce(&Reader<'_>) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E> {
-        self.off_thread(&self.reading, move |store| {
+        self.read_in(Turn::InOrder, read).await
+    }
+
+    pub async fn read_in<T: Send + 'static, E: From<Error> + Send + 'static>(
+        self: &Arc<Self>,
+        turn: Turn,
+        read: impl FnOnce(&Reader<'_>) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E> {
+        let turns = match turn {
+            Turn::InOrder => &self.reading,
+            Turn::Next => &self.reading_next,
+        };
+        self.off_thread(turns, move |store| {
             let idle = lock(&store.idle_readers).pop();
             let mut open = store.reuse(idle)?;
             let snapshot = open.connection.transaction().map_err(Error::from)?;

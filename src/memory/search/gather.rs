@@ -40,6 +40,12 @@ struct Gathered {
     loose: Vec<(usize, Option<u32>, String)>,
 }
 
+impl Hits {
+    pub fn is_empty(&self) -> bool {
+        self.notes.is_empty()
+    }
+}
+
 impl View<'_> {
     pub(super) fn hits(&self, query: &Query, project: Option<&Project>) -> Result<Hits, Error> {
         let postings = query.terms().iter().map(|term| self.reader.postings(term));

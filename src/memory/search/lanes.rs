@@ -7,13 +7,15 @@ use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::race::{KnownTrouble, Miss};
 use crate::lightrag::{self, Client, Keywords, Mode, Retrieval, Retrieved};
 
 const REQUESTS_PER_LANE: usize = 3;
+/// More searches than this would only wait out their deadlines in a queue.
+const WAITING_SEARCHES: usize = 8;
 /// A failure this quick costs the next search nothing, so it is not remembered, and that search
 /// notices a recovery by itself.
 const QUICK_FAILURE: Duration = Duration::from_millis(40);
@@ -28,6 +30,7 @@ pub struct Lanes {
     timeout: Duration,
     graph: Arc<Semaphore>,
     naive: Arc<Semaphore>,
+    seats: Semaphore,
     health: Mutex<Health>,
 }
 
@@ -48,6 +51,7 @@ impl Lanes {
             timeout,
             graph: Arc::new(Semaphore::new(REQUESTS_PER_LANE)),
             naive: Arc::new(Semaphore::new(REQUESTS_PER_LANE)),
+            seats: Semaphore::new(WAITING_SEARCHES),
             health: Mutex::new(Health {
                 trouble: KnownTrouble::default(),
                 probing: false,
@@ -58,7 +62,16 @@ impl Lanes {
         })
     }
 
-    /// For a search that is about to start.
+    /// For a search that is about to start. Without a seat, the server counts as busy.
+    pub fn admit(&self) -> (Option<SemaphorePermit<'_>>, KnownTrouble) {
+        let (seat, mut known) = (self.seats.try_acquire().ok(), self.known_trouble());
+        if seat.is_none() {
+            known.graph.get_or_insert(Miss::Busy);
+            known.naive.get_or_insert(Miss::Busy);
+        }
+        (seat, known)
+    }
+
     pub fn known_trouble(&self) -> KnownTrouble {
         let mut health = self.health();
         health.last_search = Instant::now();

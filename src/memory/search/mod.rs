@@ -1,5 +1,6 @@
 //! Search: the local index and LightRAG together, under one deadline.
 
+mod compose;
 mod gather;
 mod lanes;
 mod race;
@@ -7,7 +8,7 @@ mod race;
 use std::sync::Arc;
 use std::time::Duration;
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 use tokio::time::Instant;
 
@@ -15,12 +16,11 @@ pub use lanes::Lanes;
 pub use race::Miss;
 
 use super::error::{ensure_count, ensure_length, ensure_not_blank};
-use super::graph_lines::source_names;
 use super::view::View;
 use super::{Card, Error, GraphLines, Memory, Notice, Server};
 use crate::lightrag::{Keywords, Mode, Retrieval, Retrieved};
 use crate::note::{NoteId, Project};
-use crate::store;
+use crate::store::{self, Turn};
 use crate::text::rank::{Passage, Pick};
 use crate::text::{self, Query};
 use gather::Hits;
@@ -29,8 +29,6 @@ use race::{Plan, Raced};
 pub const MAX_QUERY_CHARS: usize = 200_000;
 const MAX_KEYWORDS: usize = 64;
 const MAX_KEYWORD_CHARS: usize = 512;
-/// After this long without a listing, what other machines superseded may be shown as current.
-pub(super) const CATALOGUE_OVERDUE: TimeDelta = TimeDelta::minutes(10);
 
 #[derive(Clone, Debug, Default)]
 pub struct SearchRequest {
@@ -109,15 +107,6 @@ pub enum Caveat {
     },
 }
 
-/// One pass over the local index, with or without LightRAG's reply.
-struct Pass {
-    hits: Arc<Hits>,
-    findings: Findings,
-    index_is_empty: bool,
-    listed_at: Option<DateTime<Utc>>,
-    trouble: Option<store::Error>,
-}
-
 impl Memory {
     pub async fn search(self: &Arc<Self>, request: SearchRequest) -> Result<Search, Error> {
         let started = Instant::now();
@@ -131,51 +120,31 @@ impl Memory {
         let mode = request
             .mode
             .unwrap_or(SearchMode::Server(self.settings.search_mode));
-        let (local, raced) = match (&self.server, mode) {
+        let (turn, hits, Raced { reply, miss }) = match (&self.server, mode) {
             (Some(server), SearchMode::Server(mode)) => {
-                self.race(server, &request, mode, started).await
+                let (hits, raced) = self.race(server, &request, mode, started).await;
+                // The deadline may have come, so this does not queue behind newer searches.
+                (Turn::Next, Some(Arc::new(hits)), raced)
             }
-            _ => (
-                Some(self.pass(&request, None, None).await),
-                Raced::default(),
-            ),
+            _ => (Turn::InOrder, None, Raced::default()),
         };
-        let (local, answered) = (
-            local.transpose()?,
-            raced.reply.as_ref().map(|reply| reply.0),
-        );
-        let mut caveats = Vec::new();
-        let pass = match (local, raced.reply.filter(|(_, reply)| !reply.is_empty())) {
-            (Some(local), None) => local,
-            (local, reply) => {
-                // A local pass that missed the deadline is not waited for a second time.
-                let hits = local.map(|local| local.hits).unwrap_or_default();
-                self.pass(
-                    &request,
-                    Some(hits),
-                    reply.map(|(_, reply)| Arc::new(reply)),
-                )
-                .await?
-            }
-        };
-        if answered.is_none()
-            && (pass.trouble.is_some() || (pass.index_is_empty && raced.miss.is_some()))
-        {
-            return Err(Error::NothingSearched {
-                server: raced.miss,
-                journal: pass.trouble,
-            });
+        let (answered, reply) = reply.unzip();
+        let (reply, as_of) = (reply.map(Arc::new), request.as_of);
+        let look = move |view: &mut View<'_>| view.compose(&request, hits.as_deref(), reply.as_deref());
+        let (composed, journal) = self.view_or_blank_in(turn, as_of, look).await?;
+        if answered.is_none() && (journal.is_some() || (composed.index_is_empty && miss.is_some())) {
+            return Err(Error::NothingSearched { server: miss, journal });
         }
-        caveats.extend(raced.miss.map(|cause| match answered {
+        let from_server = miss.map(|cause| match answered {
             Some(_) => Caveat::FellBack { cause },
             None => Caveat::NoServerResults { cause },
-        }));
-        caveats.extend(self.local_caveat(&pass, answered.is_some()).await);
+        });
+        let local = journal.map(|error| Caveat::JournalUnreadable { error }).or(composed.caveat);
         Ok(Search {
             mode: answered,
             elapsed: started.elapsed(),
-            caveats,
-            findings: pass.findings,
+            caveats: from_server.into_iter().chain(local).collect(),
+            findings: composed.findings,
         })
     }
 
@@ -185,31 +154,34 @@ impl Memory {
         request: &Arc<SearchRequest>,
         mode: Mode,
         started: Instant,
-    ) -> (Option<Result<Pass, Error>>, Raced<Retrieved>) {
+    ) -> (Hits, Raced<Retrieved>) {
         let _searching = server.syncer.search_in_progress();
-        self.freshen().await;
+        let (seat, known) = server.lanes.admit();
+        if seat.is_some() {
+            self.freshen().await;
+        }
         let plan = Plan {
             mode,
             started,
             deadline: self.settings.search_deadline,
             wait: request.wait,
-            known: server.lanes.known_trouble(),
+            known,
         };
-        race::race(
+        let asked = request.clone();
+        let local = self.view(request.as_of, move |view| {
+            view.hits(&Query::new(&asked.query, &asked.keywords), asked.project.as_ref())
+        });
+        let (hits, raced) = race::race(
             &plan,
-            self.pass(request, None, None),
-            |pass| {
-                pass.as_ref()
-                    .is_ok_and(|pass| !pass.findings.picks.is_empty())
-            },
-            |mode| {
-                server
-                    .lanes
-                    .ask(self.retrieval(request, mode), started, request.wait)
-            },
+            local,
+            |hits| hits.as_ref().is_ok_and(|hits| !hits.is_empty()),
+            |mode| server.lanes.ask(self.retrieval(request, mode), started, request.wait),
             |reply: &Retrieved| !reply.is_empty(),
         )
-        .await
+        .await;
+        // An index that missed the deadline is not waited for again. A broken one fails again, and
+        // is reported then.
+        (hits.and_then(Result::ok).unwrap_or_default(), raced)
     }
 
     fn retrieval(&self, request: &SearchRequest, mode: Mode) -> Retrieval {
@@ -254,92 +226,5 @@ impl Memory {
             graph_items: (request.max_chars / 1000).clamp(3, 10),
             graph_tokens: (request.max_chars / 16).clamp(300, 1000),
         }
-    }
-
-    async fn pass(
-        self: &Arc<Self>,
-        request: &Arc<SearchRequest>,
-        hits: Option<Arc<Hits>>,
-        reply: Option<Arc<Retrieved>>,
-    ) -> Result<Pass, Error> {
-        let asked = request.clone();
-        let look = move |view: &mut View<'_>| view.pass(&asked, hits, reply.as_deref());
-        let (pass, trouble) = self.view_or_blank(request.as_of, look).await?;
-        Ok(Pass { trouble, ..pass })
-    }
-
-    async fn local_caveat(self: &Arc<Self>, pass: &Pass, answered: bool) -> Option<Caveat> {
-        if let Some(error) = pass.trouble.clone() {
-            return Some(Caveat::JournalUnreadable { error });
-        }
-        self.server.as_ref()?;
-        if !answered && let Ok((whole, documents)) = self.store.read(|r| r.mirrored_share()).await {
-            let whole = if self.settings.mirror_limit.is_some() {
-                whole
-            } else {
-                0
-            };
-            if whole < documents {
-                return Some(Caveat::PartialMirror { whole, documents });
-            }
-        }
-        let overdue = pass
-            .listed_at
-            .is_none_or(|at| Utc::now() - at > CATALOGUE_OVERDUE);
-        overdue.then_some(Caveat::CatalogueBehind)
-    }
-}
-
-impl View<'_> {
-    fn pass(
-        &mut self,
-        request: &SearchRequest,
-        hits: Option<Arc<Hits>>,
-        reply: Option<&Retrieved>,
-    ) -> Result<Pass, Error> {
-        let nothing = Retrieved::default();
-        let Retrieved {
-            chunks,
-            entities,
-            relations,
-        } = reply.unwrap_or(&nothing);
-        self.learn(
-            chunks
-                .iter()
-                .map(|c| c.name.as_str())
-                .chain(source_names(entities, relations)),
-        )?;
-        let query = Query::new(&request.query, &request.keywords);
-        let project = request.project.as_ref();
-        let hits = match hits {
-            Some(hits) => hits,
-            None => Arc::new(self.hits(&query, project)?),
-        };
-        let mut findings = self.find(&query, &hits, chunks, project)?;
-        findings.graph = self.graph_lines(entities, relations, chunks, project)?;
-        findings.notices = self.notices()?;
-        if self.reader.journal_is_empty()? {
-            let journals = self.other_journals();
-            findings
-                .notices
-                .extend((!journals.is_empty()).then_some(Notice::OtherJournals { journals }));
-        }
-        Ok(Pass {
-            hits,
-            findings,
-            index_is_empty: self.reader.index_is_empty()?,
-            listed_at: self.reader.listed_at()?,
-            trouble: None,
-        })
-    }
-
-    /// The local index alone, for callers that add their own part from LightRAG.
-    pub(super) fn find_locally(
-        &self,
-        query: &str,
-        project: Option<&Project>,
-    ) -> Result<Findings, Error> {
-        let query = Query::new(query, &[]);
-        self.find(&query, &self.hits(&query, project)?, &[], project)
     }
 }

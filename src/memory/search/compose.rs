@@ -1,0 +1,80 @@
+//! Puts one search's findings together, from the local index and from LightRAG's reply if it came.
+
+use chrono::{TimeDelta, Utc};
+
+use super::gather::Hits;
+use super::{Caveat, Findings, SearchRequest};
+use crate::lightrag::Retrieved;
+use crate::memory::graph_lines::source_names;
+use crate::memory::view::View;
+use crate::memory::{Error, Notice};
+use crate::note::Project;
+use crate::text::Query;
+
+/// After this long without a listing, what other machines superseded may be shown as current.
+const CATALOGUE_OVERDUE: TimeDelta = TimeDelta::minutes(10);
+
+pub struct Composed {
+    pub findings: Findings,
+    /// What this machine's copy of the server lacks.
+    pub caveat: Option<Caveat>,
+    pub index_is_empty: bool,
+}
+
+impl View<'_> {
+    /// `hits` are looked up here unless the race has done that.
+    pub(super) fn compose(
+        &mut self,
+        request: &SearchRequest,
+        hits: Option<&Hits>,
+        reply: Option<&Retrieved>,
+    ) -> Result<Composed, Error> {
+        let nothing = Retrieved::default();
+        let Retrieved { chunks, entities, relations } = reply.unwrap_or(&nothing);
+        let names = chunks.iter().map(|chunk| chunk.name.as_str());
+        self.learn(names.chain(source_names(entities, relations)))?;
+        let query = Query::new(&request.query, &request.keywords);
+        let project = request.project.as_ref();
+        let mut findings = match hits {
+            Some(hits) => self.find(&query, hits, chunks, project)?,
+            None => self.find(&query, &self.hits(&query, project)?, chunks, project)?,
+        };
+        findings.graph = self.graph_lines(entities, relations, chunks, project)?;
+        findings.notices = self.notices()?;
+        if self.reader.journal_is_empty()? {
+            let journals = Some(self.other_journals()).filter(|journals| !journals.is_empty());
+            findings.notices.extend(journals.map(|journals| Notice::OtherJournals { journals }));
+        }
+        Ok(Composed {
+            findings,
+            caveat: self.local_caveat(reply.is_some())?,
+            index_is_empty: self.reader.index_is_empty()?,
+        })
+    }
+
+    /// The local index alone, for callers that add their own part from LightRAG.
+    pub(in crate::memory) fn find_locally(
+        &self,
+        query: &str,
+        project: Option<&Project>,
+    ) -> Result<Findings, Error> {
+        let query = Query::new(query, &[]);
+        self.find(&query, &self.hits(&query, project)?, &[], project)
+    }
+
+    fn local_caveat(&self, server_answered: bool) -> Result<Option<Caveat>, Error> {
+        if self.memory.server.is_none() {
+            return Ok(None);
+        }
+        if !server_answered {
+            let (whole, documents) = self.reader.mirrored_share()?;
+            let whole = self.memory.settings.mirror_limit.map_or(0, |_| whole);
+            if whole < documents {
+                return Ok(Some(Caveat::PartialMirror { whole, documents }));
+            }
+        }
+        let listed_at = self.reader.listed_at()?;
+        let overdue = listed_at.is_none_or(|at| Utc::now() - at > CATALOGUE_OVERDUE);
+        Ok(overdue.then_some(Caveat::CatalogueBehind))
+    }
+}
