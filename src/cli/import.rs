@@ -100,9 +100,9 @@ fn input(context: &Context, matches: &ArgMatches) -> Result<Input, Exit> {
         project: project.transpose()?,
         encoding: encoding.transpose()?,
         date_order: given("date-order").map(|order| match order {
-            "dmy" => DateOrder::DayFirst,
-            "mdy" => DateOrder::MonthFirst,
-            _ => DateOrder::YearFirst,
+            "dmy" => DateOrder::Dmy,
+            "mdy" => DateOrder::Mdy,
+            _ => DateOrder::Ymd,
         }),
         ignore_bad_dates: matches.get_flag("ignore-bad-dates"),
     };

@@ -10,9 +10,9 @@ use super::Problem;
 /// How to read a date such as `01/02/03`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DateOrder {
-    DayFirst,
-    MonthFirst,
-    YearFirst,
+    Dmy,
+    Mdy,
+    Ymd,
 }
 
 const MAX_DATE_CHARS: usize = 80;
@@ -165,7 +165,7 @@ enum Part {
 }
 
 fn days(text: &str, order: Option<DateOrder>) -> Option<Vec<NaiveDate>> {
-    use DateOrder::{DayFirst, MonthFirst, YearFirst};
+    use DateOrder::{Dmy, Mdy, Ymd};
     use Part::{Month, Number, Year};
     let day = |year: u32, month, day| NaiveDate::from_ymd_opt(year.try_into().ok()?, month, day);
     let full = |year| if year < 70 { 2000 + year } else { 1900 + year };
@@ -181,24 +181,24 @@ fn days(text: &str, order: Option<DateOrder>) -> Option<Vec<NaiveDate>> {
         [Month(m), Number(d), Number(y)] => return only(day(full(y), m, d)),
         [Number(a), Month(m), Number(b)] => {
             vec![
-                (order != Some(YearFirst), day(full(b), m, a)),
-                (order == Some(YearFirst), day(full(a), m, b)),
+                (order != Some(Ymd), day(full(b), m, a)),
+                (order == Some(Ymd), day(full(a), m, b)),
             ]
         }
         [Number(a), Number(b), Year(y)] => {
             // Wherever dates are written with dots, the day comes first.
-            let order = order.or(text.contains('.').then_some(DayFirst));
+            let order = order.or(text.contains('.').then_some(Dmy));
             vec![
-                (order == Some(DayFirst), day(y, b, a)),
-                (order == Some(MonthFirst), day(y, a, b)),
+                (order == Some(Dmy), day(y, b, a)),
+                (order == Some(Mdy), day(y, a, b)),
             ]
         }
         [Number(a), Number(b), Number(c)] => {
-            let order = order.or(text.contains('.').then_some(DayFirst));
+            let order = order.or(text.contains('.').then_some(Dmy));
             vec![
-                (order == Some(DayFirst), day(full(c), b, a)),
-                (order == Some(MonthFirst), day(full(c), a, b)),
-                (order == Some(YearFirst), day(full(a), b, c)),
+                (order == Some(Dmy), day(full(c), b, a)),
+                (order == Some(Mdy), day(full(c), a, b)),
+                (order == Some(Ymd), day(full(a), b, c)),
             ]
         }
         _ => return None,
@@ -305,9 +305,9 @@ mod tests {
     #[test]
     fn an_order_settles_what_is_ambiguous() {
         for (order, expected) in [
-            (DateOrder::DayFirst, "2003-02-01"),
-            (DateOrder::MonthFirst, "2003-01-02"),
-            (DateOrder::YearFirst, "2001-02-03"),
+            (DateOrder::Dmy, "2003-02-01"),
+            (DateOrder::Mdy, "2003-01-02"),
+            (DateOrder::Ymd, "2001-02-03"),
         ] {
             assert_eq!(spelled(parse("01/02/03", Some(order))), expected);
         }
@@ -335,6 +335,6 @@ mod tests {
     fn the_order_settles_two_numbers_around_a_month() {
         let day = |order| parse("24-Mar-14", order).unwrap().unwrap().date_naive();
         assert_eq!(day(None).to_string(), "2014-03-24");
-        assert_eq!(day(Some(DateOrder::YearFirst)).to_string(), "2024-03-14");
+        assert_eq!(day(Some(DateOrder::Ymd)).to_string(), "2024-03-14");
     }
 }

@@ -21,9 +21,8 @@ mod status;
 mod tests;
 mod writes;
 
-pub use answer::Answer;
 pub use client::{Client, Settings};
-pub use documents::{Document, DocumentState, Order, Page};
+pub use documents::{Document, DocumentState, Order};
 pub use error::{BadReply, Error};
 pub use facts::{Entity, Relation, Sources};
 pub use graph::Subgraph;

@@ -10,7 +10,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::{Map, Value};
 
 pub use super::mistake::{Expected, Mistake};
-use crate::note::{NoteId, Period, Project};
+use crate::note::{NoteId, Period, Project, secrets};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
@@ -156,7 +156,8 @@ impl Arguments {
 
     pub fn project(&self, name: &'static str) -> Result<Option<Project>, Mistake> {
         let parse = |text: &str| {
-            Project::new(text).ok_or_else(|| Mistake::Bad {
+            // An agent may pass a remote's URL, password and all.
+            Project::new(&secrets::mask(text).text).ok_or_else(|| Mistake::Bad {
                 name,
                 value: text.to_owned(),
                 expected: Expected::Project,

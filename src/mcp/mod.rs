@@ -1,6 +1,7 @@
 //! The MCP server, and the tools that it shares with the command line.
 
 mod arguments;
+mod broken_text;
 mod client_limits;
 mod gateway;
 mod handler;

@@ -13,12 +13,11 @@ use rmcp::model::{
 };
 use rmcp::transport::Transport;
 use rmcp::transport::async_rw::AsyncRwTransport;
-use tokio::io::AsyncReadExt;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::handler::Handler;
-use super::{Gateway, MAX_MESSAGE_BYTES, MAX_REQUESTS, null_arguments, signals};
+use super::{Gateway, MAX_MESSAGE_BYTES, MAX_REQUESTS, broken_text, null_arguments, signals};
 
 /// How long calls may go on waiting for LightRAG after the input has ended. It outlasts the
 /// usual deadline of a search, for those who pipe their requests in.
@@ -29,8 +28,7 @@ const GRACE_AFTER_SIGNAL: Duration = Duration::from_secs(1);
 /// Returns when the input has ended and been answered, or on SIGINT or SIGTERM.
 pub async fn serve(gateway: Arc<Gateway>) -> io::Result<()> {
     let stop_request = signals::stop_request()?;
-    // The last message counts even without its line end.
-    let input = tokio::io::stdin().chain(&b"\n"[..]);
+    let input = broken_text::mended(tokio::io::stdin());
     let input_ended = CancellationToken::new();
     let streams = Streams {
         lines: AsyncRwTransport::new(input, tokio::io::stdout())

@@ -17,6 +17,9 @@ use crate::text;
 
 /// The share of a description's terms that a note must hold to count as its origin.
 const SUPPORTED: f32 = 0.75;
+/// The shares in an old note below which it is not the origin, and from which it may well be.
+const UNRELATED: f32 = 0.35;
+const RELATED: f32 = 0.5;
 /// Bounds on how much of a line's sources is compared.
 const COMPARED_SOURCES: usize = 12;
 const COMPARED_BLOCKS: u32 = 16;
@@ -214,7 +217,11 @@ impl Sieve<'_> {
         let (stale, stale_is_known) = self.terms_of(&origins.stale)?;
         let (mut certain, mut doubtful) = (Vec::new(), Vec::new());
         // Sentence by sentence, since LightRAG's LLM sums up many descriptions in one.
-        for description in all.iter().flat_map(|all| text::passages(all)).map(str::trim) {
+        for description in all
+            .iter()
+            .flat_map(|all| text::passages(all))
+            .map(str::trim)
+        {
             let terms = text::content_terms(description);
             let holds = |notes: &[Terms], term: &String| notes.iter().any(|n| n.contains(term));
             let support = |notes: &[Terms]| {
@@ -224,21 +231,14 @@ impl Sieve<'_> {
                 held.max().unwrap_or(0) as f32 / terms.len().max(1) as f32
             };
             let (new, old) = (support(&current), support(&stale));
-            let has_old_words = terms
-                .iter()
-                .any(|t| holds(&stale, t) && !holds(&current, t));
-            // Without the old text, any word that the new notes lack may be the old fact.
-            let needed = if stale_is_known && !origins.forgotten {
-                SUPPORTED
-            } else {
-                1.0
-            };
-            if new >= needed
-                && !has_old_words
-                && (new > old || self.is_quoted(description, origins)?)
-            {
+            let has_old_words = (terms.iter()).any(|t| holds(&stale, t) && !holds(&current, t));
+            // A successor often repeats the words of what it ends, so sharing words with it proves
+            // little. Only a quote is safe, or a sentence that the old notes are known not to touch.
+            let is_apart =
+                stale_is_known && !origins.forgotten && old < UNRELATED && !has_old_words;
+            if new >= SUPPORTED && (is_apart || self.is_quoted(description, origins)?) {
                 certain.push(description.to_owned());
-            } else if !(has_old_words && (old > new || !current.is_empty())) {
+            } else if !has_old_words && old < RELATED {
                 doubtful.push(description.to_owned());
             }
         }
@@ -252,7 +252,6 @@ impl Sieve<'_> {
         Ok((doubtful, true))
     }
 
-    /// Old and new notes may use the same words for opposite things; then only a quote is safe.
     fn is_quoted(&self, description: &str, origins: &Origins) -> Result<bool, Error> {
         let description = text::squeeze(description);
         for note in origins.current.iter().take(COMPARED_SOURCES) {

@@ -10,6 +10,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::error::ensure_length;
+use super::save::MAX_AUTHOR_CHARS;
 use super::view::View;
 use super::{Draft, Error, Memory, ProjectSource};
 use crate::note::{Note, NoteId, Project, secrets};
@@ -18,7 +19,6 @@ use crate::text;
 
 /// Tells a file's versions from notes that merely cite the file as their source.
 const FILE_AUTHOR: &str = "import";
-const MAX_AUTHOR_CHARS: usize = 64;
 const MAX_VERSIONS: usize = 10_000;
 /// How long an import waits to hear what other machines have imported and forgotten.
 const CATALOGUE_WAIT: Duration = Duration::from_secs(10);

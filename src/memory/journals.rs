@@ -48,12 +48,17 @@ impl Memory {
             if batch.is_empty() {
                 break;
             }
-            let ids: Vec<_> = batch.iter().map(|(note, _)| note.id).collect();
+            let ids: Vec<_> = batch.iter().map(|entry| entry.note.id).collect();
             moved.notes += ids.len() as u64;
             let add = move |writer: &store::Writer<'_>| {
-                batch.iter().try_for_each(|(note, text)| {
+                batch.iter().try_for_each(|entry| {
                     writer
-                        .add_to_journal(note, text, None, Priority::Bulk)
+                        .add_to_journal(
+                            &entry.note,
+                            &entry.text,
+                            entry.fingerprint.as_deref(),
+                            Priority::Bulk,
+                        )
                         .map(drop)
                 })
             };

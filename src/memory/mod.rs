@@ -160,7 +160,10 @@ impl Memory {
         match self.view_of(&self.store, turn, as_of, look.clone()).await {
             Err(Error::Store(trouble)) => {
                 let blank = Store::blank(self.settings.scope.clone());
-                Ok((self.view_of(&blank, turn, as_of, look).await?, Some(trouble)))
+                Ok((
+                    self.view_of(&blank, turn, as_of, look).await?,
+                    Some(trouble),
+                ))
             }
             seen => Ok((seen?, None)),
         }
@@ -174,7 +177,10 @@ impl Memory {
         look: impl FnOnce(&mut View<'_>) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
         let memory = self.clone();
-        (store.read_in(turn, move |reader| look(&mut View::new(&memory, reader, as_of)))).await
+        (store.read_in(turn, move |reader| {
+            look(&mut View::new(&memory, reader, as_of))
+        }))
+        .await
     }
 
     /// Gives a stale catalogue a moment to catch up, unless the server is known to be in trouble.

@@ -15,7 +15,7 @@ use crate::store::{Priority, Record, Writer};
 
 pub const MAX_TEXT_BYTES: usize = 1 << 20;
 const MAX_SOURCE_CHARS: usize = 500;
-const MAX_AUTHOR_CHARS: usize = 64;
+pub(super) const MAX_AUTHOR_CHARS: usize = 64;
 /// The links travel in the note's name and header.
 const MAX_LINKS: usize = 32;
 /// How long a command that is about to exit gives its one attempt at delivery.
@@ -87,6 +87,10 @@ impl Memory {
         .await
     }
 
+    pub async fn notices(self: &Arc<Self>) -> Result<Vec<Notice>, Error> {
+        self.view(None, |view| view.notices()).await
+    }
+
     /// Holds a draft to the limits, and masks its credentials.
     pub(super) fn vet(&self, mut draft: Draft) -> Result<(Draft, Vec<&'static str>), Error> {
         if draft.text.len() > MAX_TEXT_BYTES {
@@ -144,7 +148,7 @@ fn commit(memory: &Memory, writer: &Writer<'_>, draft: &Draft) -> Result<Saved, 
     let similar = note
         .supersedes
         .is_empty()
-        .then(|| view.similar_to(&draft.text));
+        .then(|| view.similar_to(&draft.text, note.project.as_ref()));
     let similar = similar.transpose()?.flatten();
     let record = writer.add_to_journal(&note, &draft.text, Some(&fingerprint), Priority::Usual)?;
     saved(record, false, similar)

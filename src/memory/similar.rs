@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Error;
 use super::view::View;
-use crate::note::NoteId;
+use crate::note::{NoteId, Project};
 use crate::text;
 
 const PROBED_TERMS: usize = 12;
@@ -18,7 +18,11 @@ const COMPARED_CHARS: usize = 2000;
 const CLOSE: f32 = 0.6;
 
 impl View<'_> {
-    pub(super) fn similar_to(&self, text: &str) -> Result<Option<NoteId>, Error> {
+    pub(super) fn similar_to(
+        &self,
+        text: &str,
+        project: Option<&Project>,
+    ) -> Result<Option<NoteId>, Error> {
         let opening: String = text.chars().take(COMPARED_CHARS).collect();
         let opening = text::blocks(&opening)
             .into_iter()
@@ -34,7 +38,10 @@ impl View<'_> {
             let Some(record) = self.reader.record_by_key(key)? else {
                 continue;
             };
-            if record.missing
+            // What is true of one project is no rival to what is true of another.
+            let elsewhere = record.note.project.is_some() && !record.note.is_in(project);
+            if elsewhere
+                || record.missing
                 || record.note.is_retraction()
                 || !self.reader.direct_successors(record.note.id)?.is_empty()
             {

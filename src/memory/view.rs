@@ -201,6 +201,10 @@ impl<'a> View<'a> {
         if self.memory.settings.scope.is_limited() {
             note.supersedes = ids(self.records(note.supersedes, usize::MAX)?);
             note.based_on = ids(self.records(note.based_on, usize::MAX)?);
+            if note.supersedes != record.note.supersedes {
+                // The name spells the links too.
+                note = note.named();
+            }
         }
         let state = self.state(record)?;
         let conflicts_with = ids(self.records(standings.rivals(id), MAX_RELATIVES)?);
@@ -265,6 +269,7 @@ impl<'a> View<'a> {
                 Stage::Queued => Delivery::Queued {
                     trouble: job.trouble,
                 },
+                Stage::Accepted if self.reader.is_indexed(key)? => Delivery::Indexed,
                 Stage::Accepted => Delivery::Accepted {
                     trouble: job.trouble,
                 },

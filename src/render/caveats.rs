@@ -33,6 +33,14 @@ pub fn caveat(texts: &Texts, caveat: &Caveat, detail: Detail) -> String {
             tr!(texts, "caveat-journal", cause = store_cause(texts, error))
         }
         (Caveat::JournalUnreadable { .. }, Detail::Brief) => tr!(texts, "caveat-journal-brief"),
+        (Caveat::AsOf { moment }, _) => tr!(
+            texts,
+            "caveat-as-of",
+            date = moment.date_naive().to_string()
+        ),
+        (Caveat::OneProject { project }, _) => {
+            tr!(texts, "caveat-one-project", name = project.as_str())
+        }
     }
 }
 
@@ -48,6 +56,8 @@ pub fn caveat_json(texts: &Texts, each: &Caveat) -> Value {
         ),
         Caveat::CatalogueBehind => ("catalogue_behind", Value::Null),
         Caveat::JournalUnreadable { .. } => ("journal_unreadable", Value::Null),
+        Caveat::AsOf { moment } => ("as_of", json!({ "moment": moment })),
+        Caveat::OneProject { project } => ("one_project", json!({ "project": project })),
     };
     merged(
         json!({ "code": code, "message": caveat(texts, each, Detail::Full) }),

@@ -104,6 +104,7 @@ fn reason(texts: &Texts, trouble: &Trouble) -> String {
         Cause::Timeout => tr!(texts, "trouble-timeout"),
         Cause::Unauthorized => tr!(texts, "trouble-unauthorized"),
         Cause::ServerError => tr!(texts, "trouble-server-error"),
+        Cause::WrongAddress => tr!(texts, "trouble-wrong-address"),
         Cause::Busy => tr!(texts, "trouble-busy"),
         Cause::Refused => tr!(texts, "trouble-refused"),
         Cause::IndexingFailed => tr!(texts, "trouble-indexing-failed"),

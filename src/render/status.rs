@@ -114,6 +114,8 @@ pub fn coverage(texts: &Texts, mirror: &Coverage) -> String {
             .is_none()
             .then(|| tr!(texts, "status-mirror-unlisted")),
     );
+    let hidden = mirror.hidden;
+    sentences.extend((hidden > 0).then(|| tr!(texts, "status-mirror-hidden", count = hidden)));
     sentences.join(" ")
 }
 
@@ -124,6 +126,7 @@ pub fn coverage_json(mirror: &Coverage) -> Value {
         "partial": mirror.partial,
         "bytes": mirror.bytes,
         "limit_reached": mirror.limit_reached,
+        "hidden": mirror.hidden,
         "listed_at": mirror.listed_at,
     })
 }
@@ -177,6 +180,12 @@ fn server_lines(texts: &Texts, server: &ServerReport) -> Vec<String> {
             texts,
             "status-search",
             time = tenths_of_seconds(texts, *took)
+        )),
+        // This wait is shorter than any setting, and is how a dead embedder usually shows.
+        Err(crate::lightrag::Error::Timeout { after, .. }) => lines.push(tr!(
+            texts,
+            "status-search-silent",
+            time = seconds(texts, after.as_secs_f64())
         )),
         Err(error) => lines.push(tr!(
             texts,

@@ -15,6 +15,12 @@ use crate::note::{Project, Scope};
 /// Append only: the schema's version is how many of these have run. A change to the index terms
 /// needs one too, with a reindexing step.
 const MIGRATIONS: [&str; 1] = [include_str!("migrations/001-initial.sql")];
+/// The outbox without the notes that a listing shows as processed. With no gateway running, no
+/// round comes to finish their jobs, and they must not be reported as stuck.
+const UNDELIVERED_VIEW: &str = "CREATE TEMP VIEW undelivered AS SELECT * FROM outbox AS job
+    WHERE NOT (stage = 'accepted' AND EXISTS (
+        SELECT 1 FROM documents JOIN notes ON key = note
+        WHERE note = job.note AND state = 'processed' AND role = iif(forgotten, 'tombstone', 'copy')))";
 const BUSY_TIMEOUT: Duration = Duration::from_secs(15);
 const SCRUB_TIMEOUT: Duration = Duration::from_secs(2);
 /// Rewriting the file holds up saves, for about half a second at this size.
@@ -36,9 +42,14 @@ impl Open {
             Connection::open_in_memory()?
         } else {
             let _alone = lock(&OPENING);
+            set_aside_orphaned_log(location.path());
             create_privately(location.path())?;
             Connection::open_with_flags(location.path(), flags)?
         };
+        // SQLite would go on read-only, and leave side files that outlast the user's cure.
+        if connection.is_readonly(rusqlite::MAIN_DB)? {
+            return Err(Error::ReadOnly);
+        }
         connection.busy_timeout(BUSY_TIMEOUT)?;
         connection.set_prepared_statement_cache_capacity(64);
         // Before anything that could write to a file that is not ours to change.
@@ -50,6 +61,7 @@ impl Open {
         if version < MIGRATIONS.len() {
             migrate(&mut connection, location.name())?;
         }
+        connection.execute_batch(UNDELIVERED_VIEW)?;
         limit_to(&connection, scope.clone())?;
         Ok(Self {
             connection,
@@ -57,9 +69,14 @@ impl Open {
         })
     }
 
-    /// A note written to a file that has been deleted or replaced would be lost.
-    pub fn is_still_the_file(&self, location: &Location) -> bool {
-        self.identity == identity(location.path())
+    /// `None` if the file has been moved, deleted or replaced: a note written to it would be lost.
+    pub fn if_still_the_file(self, location: &Location) -> Option<Self> {
+        if self.identity == identity(location.path()) {
+            return Some(self);
+        }
+        // The latest notes are in the log, which did not move. This writes them into the file.
+        let _ = (self.connection).query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()));
+        None
     }
 }
 
@@ -133,6 +150,17 @@ fn limit_to(connection: &Connection, scope: Scope) -> Result<(), Error> {
         "CREATE TEMP VIEW visible AS
          SELECT * FROM notes WHERE NOT forgotten AND in_scope(project, source)",
     )?)
+}
+
+/// Beside a new file, SQLite deletes the log of one that was moved away, and the notes in it.
+fn set_aside_orphaned_log(path: &Path) {
+    let (log, shared) = (path.with_extension("db-wal"), path.with_extension("db-shm"));
+    // In this order: a log that another process has just made has its file already.
+    if log.exists() && !path.exists() {
+        let now = chrono::Utc::now().timestamp_millis();
+        let _ = fs::rename(log, path.with_extension(format!("db-wal.orphaned-{now}")));
+        let _ = fs::remove_file(shared);
+    }
 }
 
 /// SQLite gives its side files the permissions of this one.

@@ -8,6 +8,12 @@ use super::records::select_records;
 use super::{Error, Priority, Reader, Record, Writer};
 use crate::note::{Note, NoteId};
 
+pub struct JournalEntry {
+    pub note: Note,
+    pub text: String,
+    pub fingerprint: Option<Vec<u8>>,
+}
+
 impl Reader<'_> {
     pub fn latest_with_fingerprint(&self, fingerprint: &[u8]) -> Result<Option<Record>, Error> {
         let sql = select_records!(
@@ -20,11 +26,16 @@ impl Reader<'_> {
         self.one("SELECT NOT EXISTS (SELECT 1 FROM journal)", [])
     }
 
-    pub fn oldest_journal_notes(&self, limit: usize) -> Result<Vec<(Note, String)>, Error> {
-        let sql =
-            select_records!(", text FROM journal JOIN visible USING (key) ORDER BY key LIMIT ?");
+    pub fn oldest_journal_notes(&self, limit: usize) -> Result<Vec<JournalEntry>, Error> {
+        let sql = select_records!(
+            ", text, fingerprint FROM journal JOIN visible USING (key) ORDER BY key LIMIT ?"
+        );
         self.all(sql, [limit as i64], |row| {
-            Ok((Record::from_row(row)?.note, row.get("text")?))
+            Ok(JournalEntry {
+                note: Record::from_row(row)?.note,
+                text: row.get("text")?,
+                fingerprint: row.get("fingerprint")?,
+            })
         })
     }
 }

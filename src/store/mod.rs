@@ -167,7 +167,7 @@ impl Store {
     }
 
     fn reuse(&self, open: Option<Open>) -> Result<Open, Error> {
-        match open.filter(|open| open.is_still_the_file(&self.location)) {
+        match open.and_then(|open| open.if_still_the_file(&self.location)) {
             Some(open) => Ok(open),
             None => Open::new(&self.location, &self.scope),
         }

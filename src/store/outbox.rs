@@ -84,6 +84,8 @@ pub enum Cause {
     Timeout,
     Unauthorized,
     ServerError,
+    /// What answers at the address is not LightRAG's API.
+    WrongAddress,
     /// The server asked for it to be tried later.
     Busy,
     Refused,
@@ -335,6 +337,7 @@ stored_as_words!(Cause {
     Timeout = "timeout",
     Unauthorized = "unauthorized",
     ServerError = "server_error",
+    WrongAddress = "wrong_address",
     Busy = "busy",
     Refused = "refused",
     IndexingFailed = "indexing_failed",

@@ -26,6 +26,8 @@ pub struct Coverage {
     pub bytes: u64,
     /// The size limit kept some text out.
     pub limit_reached: bool,
+    /// Other tools' documents that are hidden because a document of that name was forgotten.
+    pub hidden: u64,
     /// `None` until the server's documents have all been listed once.
     pub listed_at: Option<DateTime<Utc>>,
 }
@@ -48,7 +50,7 @@ impl Reader<'_> {
         self.one(
             "SELECT EXISTS (SELECT 1 FROM outbox INDEXED BY outbox_in_trouble JOIN visible ON key = note
                             WHERE cause IS NOT NULL AND (cause <> 'busy' OR queued_at < ?1))
-                 OR (coalesce((SELECT queued_at < ?1 FROM outbox ORDER BY job LIMIT 1), 0)
+                 OR (coalesce((SELECT queued_at < ?1 FROM undelivered ORDER BY job LIMIT 1), 0)
                      AND NOT EXISTS (SELECT 1 FROM outbox
                                      WHERE task = 'send' AND stage = 'accepted' AND staged_at >= ?1))",
             [overdue.timestamp_millis()],
@@ -68,13 +70,13 @@ impl Reader<'_> {
         let counts = self.first(
             "SELECT count(*) FILTER (WHERE NOT forgotten), count(DISTINCT note) FILTER (WHERE forgotten),
                     min(queued_at)
-             FROM outbox CROSS JOIN visible ON key = note WHERE forgotten OR task = 'send'",
+             FROM undelivered CROSS JOIN visible ON key = note WHERE forgotten OR task = 'send'",
             [],
             |row| Ok((row.get(0)?, row.get(1)?, row.get::<_, Option<i64>>(2)?)),
         )?;
         let (notes, deletions, since) = counts.unwrap_or_default();
         let trouble = self.first(
-            "SELECT cause, detail FROM outbox CROSS JOIN visible ON key = note
+            "SELECT cause, detail FROM undelivered CROSS JOIN visible ON key = note
              WHERE cause IS NOT NULL ORDER BY touched_at DESC",
             [],
             |row| Trouble::from_row(row, 0),
@@ -109,6 +111,11 @@ impl Reader<'_> {
             bytes: self.one("SELECT coalesce(sum(bytes), 0) FROM visible WHERE NOT in_journal", [])?,
             limit_reached: self.one(
                 "SELECT EXISTS (SELECT 1 FROM documents JOIN visible ON key = note WHERE mirror = 'skipped')",
+                [],
+            )?,
+            hidden: self.one(
+                "SELECT count(*) FROM visible JOIN documents ON note = key
+                 WHERE forgotten AND role = 'copy' AND key NOT IN (SELECT note FROM outbox)",
                 [],
             )?,
             listed_at: self.listed_at()?,

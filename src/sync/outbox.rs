@@ -306,7 +306,10 @@ impl Agenda {
 
 impl Stop {
     fn new(job: &Job, error: Error) -> Self {
-        use lightrag::Error::{LoginRefused, Status, Timeout, Tls, Unauthorized, Unreachable};
+        use lightrag::Error::{
+            BadReply, LlmOutage, LoginRefused, Redirected, Reported, Status, Timeout, Tls,
+            Unauthorized, Unreachable,
+        };
         let error = match error {
             Error::Store(error) => return Self::Store(error),
             Error::Server(error) => error,
@@ -320,7 +323,17 @@ impl Stop {
             Unreachable { cause } | Tls { cause } => (Cause::Unreachable, cause),
             Timeout { .. } => (Cause::Timeout, String::new()),
             Unauthorized { .. } | LoginRefused => (Cause::Unauthorized, String::new()),
-            other => (Cause::ServerError, other.to_string()),
+            Redirected { .. }
+            | BadReply {
+                problem: lightrag::BadReply::Html,
+                ..
+            } => (Cause::WrongAddress, String::new()),
+            Status { status, detail, .. } => (
+                Cause::ServerError,
+                format!("HTTP {status} {detail}").trim_end().to_owned(),
+            ),
+            Reported { detail } => (Cause::ServerError, detail),
+            BadReply { .. } | LlmOutage => (Cause::ServerError, String::new()),
         };
         Self::Server {
             job: Box::new(job.clone()),

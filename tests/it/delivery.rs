@@ -194,3 +194,11 @@ fn a_deletion_that_always_fails_holds_up_no_note() {
     agent.save("The cache is Redis.");
     fake.wait_until_processed(3);
 }
+
+#[test]
+fn with_no_gateway_running_an_indexed_note_is_not_reported_as_undelivered() {
+    let fake = Fake::start();
+    let machine = Sandbox::on(&fake);
+    save(&machine, "The cache is Redis.");
+    says(&machine.run(&["status"]).ok(), &["Nothing is waiting"]);
+}

@@ -120,6 +120,8 @@ fn another_tools_document_needs_force_on_the_command_line() {
     machine.run(&["sync"]).ok();
     omits(&format!("{:?}", fake.texts()), &["zanzibarquux", "door.md"]);
     assert!(machine.files_holding("zanzibarquux").is_empty());
+    fake.plant("door.md", "The Vault Door is made of steel.");
+    says(&machine.run(&["sync"]).ok(), &["names were forgotten: 1"]);
 }
 
 #[test]

@@ -86,8 +86,14 @@ fn credentials_reach_neither_the_disk_nor_the_server() {
     let fake = Fake::start();
     let machine = Sandbox::on(&fake);
     let commit = "9fceb02d0ae598e95dc970b74767f19372d61af8";
-    let text = format!("Since {commit} use postgres://app:hunter2secret@db/main.");
-    says(&machine.run(&["save", &text]).ok(), &["masked"]);
+    let text = format!(
+        "Since {commit} use postgres://app:hunter2secret@db/main or jdbc:mysql://db/x?user=a&password=hunter2secret"
+    );
+    let project = "https://app:hunter2secret@git.example/shop";
+    says(
+        &machine.run(&["save", &text, "--project", project]).ok(),
+        &["masked"],
+    );
     machine.run(&["sync"]).ok();
     assert!(machine.files_holding("hunter2secret").is_empty());
     says(&fake.texts()[0].1, &[commit]);
@@ -182,6 +188,7 @@ fn each_server_has_its_journal_and_notes_move_only_on_request() {
     }
     assert_eq!(at_home.run(&["move", "--from", "elsewhere"]).code, Some(1));
     at_home.run(&["move", "--from", &work.url()]).ok();
+    says(&at_home.run(&["save", "The cache is Redis."]).ok(), &[&id]);
     at_home.run(&["sync"]).ok();
     holds_exactly(&personal, &[id]);
     omits(&at_home.run(&["status"]).ok(), &["move --from"]);
@@ -195,4 +202,33 @@ fn a_named_journal_follows_a_server_that_moves() {
     let id = saved_id(&machine.run(&["save", "The cache is Redis."]).ok());
     machine.env("LIGHTRAG_URL", new.url()).run(&["sync"]).ok();
     holds_exactly(&new, &[id]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_journal_moved_aside_under_a_running_gateway_keeps_its_notes() {
+    let machine = Sandbox::offline();
+    let mut agent = machine.mcp();
+    let id = agent.save("The cache is Redis.");
+    let (file, aside) = (journal_file(&machine), machine.home().join("aside"));
+    fs::rename(&file, &aside).unwrap();
+    agent.save("The queue is Kafka.");
+    agent.close();
+    fs::rename(aside, file).unwrap();
+    says(&machine.run(&["read", &id]).ok(), &["Redis"]);
+}
+
+#[test]
+fn half_an_emoji_does_not_lose_the_call() {
+    let mut agent = Sandbox::offline().mcp();
+    let text = r"whole \ud83d\ude00, cut \ud83d, path C:\\ud83d";
+    let call = format!(r#"{{"name":"memory_save","arguments":{{"text":"{text}"}}}}"#);
+    agent.send_bytes(
+        format!(r#"{{"jsonrpc":"2.0","id":"a","method":"tools/call","params":{call}}}"#) + "\n",
+    );
+    agent.response(&json!("a"));
+    says(
+        &agent.search("whole"),
+        &["whole 😀, cut \u{fffd}, path C:\\ud83d"],
+    );
 }

@@ -67,10 +67,6 @@ fn a_marker_outside_the_scope_shows_through_no_tool_resource_or_command() {
                 "memory_search",
                 json!({"query": "Billing Service", "as_of": "2999"}),
             ),
-            (
-                "memory_search",
-                json!({"query": "Billing Service", "project": MARKER}),
-            ),
             ("memory_read", json!({"ids": [inside, replaced]})),
             ("memory_list", json!({})),
             ("memory_list", json!({"state": "undelivered"})),
@@ -116,6 +112,9 @@ fn a_marker_outside_the_scope_shows_through_no_tool_resource_or_command() {
             &agent.search("Billing Service runs on Oldhost"),
             &["Oldhost"],
         );
+
+        let narrowed = json!({"query": "Billing Service", "project": MARKER});
+        omits(&agent.call("memory_search", narrowed).ok(), &["Billing"]);
 
         // An id outside looks exactly like one that does not exist.
         let template = agent.request("resources/templates/list", json!({}));

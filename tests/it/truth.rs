@@ -254,7 +254,16 @@ fn search_prefers_the_current_project_labels_the_others_and_can_be_narrowed() {
             json!({"query": "cache", "project": "blog"}),
         )
         .ok();
-    says(&narrowed, &["Valkey"]);
+    says(&narrowed, &["Valkey", "project blog only"]);
+    let misspelt = agent
+        .call(
+            "memory_search",
+            json!({"query": "cache", "project": "blgo"}),
+        )
+        .ok();
+    says(&misspelt, &["without project"]);
+    let twin = json!({"text": "The cache is Valkey now.", "project": "wiki"});
+    omits(&agent.call("memory_save", twin).ok(), &[&theirs]);
     omits(&narrowed, &["Redis"]);
 }
 
@@ -280,4 +289,36 @@ fn a_long_note_is_read_in_pages_and_a_citation_is_checked() {
         [check("строка 7  строка 8"), check("строка 7 строка 9")],
         [Some(0), Some(1)]
     );
+}
+
+#[test]
+fn a_paraphrase_of_the_old_fact_is_dropped_though_the_successor_repeats_its_words() {
+    let fake = Fake::start();
+    let mut agent = Sandbox::on(&fake).mcp();
+    let old = agent.save("Sessions are kept in Redis.");
+    let text = "We no longer use Redis as the session store: sessions moved to Postgres.";
+    agent.save_with(json!({"text": text, "supersedes": [old]}));
+    let names: Vec<String> = fake
+        .wait_until_processed(2)
+        .into_iter()
+        .map(|row| row.name)
+        .collect();
+    let entity = json!({
+        "entity_name": "Sessions",
+        "description": "Redis is used as the session store. Sessions are held in Postgres.",
+        "file_path": names.join("<SEP>"),
+    });
+    let reply = json!({"status": "success", "data": {"entities": [entity]}}).to_string();
+    fake.fail(
+        Route::Retrieve,
+        crate::support::fake::Fault::reply(200, "application/json", reply),
+    );
+    let reply = agent
+        .call("memory_search", json!({"query": "sessions", "wait": true}))
+        .ok();
+    says(
+        &reply,
+        &["[may be outdated]: Sessions are held in Postgres."],
+    );
+    omits(&reply, &["Redis is used"]);
 }

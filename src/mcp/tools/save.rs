@@ -52,6 +52,7 @@ async fn run(call: Call<'_>) -> Result<Outcome, Failure> {
         && let Ok(delivery) = call.memory.deliver_once(saved.note.id).await
     {
         saved.delivery = delivery;
+        saved.notices = call.memory.notices().await.unwrap_or(saved.notices);
     }
     Ok(render::saved(call.texts, &saved).into())
 }

@@ -22,7 +22,14 @@ async fn run(call: Call<'_>) -> Result<Outcome, Failure> {
         return Ok(render::tracked(call.texts, &tracked).into());
     }
     let report = call.memory.status().await;
-    let works = |server: &ServerReport| server.health.is_ok() && server.counts.is_ok();
+    let works = |server: &ServerReport| {
+        // File stores freeze search while they index, which is no fault.
+        let indexes = server
+            .pipeline
+            .as_ref()
+            .is_some_and(|pipeline| pipeline.busy);
+        server.health.is_ok() && server.counts.is_ok() && (server.search.is_ok() || indexes)
+    };
     Ok(Outcome {
         reply: render::report(call.texts, &report),
         is_positive: report.journal.is_ok() && report.server.as_ref().is_none_or(works),

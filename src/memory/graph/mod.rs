@@ -205,29 +205,6 @@ impl View<'_> {
         findings.notices = self.notices()?;
         Ok(findings)
     }
-
-    fn index_caveats(&self) -> Result<Vec<Caveat>, Error> {
-        if self.memory.server.is_none() {
-            return Ok(Vec::new());
-        }
-        let (whole, documents) = self.reader.mirrored_share()?;
-        let whole = if self.memory.settings.mirror_limit.is_some() {
-            whole
-        } else {
-            0
-        };
-        let partial = (whole < documents).then_some(Caveat::PartialMirror { whole, documents });
-        Ok(partial
-            .into_iter()
-            .chain(self.catalogue_caveat()?)
-            .collect())
-    }
-
-    pub(super) fn catalogue_caveat(&self) -> Result<Option<Caveat>, Error> {
-        let overdue = |at| Utc::now() - at > super::search::CATALOGUE_OVERDUE;
-        let behind = self.memory.server.is_some() && self.reader.listed_at()?.is_none_or(overdue);
-        Ok(behind.then_some(Caveat::CatalogueBehind))
-    }
 }
 
 fn distinct_names(entities: &[String]) -> Result<Vec<String>, Error> {

@@ -17,7 +17,7 @@ const CATALOGUE_OVERDUE: TimeDelta = TimeDelta::minutes(10);
 pub struct Composed {
     pub findings: Findings,
     /// What this machine's copy of the server lacks.
-    pub caveat: Option<Caveat>,
+    pub caveats: Vec<Caveat>,
     pub index_is_empty: bool,
 }
 
@@ -30,7 +30,11 @@ impl View<'_> {
         reply: Option<&Retrieved>,
     ) -> Result<Composed, Error> {
         let nothing = Retrieved::default();
-        let Retrieved { chunks, entities, relations } = reply.unwrap_or(&nothing);
+        let Retrieved {
+            chunks,
+            entities,
+            relations,
+        } = reply.unwrap_or(&nothing);
         let names = chunks.iter().map(|chunk| chunk.name.as_str());
         self.learn(names.chain(source_names(entities, relations)))?;
         let query = Query::new(&request.query, &request.keywords);
@@ -43,11 +47,16 @@ impl View<'_> {
         findings.notices = self.notices()?;
         if self.reader.journal_is_empty()? {
             let journals = Some(self.other_journals()).filter(|journals| !journals.is_empty());
-            findings.notices.extend(journals.map(|journals| Notice::OtherJournals { journals }));
+            findings
+                .notices
+                .extend(journals.map(|journals| Notice::OtherJournals { journals }));
         }
         Ok(Composed {
             findings,
-            caveat: self.local_caveat(reply.is_some())?,
+            caveats: match reply {
+                Some(_) => self.catalogue_caveat()?.into_iter().collect(),
+                None => self.index_caveats()?,
+            },
             index_is_empty: self.reader.index_is_empty()?,
         })
     }
@@ -62,19 +71,23 @@ impl View<'_> {
         self.find(&query, &self.hits(&query, project)?, &[], project)
     }
 
-    fn local_caveat(&self, server_answered: bool) -> Result<Option<Caveat>, Error> {
+    /// What a reply from the local index alone may lack.
+    pub(in crate::memory) fn index_caveats(&self) -> Result<Vec<Caveat>, Error> {
         if self.memory.server.is_none() {
-            return Ok(None);
+            return Ok(Vec::new());
         }
-        if !server_answered {
-            let (whole, documents) = self.reader.mirrored_share()?;
-            let whole = self.memory.settings.mirror_limit.map_or(0, |_| whole);
-            if whole < documents {
-                return Ok(Some(Caveat::PartialMirror { whole, documents }));
-            }
-        }
-        let listed_at = self.reader.listed_at()?;
-        let overdue = listed_at.is_none_or(|at| Utc::now() - at > CATALOGUE_OVERDUE);
-        Ok(overdue.then_some(Caveat::CatalogueBehind))
+        let (whole, documents) = self.reader.mirrored_share()?;
+        let whole = self.memory.settings.mirror_limit.map_or(0, |_| whole);
+        let partial = (whole < documents).then_some(Caveat::PartialMirror { whole, documents });
+        Ok(partial
+            .into_iter()
+            .chain(self.catalogue_caveat()?)
+            .collect())
+    }
+
+    pub(in crate::memory) fn catalogue_caveat(&self) -> Result<Option<Caveat>, Error> {
+        let overdue = |at| Utc::now() - at > CATALOGUE_OVERDUE;
+        let behind = self.memory.server.is_some() && self.reader.listed_at()?.is_none_or(overdue);
+        Ok(behind.then_some(Caveat::CatalogueBehind))
     }
 }

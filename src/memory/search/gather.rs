@@ -100,7 +100,7 @@ impl View<'_> {
             for record in self
                 .successors(old.record.note.id)?
                 .into_iter()
-                .filter(|r| !r.missing)
+                .filter(|r| !(r.missing && r.in_journal))
             {
                 if !shown
                     .iter()

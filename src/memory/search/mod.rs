@@ -102,6 +102,13 @@ pub enum Caveat {
     },
     /// The server's documents have not been listed lately, so news from elsewhere may be missing.
     CatalogueBehind,
+    /// The caller's own filters, without which an empty result would look like an empty memory.
+    AsOf {
+        moment: DateTime<Utc>,
+    },
+    OneProject {
+        project: Project,
+    },
     JournalUnreadable {
         error: store::Error,
     },
@@ -130,20 +137,38 @@ impl Memory {
         };
         let (answered, reply) = reply.unzip();
         let (reply, as_of) = (reply.map(Arc::new), request.as_of);
-        let look = move |view: &mut View<'_>| view.compose(&request, hits.as_deref(), reply.as_deref());
+        let filters = [
+            as_of.map(|moment| Caveat::AsOf { moment }),
+            request
+                .project
+                .clone()
+                .map(|project| Caveat::OneProject { project }),
+        ];
+        let look =
+            move |view: &mut View<'_>| view.compose(&request, hits.as_deref(), reply.as_deref());
         let (composed, journal) = self.view_or_blank_in(turn, as_of, look).await?;
-        if answered.is_none() && (journal.is_some() || (composed.index_is_empty && miss.is_some())) {
-            return Err(Error::NothingSearched { server: miss, journal });
+        if answered.is_none() && (journal.is_some() || (composed.index_is_empty && miss.is_some()))
+        {
+            return Err(Error::NothingSearched {
+                server: miss,
+                journal,
+            });
         }
         let from_server = miss.map(|cause| match answered {
             Some(_) => Caveat::FellBack { cause },
             None => Caveat::NoServerResults { cause },
         });
-        let local = journal.map(|error| Caveat::JournalUnreadable { error }).or(composed.caveat);
+        let local = journal.map_or(composed.caveats, |error| {
+            vec![Caveat::JournalUnreadable { error }]
+        });
         Ok(Search {
             mode: answered,
             elapsed: started.elapsed(),
-            caveats: from_server.into_iter().chain(local).collect(),
+            caveats: from_server
+                .into_iter()
+                .chain(local)
+                .chain(filters.into_iter().flatten())
+                .collect(),
             findings: composed.findings,
         })
     }
@@ -169,13 +194,20 @@ impl Memory {
         };
         let asked = request.clone();
         let local = self.view(request.as_of, move |view| {
-            view.hits(&Query::new(&asked.query, &asked.keywords), asked.project.as_ref())
+            view.hits(
+                &Query::new(&asked.query, &asked.keywords),
+                asked.project.as_ref(),
+            )
         });
         let (hits, raced) = race::race(
             &plan,
             local,
             |hits| hits.as_ref().is_ok_and(|hits| !hits.is_empty()),
-            |mode| server.lanes.ask(self.retrieval(request, mode), started, request.wait),
+            |mode| {
+                server
+                    .lanes
+                    .ask(self.retrieval(request, mode), started, request.wait)
+            },
             |reply: &Retrieved| !reply.is_empty(),
         )
         .await;
@@ -201,8 +233,9 @@ impl Memory {
         } else {
             let high = text::keywords(&request.query);
             // A low-level keyword that names a hub makes LightRAG load all its edges. Mix finds
-            // entities through their relations as well; the other modes have no way around.
-            let by_name = matches!(mode, Mode::Local | Mode::Hybrid);
+            // entities through their relations as well, and the mirror finds exact names.
+            let by_name =
+                matches!(mode, Mode::Local | Mode::Hybrid) || self.settings.mirror_limit.is_none();
             Some(Keywords {
                 low: if by_name { high.clone() } else { Vec::new() },
                 high,

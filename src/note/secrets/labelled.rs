@@ -15,6 +15,15 @@ const NAMES: &[(&str, &str)] = &[
     ("accountkey", "azure-key"),
     ("lightrag_mcp_token", "api-key"),
 ];
+const PARAMETERS: [&str; 7] = [
+    "password",
+    "passwd",
+    "pwd",
+    "secret",
+    "client_secret",
+    "token",
+    "access_token",
+];
 const SCHEMES: [&str; 6] = ["bearer", "basic", "token", "apikey", "api-key", "oauth"];
 
 pub fn in_urls(text: &str) -> Vec<Hit> {
@@ -28,7 +37,38 @@ pub fn in_urls(text: &str) -> Vec<Hit> {
                 bytes: password_start..password_start + password.len(),
             });
         }
+        if number > 0 {
+            hits.extend(in_parameters(part, start));
+        }
         start += part.len() + "://".len();
+    }
+    hits
+}
+
+/// As in `jdbc:postgresql://host/db?user=app&password=…`. The text starts at `offset`.
+fn in_parameters(after_scheme: &str, offset: usize) -> Vec<Hit> {
+    let url = run(after_scheme, |c| {
+        !c.is_whitespace() && !"\"'`<>)".contains(c)
+    });
+    // What stands before the last `@` is the login's.
+    let mut start =
+        login(after_scheme).map_or(0, |(user, password)| user.len() + 1 + password.len());
+    let mut hits = Vec::new();
+    for part in from(url, start).split(['?', '&', ';']) {
+        if let Some((name, value)) = part.split_once('=')
+            && PARAMETERS
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(name))
+            && !value.is_empty()
+            && !is_placeholder(value)
+        {
+            let value_start = offset + start + name.len() + 1;
+            hits.push(Hit {
+                kind: "url-password",
+                bytes: value_start..value_start + value.len(),
+            });
+        }
+        start += part.len() + 1;
     }
     hits
 }

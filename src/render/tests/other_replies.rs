@@ -142,6 +142,7 @@ fn troubled_report() -> Report {
         backlog: stuck("quota\nexceeded"),
         missing: 0,
         mirror: Coverage {
+            hidden: 0,
             documents: 30,
             whole: 28,
             partial: 1,

@@ -11,7 +11,7 @@ mod tests;
 
 use std::ops::Range;
 
-pub use blocks::{BLOCKS_WANTED, BlockHit, NOTES_WANTED, Totals, best_blocks};
+pub use blocks::{BLOCKS_WANTED, NOTES_WANTED, Totals, best_blocks};
 
 use super::Query;
 use matcher::Matcher;

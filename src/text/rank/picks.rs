@@ -21,6 +21,8 @@ const SERVER_ALONE: f32 = 0.4;
 /// A paragraph of this many characters is shown once, however many notes hold it. A shorter one
 /// ("Fixed.") may mean something else in each.
 const LONG_ENOUGH_TO_REPEAT: usize = 80;
+/// How many lines before and from its best line are shown of code that does not fit whole.
+const CODE_LINES: (usize, usize) = (3, 9);
 /// More than fill any budget; bounds the work on a query that matches everything.
 const MOST_PARAGRAPHS: usize = 2000;
 
@@ -131,7 +133,12 @@ impl<'a> Scored<'a> {
                     .get(*at)
                     .map(|&found| scorer.share(found).to_bits())
             };
-            ranges.extend(own.rev().max_by_key(share).map(|best| best..best + 1));
+            if let Some(best) = own.clone().rev().max_by_key(share) {
+                let around = best.saturating_sub(CODE_LINES.0).max(own.start)
+                    ..own.end.min(best + CODE_LINES.1);
+                ranges.extend(paragraph.is_code.then_some(around));
+                ranges.push(best..best + 1);
+            }
         }
         let titles = [paragraph.table_head, paragraph.heading]
             .into_iter()

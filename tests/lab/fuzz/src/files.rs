@@ -13,9 +13,9 @@ pub fn dates(input: &str) {
     }
     let unordered = dates::parse(input, None);
     for order in [
-        DateOrder::DayFirst,
-        DateOrder::MonthFirst,
-        DateOrder::YearFirst,
+        DateOrder::Dmy,
+        DateOrder::Mdy,
+        DateOrder::Ymd,
     ] {
         let ordered = dates::parse(input, Some(order));
         // An order settles doubts and makes none. Only dots suggest an order by themselves.
