@@ -25,6 +25,8 @@ const DATE_KEYS: [&str; 12] = [
 ];
 const KIND_KEYS: [&str; 3] = ["kind", "type", "тип"];
 const STATUS_KEYS: [&str; 2] = ["status", "статус"];
+/// A later status, such as a link to the successor, is added under the first.
+const STATUS_LINES: usize = 4;
 /// A `Date:` further down is more likely the date of something that the text tells of.
 const HEAD_LINES: usize = 20;
 
@@ -159,10 +161,21 @@ fn kind_and_status(
         _ => has(["decision", "решение"]) && (has(["context", "контекст"]) || has(STATUS_KEYS)),
     };
     // A record that is not in force is history, and must not be briefed as a current decision.
-    let in_force = !status_is(
-        "superseded|superceded|deprecated|obsolete|rejected|withdrawn|proposed|draft\
-         |замен|устарел|отклон|отмен|предлож|черновик",
-    );
+    let remarks = format!("{status} {}", status_section(lines));
+    let is_replaced = [
+        "superseded by",
+        "superceded by",
+        "replaced by",
+        "заменен",
+        "заменён",
+    ]
+    .iter()
+    .any(|words| remarks.contains(words));
+    let in_force = !is_replaced
+        && !status_is(
+            "superseded|superceded|deprecated|obsolete|rejected|declined|withdrawn|proposed|draft\
+         |устарел|отклон|отмен|не принят|предлож|черновик",
+        );
     (
         if is_decision && in_force {
             Kind::Decision
@@ -202,6 +215,20 @@ fn prose_lines(body: &str) -> Vec<&str> {
         !fenced && !is_fence && !line.trim().is_empty()
     };
     body.lines().filter(is_prose).collect()
+}
+
+fn status_section(lines: &[&str]) -> String {
+    let from_title = lines
+        .iter()
+        .skip_while(|line| !STATUS_KEYS.contains(&&*bare(line)));
+    let section = from_title
+        .skip(1)
+        .take(STATUS_LINES)
+        .take_while(|line| heading(line).is_none());
+    section
+        .map(|line| line.to_lowercase())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn heading(line: &str) -> Option<String> {

@@ -12,6 +12,8 @@ use crate::store::RecordFilter;
 use crate::text::{self, Query};
 
 const NOTES_PER_SECTION: usize = 12;
+/// Enough to reach the decision in a usual decision record.
+const OPENING_BLOCKS: u32 = 8;
 const RECALLED_NOTES: usize = 3;
 /// What is asked stands at the start; the rest is most often pasted output.
 const PROMPT_CHARS: usize = 2000;
@@ -38,7 +40,7 @@ pub struct Section {
 
 pub struct Recalled {
     pub card: Card,
-    /// Its opening in a brief; for a prompt, the passage that matches.
+    /// Its gist in a brief; for a prompt, the passage that matches.
     pub text: String,
 }
 
@@ -90,12 +92,12 @@ impl View<'_> {
                     return Ok::<_, Error>(ControlFlow::Break(()));
                 }
                 let text = self
-                    .blocks(&record, 0..1)?
+                    .blocks(&record, 0..OPENING_BLOCKS)?
                     .into_iter()
                     .map(|block| block.text);
                 section.notes.push(Recalled {
                     card: self.card(&record)?,
-                    text: text.collect(),
+                    text: gist(&text.collect::<String>()),
                 });
             }
             Ok(ControlFlow::Continue(()))
@@ -181,4 +183,26 @@ fn matches_clearly(terms: &HashMap<String, Term>, is_held: impl Fn(&str, &Term) 
     held.len() >= 2
         && held.iter().any(|term| term.is_rare)
         && weight >= COVERAGE * terms.values().map(|term| term.weight).sum::<f32>()
+}
+
+/// A decision record opens with the state of things that it ended, so its gist is its title and
+/// its section on the decision. Any other note's is its opening.
+fn gist(text: &str) -> String {
+    let is_decision_heading = |line: &&str| {
+        let title = line.trim_start_matches('#').trim().to_lowercase();
+        line.starts_with("##") && ["decision", "decision outcome", "решение"].contains(&&*title)
+    };
+    let mut lines = text.lines();
+    let title = text.lines().find(|line| line.starts_with("# "));
+    match lines.find(is_decision_heading) {
+        Some(_) => {
+            let section = lines.take_while(|line| !line.starts_with("## "));
+            title
+                .into_iter()
+                .chain(section)
+                .collect::<Vec<_>>()
+                .join("\n")
+        }
+        None => text.to_owned(),
+    }
 }

@@ -28,6 +28,8 @@ pub fn mask(text: &str) -> Masked<'_> {
     // Tokens go first so that one in a header or a URL is reported as what it is.
     for find in [
         private_keys::find,
+        // Again, for a key that had another pasted inside it.
+        private_keys::find,
         tokens::find,
         labelled::in_urls,
         labelled::after_names,

@@ -61,6 +61,12 @@ impl GivenSettings {
         config::preview(file, &self.for_file)
     }
 
+    /// Whether storing them would point everything that uses an existing file at another server.
+    pub fn changes_url_in(&self, file: &Path) -> bool {
+        let has_url = |stored: Stored| stored.changed.iter().any(|setting| setting.key == "url");
+        file.exists() && self.preview(file).is_ok_and(has_url)
+    }
+
     pub fn store(&self, file: &Path) -> Result<Stored, Problem> {
         let stored = config::store(file, &self.for_file)?;
         // An entry that names a missing file would start a server that only complains.

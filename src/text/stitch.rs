@@ -103,10 +103,7 @@ fn joints(chunks: &[Chunk]) -> HashMap<usize, Joint> {
                 let mut overlaps =
                     tails(chunk.text).filter(|tail| next.text.as_bytes().starts_with(tail));
                 let longest = overlaps.next().map_or(0, <[u8]>::len);
-                // A much shorter match is only a line that occurs twice.
-                let is_in_doubt = overlaps
-                    .next()
-                    .is_some_and(|other| other.len() * 2 >= longest);
+                let is_in_doubt = overlaps.next().is_some();
                 (!is_in_doubt).then_some(Joint {
                     next: at + 1,
                     overlap: longest,
@@ -146,10 +143,7 @@ fn only_continuation(
             })
     });
     let longest = joints.next()?;
-    let is_in_doubt = joints
-        .next()
-        .is_some_and(|other| other.overlap * 2 >= longest.overlap);
-    (!is_in_doubt).then_some(longest)
+    joints.next().is_none().then_some(longest)
 }
 
 /// The ends of `text` that could be an overlap, longest first.

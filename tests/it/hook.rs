@@ -232,3 +232,26 @@ fn an_open_stdin_does_not_hold_it() {
         assert_eq!(output.contains("PostgreSQL"), answers);
     }
 }
+
+#[test]
+fn the_brief_gives_a_records_decision_and_leaves_out_replaced_records() {
+    let machine = Sandbox::offline();
+    let record = |status: &str, store: &str| {
+        let context = "Orders were kept in spreadsheets. ".repeat(30);
+        format!(
+            "# Storage\n\n## Status\n\n{status}\n\n## Context\n\n{context}\n\n## Decision\n\nUse {store}.\n"
+        )
+    };
+    machine.write(
+        "adr/1.md",
+        record("Accepted\n\nSuperseded by [3](3.md)", "MongoDB"),
+    );
+    machine.write("adr/2.md", record("~~Accepted~~ Replaced by 3", "MySQL"));
+    machine.write("adr/3.md", record("Заменяет 1 и 2", "PostgreSQL"));
+    machine.run(&["import", "adr"]).ok();
+    let brief = machine
+        .run_with_input(&["hook"], r#"{"hook_event_name": "SessionStart"}"#)
+        .ok();
+    assert!(brief.contains("Use PostgreSQL."), "{brief}");
+    assert_eq!(brief.matches("Storage").count(), 1, "{brief}");
+}

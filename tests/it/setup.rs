@@ -488,3 +488,14 @@ fn snapshot(sandbox: &Sandbox) -> Vec<(Vec<u8>, PathBuf)> {
         .map(|file| (fs::read(&file).unwrap(), file))
         .collect()
 }
+
+#[test]
+fn one_repository_cannot_repoint_every_client_or_drop_the_key() {
+    let machine = Sandbox::offline().without_env("LIGHTRAG_URL");
+    let stored = "url = \"http://127.0.0.1:1\"\napi_key = \"mine\"\n";
+    let file = machine.write("config.toml", stored);
+    let machine = machine.env("LIGHTRAG_MCP_CONFIG", &file);
+    let outcome = machine.run(&["setup", "codex", "--project", "--url", "http://127.0.0.1:2"]);
+    assert_eq!(outcome.code, Some(2));
+    assert_eq!(std::fs::read_to_string(file).unwrap(), stored);
+}

@@ -108,6 +108,13 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
         }
         return report.show(context);
     }
+    if level == Level::Project && !remove && given.changes_url_in(&config.file) {
+        return context.misuse(&tr!(
+            texts,
+            "setup-other-server",
+            file = shown(&config.file)
+        ));
+    }
     if names.is_empty() {
         clients = Client::ALL
             .into_iter()

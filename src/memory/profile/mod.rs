@@ -29,7 +29,7 @@ const CATALOGUE_AGE: Duration = Duration::from_secs(5);
 #[derive(Debug)]
 pub struct Profile {
     pub census: Census,
-    /// How far LightRAG has got with its documents. `None` without a server, or for a past moment.
+    /// How far LightRAG has got with its documents. `None` until it has been listed, or for a past moment.
     pub documents: Option<Counts>,
     pub graph: Result<GraphSample, GraphGap>,
     pub caveats: Vec<Caveat>,
@@ -91,7 +91,7 @@ impl Memory {
         let ((), sample) = tokio::join!(catalogue, sample);
         let sample = sample?;
         let look = move |view: &View<'_>| {
-            let counted = view.memory.server.is_some() && as_of.is_none();
+            let counted = as_of.is_none() && view.reader.listed_at()?.is_some();
             let documents = counted.then(|| view.reader.document_counts()).transpose()?;
             Ok(Profile {
                 census: view.census()?,
