@@ -1,4 +1,4 @@
-hook-about = Print what an agent should recall; clients run this as a hook.
+hook-about = Print what an agent should recall; clients run this as a hook
 
 # These two open with a heading: Codex takes output that starts with a bracket for JSON.
 hook-brief =

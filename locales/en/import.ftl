@@ -1,6 +1,6 @@
 ## The commands
 
-import-about = Bring in Markdown and text files, folders of them, or JSONL.
+import-about = Bring in Markdown and text files, folders of them, or JSONL
 import-help-paths = Files and folders; - reads JSONL from standard input.
 import-help-dry-run = List what would be imported, and write nothing.
 import-help-date-order = How to read dates such as 01/02/2024.
@@ -9,7 +9,7 @@ import-help-encoding = The encoding of files that are not Unicode, such as koi8-
 import-help-project = The project of the notes, in place of that of their repository.
 import-no-such-encoding = No encoding is called "{ $value }". Try windows-1251, windows-1252, koi8-r or ibm866.
 import-bad-project = A project's name needs a letter or a digit.
-export-about = Write all notes as JSONL, or as a folder of Markdown.
+export-about = Write all notes as JSONL, or as a folder of Markdown
 export-help-path = A file for JSONL (standard output if left out), or a folder for Markdown.
 export-help-format = jsonl imports back exactly; markdown is for reading.
 export-help-force = Replace the JSONL file if it exists.

@@ -1,4 +1,4 @@
-hook-about = Вывести то, что агенту стоит вспомнить; клиенты запускают эту команду как хук.
+hook-about = Вывести то, что агенту стоит вспомнить; клиенты запускают эту команду как хук
 
 # These two open with a heading: Codex takes output that starts with a bracket for JSON.
 hook-brief =

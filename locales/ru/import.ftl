@@ -1,6 +1,6 @@
 ## Команды
 
-import-about = Импортировать файлы Markdown и текст, папки с ними или JSONL.
+import-about = Импортировать файлы Markdown и текст, папки с ними или JSONL
 import-help-paths = Файлы и папки; «-» читает JSONL со стандартного ввода.
 import-help-dry-run = Показать, что будет импортировано, и ничего не записывать.
 import-help-date-order = Как читать даты вроде 01/02/2024.
@@ -9,7 +9,7 @@ import-help-encoding = Кодировка файлов не в Юникоде, �
 import-help-project = Проект заметок вместо проекта их репозитория.
 import-no-such-encoding = Кодировки «{ $value }» нет. Попробуйте windows-1251, windows-1252, koi8-r или ibm866.
 import-bad-project = В названии проекта должна быть буква или цифра.
-export-about = Выгрузить все заметки в JSONL или в папку с файлами Markdown.
+export-about = Выгрузить все заметки в JSONL или в папку с файлами Markdown
 export-help-path = Файл для JSONL (если не указан — стандартный вывод) или папка для Markdown.
 export-help-format = jsonl импортируется обратно без потерь; markdown — для чтения.
 export-help-force = Заменить файл JSONL, если он уже есть.

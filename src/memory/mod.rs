@@ -129,7 +129,8 @@ impl Memory {
             ProjectSource::Named(project) => Some(project.clone()),
             ProjectSource::Repository(folder) => Project::around(folder),
         };
-        self.project.get_or_init(find).as_ref()
+        let found = self.project.get_or_init(find).as_ref();
+        found.or(self.settings.scope.sole_project())
     }
 
     /// Runs `look` on one snapshot of the memory, as of a moment or as it is now.

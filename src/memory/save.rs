@@ -222,7 +222,7 @@ impl View<'_> {
         // The short name of the usual project means that project.
         let project = match named {
             Some(named) => usual.filter(|usual| named.covers(usual)).or(Some(named)),
-            None => usual.or(self.memory.settings.scope.sole_project()),
+            None => usual,
         };
         project.cloned()
     }

@@ -60,7 +60,10 @@ fn lines(texts: &Texts, title: &str, section: &Section, room: Size) -> String {
     let mut text = format!("## {title}\n");
     for note in &section.notes {
         let label = label(texts, &note.card, &[], Detail::Full);
-        let line = format!("{label} {}\n", one_line(&note.text, OPENING_CHARS));
+        let line = match note.text.as_str() {
+            "" => format!("{label} [{}]\n", tr!(texts, "reply-text-not-held")),
+            text => format!("{label} {}\n", one_line(text, OPENING_CHARS)),
+        };
         if !(Size::of(&text) + Size::of(&line) + Size::of(&more)).fits(room) {
             return text + &more;
         }

@@ -137,7 +137,7 @@ fn nothing_found(texts: &Texts, search: &Search) -> String {
         Caveat::JournalUnreadable { .. } => Some(tr!(texts, "search-incomplete-journal")),
         Caveat::PartialMirror { .. } => Some(tr!(texts, "search-incomplete-mirror")),
         Caveat::AsOf { .. } | Caveat::OneProject { .. } => Some(tr!(texts, "search-filtered")),
-        Caveat::FellBack { .. } | Caveat::CatalogueBehind => None,
+        Caveat::FellBack { .. } | Caveat::CatalogueBehind | Caveat::WeakMatch => None,
     };
     search
         .caveats

@@ -311,3 +311,15 @@ fn the_key_or_a_login_is_used_and_never_shown() {
     fake.expire_tokens();
     says(&agent.search("Order Service"), &[QUEUE]);
 }
+
+#[test]
+fn a_match_on_common_words_alone_is_called_weak() {
+    let mut agent = Sandbox::offline().mcp();
+    agent.save("We use Redis for the cache.");
+    agent.save("We use Kafka for the queue.");
+    says(
+        header(&agent.search("Which Kubernetes ingress do we use?")),
+        &["weak match"],
+    );
+    omits(&agent.search("Which cache do we use?"), &["weak match"]);
+}

@@ -13,6 +13,7 @@ use crate::text::Query;
 
 /// After this long without a listing, what other machines superseded may be shown as current.
 const CATALOGUE_OVERDUE: TimeDelta = TimeDelta::minutes(10);
+const MOSTLY_UNKNOWN: f32 = 0.6;
 
 pub struct Composed {
     pub findings: Findings,
@@ -39,10 +40,11 @@ impl View<'_> {
         self.learn(names.chain(source_names(entities, relations)))?;
         let query = Query::new(&request.query, &request.keywords);
         let project = request.project.as_ref();
-        let mut findings = match hits {
-            Some(hits) => self.find(&query, hits, chunks, project)?,
-            None => self.find(&query, &self.hits(&query, project)?, chunks, project)?,
+        let hits = match hits {
+            Some(hits) => hits,
+            None => &self.hits(&query, project)?,
         };
+        let mut findings = self.find(&query, hits, chunks, project)?;
         findings.graph = self.graph_lines(entities, relations, chunks, project)?;
         findings.notices = self.notices()?;
         if self.reader.journal_is_empty()? {
@@ -51,12 +53,19 @@ impl View<'_> {
                 .notices
                 .extend(journals.map(|journals| Notice::OtherJournals { journals }));
         }
+        let mut caveats = self.index_caveats()?;
+        // The index can vouch for this only if it is whole, and it knows words outside the scope.
+        if caveats.is_empty()
+            && hits.unknown_share > MOSTLY_UNKNOWN
+            && !findings.picks.is_empty()
+            && !self.memory.settings.scope.is_limited()
+        {
+            caveats.push(Caveat::WeakMatch);
+        }
+        caveats.retain(|caveat| reply.is_none() || !matches!(caveat, Caveat::PartialMirror { .. }));
         Ok(Composed {
             findings,
-            caveats: match reply {
-                Some(_) => self.catalogue_caveat()?.into_iter().collect(),
-                None => self.index_caveats()?,
-            },
+            caveats,
             index_is_empty: self.reader.index_is_empty()?,
         })
     }

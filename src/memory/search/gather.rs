@@ -30,6 +30,8 @@ pub struct Hits {
     /// Best note first, each with the positions of its best blocks.
     notes: Vec<(NoteId, Vec<u32>)>,
     weights: Option<Vec<f32>>,
+    /// The share of the query's weight in terms that no note has.
+    pub unknown_share: f32,
 }
 
 /// A note and the parts of its text that are worth ranking.
@@ -53,6 +55,12 @@ impl View<'_> {
         let totals = self.reader.index_totals()?;
         let indexed = totals.notes > 0;
         let (blocks, weights) = rank::best_blocks(&postings, totals);
+        let unknown = weights
+            .iter()
+            .zip(&postings)
+            .filter(|(_, places)| places.is_empty());
+        let unknown_share =
+            unknown.map(|(weight, _)| weight).sum::<f32>() / weights.iter().sum::<f32>();
         let mut notes: Vec<(NoteId, Vec<u32>)> = Vec::new();
         let mut places: HashMap<i64, Option<usize>> = HashMap::new();
         let mut stood_for: HashMap<NoteId, usize> = HashMap::new();
@@ -78,6 +86,7 @@ impl View<'_> {
         Ok(Hits {
             notes,
             weights: indexed.then_some(weights),
+            unknown_share,
         })
     }
 

@@ -102,6 +102,8 @@ pub enum Caveat {
     },
     /// The server's documents have not been listed lately, so news from elsewhere may be missing.
     CatalogueBehind,
+    /// No note has the words that matter most in the query.
+    WeakMatch,
     /// The caller's own filters, without which an empty result would look like an empty memory.
     AsOf {
         moment: DateTime<Utc>,

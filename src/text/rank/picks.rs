@@ -198,7 +198,13 @@ pub fn choose(mut notes: Vec<Scored>, scorer: &Scorer) -> Vec<Pick> {
         for (at, (paragraph, &score)) in
             note.outline.paragraphs.iter().zip(&note.scores).enumerate()
         {
-            if score > best * CUTOFF {
+            // A table's rule scores by its neighbours, and says nothing.
+            let has_words = || {
+                note.outline
+                    .text(paragraph)
+                    .any(|text| text.contains(char::is_alphanumeric))
+            };
+            if score > best * CUTOFF && (note.is_short() || has_words()) {
                 relevant.push((score, candidate, note, at, paragraph));
             }
         }
