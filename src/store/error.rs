@@ -30,7 +30,7 @@ impl From<rusqlite::Error> for Error {
         // How a full disk shows when the journal exists and its side files do not.
         if error
             .sqlite_error()
-            .is_some_and(|e| e.extended_code == ffi::SQLITE_IOERR_SHMSIZE)
+            .is_some_and(|e| e.extended_code.get() == ffi::SQLITE_IOERR_SHMSIZE)
         {
             return Self::DiskFull;
         }

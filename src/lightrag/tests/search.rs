@@ -1,6 +1,7 @@
 //! Retrieval, answers and the graph.
 
 use super::*;
+use crate::lightrag::answer::Answer;
 
 fn retrieval() -> Retrieval {
     Retrieval {

@@ -22,9 +22,7 @@ pub enum Route {
     List,
     Delete,
     Pipeline,
-    Counts,
     Health,
-    Login,
     /// `/graphs` and all under `/graph/`.
     Graph,
 }
@@ -140,9 +138,7 @@ impl Request {
             Route::List => self.path == "/documents/paginated",
             Route::Delete => self.path == "/documents/delete_document",
             Route::Pipeline => self.path == "/documents/pipeline_status",
-            Route::Counts => self.path == "/documents/status_counts",
             Route::Health => self.path == "/health",
-            Route::Login => self.path == "/login",
             Route::Graph => self.path.starts_with("/graph"),
         }
     }
