@@ -45,7 +45,7 @@ pub use profile::{entity_catalogue, keyword_catalogue, profile, summary};
 pub use read::readings;
 pub use save::{forgotten, saved, tracked};
 pub use search::search;
-pub use status::{coverage, report};
+pub use status::{coverage, document_counts, report};
 pub use synchronise::{moved, synced};
 
 #[derive(Clone, Debug)]

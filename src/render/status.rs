@@ -9,6 +9,7 @@ use super::failures::{DETAIL_CHARS, server_error, server_error_json, store_code,
 use super::notices::{journals_json, other_journal};
 use super::units::{mebibytes, seconds, tenths_of_seconds};
 use crate::i18n::{Texts, tr};
+use crate::lightrag::{self, Counts};
 use crate::memory::{JournalReport, Report, ServerReport};
 use crate::store::Coverage;
 
@@ -119,6 +120,17 @@ pub fn coverage(texts: &Texts, mirror: &Coverage) -> String {
     sentences.join(" ")
 }
 
+pub fn document_counts(texts: &Texts, counts: &Counts) -> String {
+    tr!(
+        texts,
+        "status-counts",
+        processed = counts.processed,
+        indexing = counts.indexing,
+        waiting = counts.waiting,
+        failed = counts.failed,
+    )
+}
+
 pub fn coverage_json(mirror: &Coverage) -> Value {
     json!({
         "documents": mirror.documents,
@@ -151,14 +163,7 @@ fn server_lines(texts: &Texts, server: &ServerReport) -> Vec<String> {
             return lines;
         }
     };
-    lines.push(tr!(
-        texts,
-        "status-counts",
-        processed = counts.processed,
-        indexing = counts.indexing,
-        waiting = counts.waiting,
-        failed = counts.failed,
-    ));
+    lines.push(document_counts(texts, counts));
     lines.extend(
         server
             .pipeline
@@ -182,7 +187,7 @@ fn server_lines(texts: &Texts, server: &ServerReport) -> Vec<String> {
             time = tenths_of_seconds(texts, *took)
         )),
         // This wait is shorter than any setting, and is how a dead embedder usually shows.
-        Err(crate::lightrag::Error::Timeout { after, .. }) => lines.push(tr!(
+        Err(lightrag::Error::Timeout { after, .. }) => lines.push(tr!(
             texts,
             "status-search-silent",
             time = seconds(texts, after.as_secs_f64())

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use super::outbox::{LONGEST_UNLISTED, SETTLING, age, failed, moved, postponed};
+use super::job::{LONGEST_UNLISTED, SETTLING, age, failed, moved, postponed};
 use super::{Error, REQUEST_TIMEOUT, Syncer};
 use crate::lightrag::Deletion;
 use crate::store::{self, Cause, Job, Reader, Stage, Trouble};

@@ -7,6 +7,7 @@
 mod catalogue;
 mod deletions;
 mod hollow;
+mod job;
 mod mirror;
 mod outbox;
 mod schedule;

@@ -14,6 +14,9 @@ use std::time::Duration;
 
 use chrono::Utc;
 
+use super::job::{
+    LONGEST_UNLISTED, SETTLING, age, failed, is_due, is_old, moved, postponed, was_out_of_sight,
+};
 use super::{Error, IDLE_POLL, REQUEST_TIMEOUT, Syncer, schedule};
 use crate::lightrag::{self, Inserted};
 use crate::note::NoteId;
@@ -23,10 +26,6 @@ pub const ROLE: &str = "outbox";
 /// LightRAG indexes in order of arrival, so more would bury other people's saves.
 const MAX_IN_FLIGHT: usize = 4;
 const MAX_DELETED_AT_ONCE: usize = 20;
-/// How long an accepted note may be unlisted, or unworked on, while the pipeline is idle.
-pub const SETTLING: Duration = Duration::from_secs(2);
-/// How long it may be unlisted while the pipeline is busy.
-pub const LONGEST_UNLISTED: Duration = Duration::from_secs(30);
 /// A note that is indexed shows that the server has recovered. That does not excuse the note that
 /// always fails for ever.
 const FAILURES_EXCUSED: u32 = 3;
@@ -346,56 +345,5 @@ impl Stop {
 impl From<store::Error> for Stop {
     fn from(error: store::Error) -> Self {
         Self::Store(error)
-    }
-}
-
-/// How long the job has been at its stage. If the clock has gone back, that is taken to be long.
-pub fn age(job: &Job) -> Duration {
-    (Utc::now() - job.staged).abs().to_std().unwrap_or_default()
-}
-
-/// Whether the server may have restarted since the job was last looked at.
-fn was_out_of_sight(job: &Job) -> bool {
-    job.trouble.is_some()
-        || (Utc::now() - job.due)
-            .to_std()
-            .is_ok_and(|late| late > SETTLING)
-}
-
-fn is_old(job: &Job) -> bool {
-    age(job) > LONGEST_UNLISTED
-}
-
-/// For the short waits between polls; one far ahead was set by a clock that has gone back.
-fn is_due(job: &Job) -> bool {
-    !(job.due - Utc::now())
-        .to_std()
-        .is_ok_and(|wait| wait < LONGEST_UNLISTED)
-}
-
-pub fn moved(job: &Job, stage: Stage, wait: Duration) -> Job {
-    Job {
-        stage,
-        staged: Utc::now(),
-        due: Utc::now() + wait,
-        ..job.clone()
-    }
-}
-
-/// Still in the server's hands. The server has answered, so an earlier outage is over.
-pub fn postponed(job: &Job) -> Job {
-    Job {
-        due: Utc::now() + schedule::between_polls(age(job)),
-        trouble: job.trouble.clone().filter(|_| job.failures > 0),
-        ..job.clone()
-    }
-}
-
-pub fn failed(job: &Job, stage: Stage, cause: Cause, detail: String) -> Job {
-    let failures = job.failures + 1;
-    Job {
-        failures,
-        trouble: Some(Trouble { cause, detail }),
-        ..moved(job, stage, schedule::after_failure(failures))
     }
 }

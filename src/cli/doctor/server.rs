@@ -4,7 +4,7 @@ use super::{Finding, Grade};
 use crate::i18n::{Texts, tr};
 use crate::memory::ServerReport;
 use crate::render::units::{seconds, tenths_of_seconds};
-use crate::render::{inline, server_error};
+use crate::render::{document_counts, inline, server_error};
 
 const OLDEST_TESTED: [u32; 3] = [1, 4, 16];
 
@@ -38,14 +38,7 @@ pub fn findings(texts: &Texts, server: Option<&ServerReport>) -> Vec<Finding> {
             return findings;
         }
     };
-    let counted = tr!(
-        texts,
-        "status-counts",
-        processed = counts.processed,
-        indexing = counts.indexing,
-        waiting = counts.waiting,
-        failed = counts.failed,
-    );
+    let counted = document_counts(texts, counts);
     findings.push(Grade::Ok.of("credentials", counted));
     findings.push(search(texts, server));
     findings.push(match &server.pipeline {

@@ -2,7 +2,7 @@
 
 use chrono::{TimeDelta, Utc};
 
-use super::gather::Hits;
+use super::hits::Hits;
 use super::{Caveat, Findings, SearchRequest};
 use crate::lightrag::Retrieved;
 use crate::memory::graph_lines::source_names;

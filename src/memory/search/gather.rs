@@ -1,95 +1,22 @@
 //! Turns hits in the index and LightRAG's chunks into ranked notes, each once, with successors in
 //! place of what they supersede.
 
-use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::ops::Range;
+use std::collections::HashSet;
 
+use super::hits::{Hits, PREDECESSORS_PER_NOTE};
+use super::pieces::{Gathered, WHOLE_NOTE_BLOCKS};
 use super::{Findings, FoundNote};
 use crate::lightrag::Chunk;
-use crate::memory::standings::Moment;
 use crate::memory::view::View;
 use crate::memory::{Error, State};
 use crate::note::{NoteId, Project};
-use crate::store::Record;
-use crate::text::rank::{self, Candidate, Passage, Pick, Piece};
-use crate::text::{self, Query};
+use crate::text::Query;
+use crate::text::rank::{self, Passage, Pick};
 
-/// A note of up to this many blocks is ranked whole; a longer one, around its hits.
-const WHOLE_NOTE_BLOCKS: u32 = 12;
-const CURRENT_PROJECT_BOOST: f32 = 1.15;
-/// A long chain may match in every link; its best few say enough.
-const PREDECESSORS_PER_NOTE: usize = 2;
 /// Successors whose text is not held here are still named, up to this many.
 const TEXTLESS_NOTES: usize = 3;
-const PROBE_CHARS: usize = 40;
-
-/// Where the query's terms stand in the index, among the notes that may be shown.
-#[derive(Default)]
-pub struct Hits {
-    /// Best note first, each with the positions of its best blocks.
-    notes: Vec<(NoteId, Vec<u32>)>,
-    weights: Option<Vec<f32>>,
-    /// The share of the query's weight in terms that no note has.
-    pub unknown_share: f32,
-}
-
-/// A note and the parts of its text that are worth ranking.
-struct Gathered {
-    record: Record,
-    pieces: BTreeMap<u32, Piece>,
-    /// Chunks that the index does not hold, with their ranks.
-    loose: Vec<(usize, Option<u32>, String)>,
-}
-
-impl Hits {
-    pub fn is_empty(&self) -> bool {
-        self.notes.is_empty()
-    }
-}
 
 impl View<'_> {
-    pub(super) fn hits(&self, query: &Query, project: Option<&Project>) -> Result<Hits, Error> {
-        let postings = query.terms().iter().map(|term| self.reader.postings(term));
-        let postings = postings.collect::<Result<Vec<_>, _>>()?;
-        let totals = self.reader.index_totals()?;
-        let indexed = totals.notes > 0;
-        let (blocks, weights) = rank::best_blocks(&postings, totals);
-        let unknown = weights
-            .iter()
-            .zip(&postings)
-            .filter(|(_, places)| places.is_empty());
-        let unknown_share =
-            unknown.map(|(weight, _)| weight).sum::<f32>() / weights.iter().sum::<f32>();
-        let mut notes: Vec<(NoteId, Vec<u32>)> = Vec::new();
-        let mut places: HashMap<i64, Option<usize>> = HashMap::new();
-        let mut stood_for: HashMap<NoteId, usize> = HashMap::new();
-        let mut taken = 0;
-        for hit in blocks {
-            let place = match places.entry(hit.note) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(_) if notes.len() >= rank::NOTES_WANTED => break,
-                Entry::Vacant(new) => {
-                    let id = self.worth_gathering(hit.note, project, &mut stood_for)?;
-                    notes.extend(id.map(|id| (id, Vec::new())));
-                    *new.insert(id.map(|_| notes.len() - 1))
-                }
-            };
-            if let Some((_, positions)) = place.and_then(|place| notes.get_mut(place)) {
-                positions.push(hit.block);
-                taken += 1;
-                if taken >= rank::BLOCKS_WANTED {
-                    break;
-                }
-            }
-        }
-        Ok(Hits {
-            notes,
-            weights: indexed.then_some(weights),
-            unknown_share,
-        })
-    }
-
     pub(super) fn find(
         &self,
         query: &Query,
@@ -125,42 +52,11 @@ impl View<'_> {
                 if let Some((_, olds)) =
                     found.filter(|(_, olds)| olds.len() < PREDECESSORS_PER_NOTE)
                 {
-                    olds.push(old.copy());
+                    olds.push(old.clone());
                 }
             }
         }
         self.rank(query, hits, shown)
-    }
-
-    fn worth_gathering(
-        &self,
-        key: i64,
-        project: Option<&Project>,
-        stood_for: &mut HashMap<NoteId, usize>,
-    ) -> Result<Option<NoteId>, Error> {
-        let Some(record) = self.reader.record_by_key(key)? else {
-            return Ok(None);
-        };
-        if !self.uses_text(&record) || !self.may_match(&record, project)? {
-            return Ok(None);
-        }
-        let id = record.note.id;
-        let Some(successors) = self.standings()?.successors(id) else {
-            return Ok(Some(id));
-        };
-        Ok(successors.first().and_then(|successor| {
-            let count = stood_for.entry(*successor).or_default();
-            *count += 1;
-            (*count <= PREDECESSORS_PER_NOTE).then_some(id)
-        }))
-    }
-
-    /// Whether the note may be shown, or lead to its successor.
-    fn may_match(&self, record: &Record, project: Option<&Project>) -> Result<bool, Error> {
-        let existed =
-            matches!(self.moment, Moment::Now(_)) || self.moment.has_reached(&record.note);
-        let gone = matches!(self.state(record)?, State::Forgotten | State::Missing);
-        Ok(existed && !gone && record.note.is_in(project))
     }
 
     fn gather(
@@ -206,81 +102,6 @@ impl View<'_> {
             }
         }
         Ok(notes)
-    }
-
-    /// Marks the chunk's place in the local text, or keeps the chunk itself if it has none.
-    fn add_chunk(
-        &self,
-        note: &mut Gathered,
-        chunk: &Chunk,
-        server_rank: usize,
-    ) -> Result<(), Error> {
-        let text = note.record.note.text_of(&chunk.text);
-        let held = self.has_whole_text(&note.record);
-        let start = if held {
-            self.locate(&note.record, &text)?
-        } else {
-            None
-        };
-        // The journal is the truth, even where LightRAG changed the text beyond recognition.
-        let Some(start) = start.or(note.record.in_journal.then_some(0)) else {
-            if held {
-                // The document has changed since it was mirrored.
-                note.pieces.clear();
-                note.record.whole = false;
-            }
-            note.loose.push((server_rank, chunk.position, text));
-            return Ok(());
-        };
-        let mut covered = 0;
-        for position in start..note.record.blocks {
-            self.load(note, position..position + 1)?;
-            if let Some(piece) = note.pieces.get_mut(&position) {
-                piece.server_rank.get_or_insert(server_rank);
-                covered += piece.text.len();
-            }
-            if covered >= text.len() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// The block in which a chunk starts. One probe may straddle two blocks, so there are two.
-    fn locate(&self, record: &Record, chunk: &str) -> Result<Option<u32>, Error> {
-        let Some(key) = record.key else {
-            return Ok(None);
-        };
-        for skip in [0, PROBE_CHARS] {
-            let probe: String = chunk.chars().skip(skip).take(PROBE_CHARS).collect();
-            let probe = probe.trim();
-            if !probe.is_empty()
-                && let Some(position) = self.reader.block_containing(key, probe)?
-            {
-                return Ok(Some(position));
-            }
-        }
-        Ok(None)
-    }
-
-    fn load(&self, note: &mut Gathered, positions: Range<u32>) -> Result<(), Error> {
-        let blocks = note.record.blocks;
-        let mut wanted = if blocks <= WHOLE_NOTE_BLOCKS {
-            0..blocks
-        } else {
-            positions.start..positions.end.min(blocks)
-        };
-        if let Some(first) = wanted.find(|position| !note.pieces.contains_key(position)) {
-            for block in self.blocks(&note.record, first..wanted.end)? {
-                let piece = Piece {
-                    position: block.position,
-                    text: block.text,
-                    server_rank: None,
-                };
-                note.pieces.entry(block.position).or_insert(piece);
-            }
-        }
-        Ok(())
     }
 
     fn rank(
@@ -332,104 +153,4 @@ impl View<'_> {
             ..Findings::default()
         })
     }
-
-    /// Also whether its pieces reach the start and the end of the note.
-    fn candidate(&self, note: Gathered) -> (Candidate, bool, bool) {
-        let Gathered {
-            record,
-            pieces,
-            loose,
-        } = note;
-        let held = self.has_whole_text(&record);
-        let (pieces, from_start, to_end) = if loose.is_empty() {
-            let from_start = pieces.contains_key(&0);
-            let to_end = held && pieces.contains_key(&record.blocks.saturating_sub(1));
-            (pieces.into_values().collect(), from_start, to_end)
-        } else {
-            let all = record
-                .chunks
-                .is_some_and(|count| loose.len() >= count as usize);
-            let from_start = all || loose.iter().any(|(_, position, _)| *position == Some(0));
-            (with_loose_chunks(pieces, loose), from_start, all)
-        };
-        let contiguous = pieces.is_sorted_by(|a: &Piece, b: &Piece| a.position + 1 == b.position);
-        let candidate = Candidate {
-            pieces,
-            whole: from_start && to_end && contiguous,
-            boost: if self.in_current_project(&record.note) {
-                CURRENT_PROJECT_BOOST
-            } else {
-                1.0
-            },
-            stands_for: Vec::new(),
-            label: match record.note.date {
-                Some(date) => format!("{} {}", record.note.title(), date.format("%F")),
-                None => record.note.title().to_owned(),
-            },
-        };
-        (candidate, from_start, to_end)
-    }
-}
-
-impl Gathered {
-    fn new(record: Record) -> Self {
-        Self {
-            record,
-            pieces: BTreeMap::new(),
-            loose: Vec::new(),
-        }
-    }
-
-    fn copy(&self) -> Self {
-        Self {
-            record: self.record.clone(),
-            pieces: self.pieces.clone(),
-            loose: self.loose.clone(),
-        }
-    }
-}
-
-/// The chunks without their overlaps, then the local blocks that they do not repeat.
-fn with_loose_chunks(
-    local: BTreeMap<u32, Piece>,
-    loose: Vec<(usize, Option<u32>, String)>,
-) -> Vec<Piece> {
-    let runs = text::stitch(
-        loose
-            .iter()
-            .map(|(_, at, text)| (*at, text.clone()))
-            .collect(),
-    );
-    let repeated = |piece: &Piece| runs.iter().any(|run| run.contains(piece.text.trim()));
-    let extra: Vec<Piece> = local
-        .into_values()
-        .filter(|piece| !repeated(piece))
-        .collect();
-    let mut pieces = Vec::new();
-    let mut position = 0;
-    for run in &runs {
-        for block in text::blocks(run) {
-            let middle: String = block
-                .chars()
-                .skip(block.chars().count() / 2)
-                .take(PROBE_CHARS)
-                .collect();
-            let origin = loose
-                .iter()
-                .find(|(_, _, chunk)| chunk.contains(middle.trim()));
-            let server_rank = origin.map(|(rank, ..)| *rank);
-            pieces.push(Piece {
-                position,
-                text: block.to_owned(),
-                server_rank,
-            });
-            position += 1;
-        }
-        position += 1;
-    }
-    pieces.extend(extra.into_iter().map(|p| Piece {
-        position: p.position + position,
-        ..p
-    }));
-    pieces
 }

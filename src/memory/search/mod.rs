@@ -2,7 +2,9 @@
 
 mod compose;
 mod gather;
+mod hits;
 mod lanes;
+mod pieces;
 mod race;
 
 use std::sync::Arc;
@@ -23,7 +25,7 @@ use crate::note::{NoteId, Project};
 use crate::store::{self, Turn};
 use crate::text::rank::{Passage, Pick};
 use crate::text::{self, Query};
-use gather::Hits;
+use hits::Hits;
 use race::{Plan, Raced};
 
 pub const MAX_QUERY_CHARS: usize = 200_000;
