@@ -57,21 +57,30 @@ impl Memory {
     pub async fn save(self: &Arc<Self>, draft: Draft) -> Result<Saved, Error> {
         self.ensure_writable()?;
         let (draft, masked) = self.vet(draft)?;
-        let draft = Arc::new(draft);
+        let (draft, id) = (Arc::new(draft), NoteId::random());
         let attempt = || {
             let (memory, draft) = (self.clone(), draft.clone());
             self.store
-                .write(move |writer| commit(&memory, writer, &draft))
+                .write(move |writer| commit(&memory, writer, &draft, id))
         };
-        let saved = self
-            .retry_on_unknown(attempt)
-            .await
-            .map_err(|error| match error {
-                Error::Store(trouble) => Error::NotSaved(trouble),
-                other => other,
-            })?;
+        // Looked up while the commit waits for the disk. The save does not depend on them.
+        let asked = draft.clone();
+        let remarks = self.view(None, move |view| {
+            Ok((view.hint(&asked, id)?, view.notices()?))
+        });
+        let (saved, remarks) = tokio::join!(self.retry_on_unknown(attempt), remarks);
+        let saved = saved.map_err(|error| match error {
+            Error::Store(trouble) => Error::NotSaved(trouble),
+            other => other,
+        })?;
         self.wake_outbox();
-        Ok(Saved { masked, ..saved })
+        let (similar, notices) = remarks.unwrap_or_default();
+        Ok(Saved {
+            masked,
+            similar: similar.filter(|_| !saved.repeated),
+            notices,
+            ..saved
+        })
     }
 
     /// One bounded attempt to deliver a note or its forgetting, for a process about to exit.
@@ -124,34 +133,28 @@ impl Memory {
     }
 }
 
-fn commit(memory: &Memory, writer: &Writer<'_>, draft: &Draft) -> Result<Saved, Error> {
+fn commit(memory: &Memory, writer: &Writer<'_>, draft: &Draft, id: NoteId) -> Result<Saved, Error> {
     let view = View::new(memory, writer, None);
-    let note = view.complete(draft, NoteId::random())?;
+    let note = view.complete(draft, id)?;
     let fingerprint = fingerprint(draft, &note);
-    let saved = |record: Record, repeated, similar| {
+    let saved = |record: Record, repeated| {
         Ok(Saved {
             repeated,
             masked: Vec::new(),
-            similar,
+            similar: None,
             conflicts_with: rivals(memory, writer, &record)?,
             delivery: view.delivery(&record)?,
-            notices: view.notices()?,
+            notices: Vec::new(),
             note: record.note,
         })
     };
     if let Some(twin) = writer.latest_with_fingerprint(&fingerprint)?
         && matches!(view.state(&twin)?, State::Current | State::Scheduled)
     {
-        return saved(twin, true, None);
+        return saved(twin, true);
     }
-    // A note that names what it supersedes needs no hint.
-    let similar = note
-        .supersedes
-        .is_empty()
-        .then(|| view.similar_to(&draft.text, note.project.as_ref()));
-    let similar = similar.transpose()?.flatten();
     let record = writer.add_to_journal(&note, &draft.text, Some(&fingerprint), Priority::Usual)?;
-    saved(record, false, similar)
+    saved(record, false)
 }
 
 /// Following the chains costs as much as there are links, so it is done only after a fork.
@@ -192,6 +195,14 @@ impl View<'_> {
             });
         }
         Ok(note.named())
+    }
+
+    /// A note that names what it supersedes needs no hint.
+    fn hint(&self, draft: &Draft, id: NoteId) -> Result<Option<NoteId>, Error> {
+        if !draft.supersedes.is_empty() {
+            return Ok(None);
+        }
+        self.similar_to(id, &draft.text, self.project_for(draft, None).as_ref())
     }
 
     fn linked(&self, references: &[String]) -> Result<Vec<Note>, Error> {

@@ -1,4 +1,4 @@
-//! Finds the current note that a new one closely resembles. This runs inside every save, so its
+//! Finds the current note that a new one closely resembles. This runs beside every save, so its
 //! work is bounded whatever the size of the note or of the memory.
 
 use std::collections::{HashMap, HashSet};
@@ -20,6 +20,7 @@ const CLOSE: f32 = 0.6;
 impl View<'_> {
     pub(super) fn similar_to(
         &self,
+        id: NoteId,
         text: &str,
         project: Option<&Project>,
     ) -> Result<Option<NoteId>, Error> {
@@ -41,6 +42,7 @@ impl View<'_> {
             // What is true of one project is no rival to what is true of another.
             let elsewhere = record.note.project.is_some() && !record.note.is_in(project);
             if elsewhere
+                || record.note.id == id
                 || record.missing
                 || record.note.is_retraction()
                 || !self.reader.direct_successors(record.note.id)?.is_empty()

@@ -61,6 +61,12 @@ impl Open {
         if version < MIGRATIONS.len() {
             migrate(&mut connection, location.name())?;
         }
+        connection.create_aggregate_function(
+            "packed_keys",
+            1,
+            FunctionFlags::SQLITE_UTF8,
+            super::index::PackedKeys,
+        )?;
         connection.execute_batch(UNDELIVERED_VIEW)?;
         limit_to(&connection, scope.clone())?;
         Ok(Self {

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use rusqlite::functions::{Aggregate, Context};
 use rusqlite::params;
 
 use super::{Error, Reader, Writer};
@@ -22,8 +23,14 @@ pub struct Block {
 impl Reader<'_> {
     /// Each note's key and block's position, in order. They include notes out of scope.
     pub fn postings(&self, term: &str) -> Result<Vec<(i64, u32)>, Error> {
-        let sql = "SELECT rowid FROM block_terms WHERE block_terms MATCH ?";
-        self.all(sql, [quoted(term)], |row| Ok(split_key(row.get(0)?)))
+        // As one value, which saves a return from SQLite for each of tens of thousands of rows.
+        let sql = "SELECT packed_keys(rowid) FROM block_terms WHERE block_terms MATCH ?";
+        let packed: Vec<u8> = self.one(sql, [quoted(term)])?;
+        let (keys, _) = packed.as_chunks();
+        Ok(keys
+            .iter()
+            .map(|key| split_key(i64::from_le_bytes(*key)))
+            .collect())
     }
 
     /// The keys of the notes with the newest `places` of a term. They include notes out of scope.
@@ -134,6 +141,24 @@ impl Writer<'_> {
             [],
         )?;
         self.run(erase_in_place, [1]).map(drop)
+    }
+}
+
+/// An SQL aggregate that strings its integers together.
+pub(super) struct PackedKeys;
+
+impl Aggregate<Vec<u8>, Vec<u8>> for PackedKeys {
+    fn init(&self, _: &mut Context<'_>) -> rusqlite::Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
+
+    fn step(&self, call: &mut Context<'_>, packed: &mut Vec<u8>) -> rusqlite::Result<()> {
+        packed.extend(call.get_raw(0).as_i64()?.to_le_bytes());
+        Ok(())
+    }
+
+    fn finalize(&self, _: &mut Context<'_>, packed: Option<Vec<u8>>) -> rusqlite::Result<Vec<u8>> {
+        Ok(packed.unwrap_or_default())
     }
 }
 

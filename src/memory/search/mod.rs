@@ -134,8 +134,10 @@ impl Memory {
         let (turn, hits, Raced { reply, miss }) = match (&self.server, mode) {
             (Some(server), SearchMode::Server(mode)) => {
                 let (hits, raced) = self.race(server, &request, mode, started).await;
-                // The deadline may have come, so this does not queue behind newer searches.
-                (Turn::Next, Some(Arc::new(hits)), raced)
+                // One that is near its deadline must not queue behind newer searches.
+                let is_late = started.elapsed() >= self.settings.search_deadline / 2;
+                let turn = if is_late { Turn::Next } else { Turn::InOrder };
+                (turn, Some(Arc::new(hits)), raced)
             }
             _ => (Turn::InOrder, None, Raced::default()),
         };

@@ -8,6 +8,9 @@ pub const NOTES_WANTED: usize = 50;
 
 /// What a term counts for when it is elsewhere in the block's note.
 const IN_NOTE: f32 = 0.4;
+/// A term's place as one number: the note, then 20 bits of block, then 6 bits of term.
+const BLOCK_SHIFT: u32 = 6;
+const NOTE_SHIFT: u32 = 26;
 
 /// The size of the index.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -30,28 +33,32 @@ pub fn best_blocks(postings: &[Vec<(i64, u32)>], totals: Totals) -> (Vec<BlockHi
         .iter()
         .map(|places| rarity(places.len(), totals.blocks as usize))
         .collect();
-    let mut places = Vec::with_capacity(postings.iter().map(Vec::len).sum());
-    for (term, list) in (0u8..).zip(postings).take(MOST_TERMS) {
-        places.extend(list.iter().map(|&(note, block)| (note, block, term)));
+    // Sorting is most of the work here, and is quickest on plain numbers.
+    let mut places: Vec<u64> = Vec::with_capacity(postings.iter().map(Vec::len).sum());
+    for (term, list) in (0u64..).zip(postings).take(MOST_TERMS) {
+        let pack = |&(note, block): &(i64, u32)| {
+            (note as u64) << NOTE_SHIFT | u64::from(block) << BLOCK_SHIFT | term
+        };
+        places.extend(list.iter().map(pack));
     }
     // The stable sort merges the lists, which are sorted already.
-    places.sort_by_key(|&(note, block, _)| (note, block));
-    let weigh = |places: &[(i64, u32, u8)]| {
-        let terms = places
-            .iter()
-            .fold(0, |terms, &(_, _, term)| terms | 1 << term);
-        weight_of(terms, &weights)
+    places.sort();
+    let weigh = |places: &[u64]| {
+        let terms = places.iter().map(|place| 1 << (place % (1 << BLOCK_SHIFT)));
+        weight_of(terms.fold(0, |all, term| all | term), &weights)
     };
     let mut hits = Vec::new();
-    for in_note in places.chunk_by(|one, other| one.0 == other.0).rev() {
+    for in_note in places
+        .chunk_by(|a, b| a >> NOTE_SHIFT == b >> NOTE_SHIFT)
+        .rev()
+    {
         let of_note = weigh(in_note);
-        for in_block in in_note.chunk_by(|one, other| one.1 == other.1) {
-            let score = (1.0 - IN_NOTE) * weigh(in_block) + IN_NOTE * of_note;
-            hits.extend(
-                in_block
-                    .first()
-                    .map(|&(note, block, _)| BlockHit { note, block, score }),
-            );
+        for in_block in in_note.chunk_by(|a, b| a >> BLOCK_SHIFT == b >> BLOCK_SHIFT) {
+            hits.extend(in_block.first().map(|place| BlockHit {
+                note: (place >> NOTE_SHIFT) as i64,
+                block: ((place % (1 << NOTE_SHIFT)) >> BLOCK_SHIFT) as u32,
+                score: (1.0 - IN_NOTE) * weigh(in_block) + IN_NOTE * of_note,
+            }));
         }
     }
     // Positive floats sort like their bits.
