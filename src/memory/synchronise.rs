@@ -69,23 +69,30 @@ impl Memory {
             if restore {
                 report.restored = self.store.write(|writer| writer.queue_missing()).await?;
             }
-            if !self.settings.read_only {
-                let show = |done, total| progress(SyncProgress::Delivering { done, total });
-                report.delivered = syncer.deliver_all(patience, show).await?;
+            let delivers = !self.settings.read_only;
+            let delivering = |done, total| progress(SyncProgress::Delivering { done, total });
+            if delivers {
+                report.delivered = syncer.deliver_all(patience, delivering).await?;
             }
-            let show = |done, total| progress(SyncProgress::Mirroring { done, total });
-            report.mirror_error = server_error(syncer.mirror_everything(show).await)?;
+            let was_done = self.store.read(|reader| reader.job_count()).await? == 0;
+            let mirroring = |done, total| progress(SyncProgress::Mirroring { done, total });
+            report.mirror_error = server_error(syncer.mirror_everything(mirroring).await)?;
+            if delivers && was_done {
+                // Meanwhile an agent may have saved a note, or a listing brought a tombstone.
+                report.delivered += syncer.deliver_all(patience, delivering).await?;
+            }
         }
-        self.store.scrub().await;
-        self.view(None, move |view| {
+        let report = self.view(None, move |view| {
             report.left = view.reader.backlog()?;
             report.missing = view.reader.missing_count()?;
             if view.memory.settings.mirror_limit.is_some() {
                 report.mirror = Some(view.reader.coverage()?);
             }
             Ok(report)
-        })
-        .await
+        });
+        let report = report.await;
+        self.store.scrub().await;
+        report
     }
 
     /// Deletes the copy of the server's text, and gives its size in bytes. The journal stays.

@@ -202,3 +202,23 @@ fn with_no_gateway_running_an_indexed_note_is_not_reported_as_undelivered() {
     save(&machine, "The cache is Redis.");
     says(&machine.run(&["status"]).ok(), &["Nothing is waiting"]);
 }
+
+#[test]
+fn sync_also_finishes_the_work_that_turns_up_while_it_mirrors() {
+    let fake = Fake::start();
+    fake.plant(
+        "long.md",
+        &"a document too long for its summary. ".repeat(20),
+    );
+    fake.fail(Route::Retrieve, Fault::Hang);
+    let machine = Sandbox::on(&fake);
+    std::thread::scope(|threads| {
+        let sync = threads.spawn(|| machine.run(&["sync"]));
+        eventually("it mirrors", || !fake.requests(Route::Retrieve).is_empty());
+        machine.write("late.md", "The cache is Redis.");
+        machine.run(&["import", "late.md"]).ok();
+        fake.heal();
+        sync.join().unwrap().ok();
+    });
+    assert_eq!(fake.documents().len(), 2);
+}
