@@ -12,6 +12,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 const MASK: &str = "[REDACTED]";
+/// Keeps the time linear, whatever the nesting.
+const MAX_PASSES: usize = 8;
 
 #[derive(Debug)]
 pub struct Masked<'a> {
@@ -25,10 +27,20 @@ pub fn mask(text: &str) -> Masked<'_> {
         text: text.into(),
         found: Vec::new(),
     };
+    // Masking a key can bring together the two halves of another, around it.
+    for _ in 0..MAX_PASSES {
+        let found_before = masked.found.len();
+        mask_once(&mut masked);
+        if masked.found.len() == found_before {
+            break;
+        }
+    }
+    masked
+}
+
+fn mask_once(masked: &mut Masked<'_>) {
     // Tokens go first so that one in a header or a URL is reported as what it is.
     for find in [
-        private_keys::find,
-        // Again, for a key that had another pasted inside it.
         private_keys::find,
         tokens::find,
         labelled::in_urls,
@@ -47,7 +59,6 @@ pub fn mask(text: &str) -> Masked<'_> {
         rewritten.extend(masked.text.get(done..));
         masked.text = rewritten.into();
     }
-    masked
 }
 
 /// Each scan gives its hits in order and without overlap.
