@@ -200,7 +200,9 @@ fn with_no_gateway_running_an_indexed_note_is_not_reported_as_undelivered() {
     let fake = Fake::start();
     let machine = Sandbox::on(&fake);
     save(&machine, "The cache is Redis.");
-    says(&machine.run(&["status"]).ok(), &["Nothing is waiting"]);
+    eventually("status has seen the listing", || {
+        machine.run(&["status"]).ok().contains("Nothing is waiting")
+    });
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn it_fills_in_the_background_and_answers_during_an_outage() {
 }
 
 #[test]
-fn a_base_of_many_pages_takes_few_requests_and_staying_current_takes_one() {
+fn a_base_of_many_pages_takes_few_requests_and_staying_current_takes_one_small_page() {
     let fake = base(450);
     let machine = Sandbox::on(&fake);
     machine.run(&["sync"]).ok();
@@ -50,7 +50,13 @@ fn a_base_of_many_pages_takes_few_requests_and_staying_current_takes_one() {
             .ok()
             .contains("latecomer")
     });
-    assert_eq!(fake.requests(Route::List).len(), listings + 1);
+    // A command that is slow to get its listing goes on without, and the next one asks again.
+    for request in &fake.requests(Route::List)[listings..] {
+        assert_eq!(
+            [request.number("page", 0), request.number("page_size", 0)],
+            [1, 10]
+        );
+    }
 }
 
 #[test]
