@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::error::{ensure_length, ensure_not_blank};
 use super::search::MAX_QUERY_CHARS;
-use super::{Card, Error, Memory, State};
+use super::{Error, Memory, NoteSummary, State};
 use crate::lightrag::Mode;
 use crate::note::NoteId;
 
@@ -16,7 +16,7 @@ pub enum Answer {
     Given {
         text: String,
         /// A superseded one among them makes the answer doubtful.
-        sources: Vec<Card>,
+        sources: Vec<NoteSummary>,
         /// Notes that LightRAG has not indexed, and so could not use.
         undelivered: u64,
         /// The journal could not be read, so the sources' states are not known.
@@ -69,9 +69,9 @@ impl Memory {
                 let Some(record) = view.identify(name, "")? else {
                     continue;
                 };
-                match view.card(&record)? {
-                    card if card.state == State::Forgotten => forgotten.push(card.note.id),
-                    card => sources.push(card),
+                match view.summary(&record)? {
+                    summary if summary.state == State::Forgotten => forgotten.push(summary.note.id),
+                    summary => sources.push(summary),
                 }
             }
             if !forgotten.is_empty() {

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::view::View;
-use super::{Card, Error, Memory, State};
+use super::{Error, Memory, NoteSummary, State};
 use crate::note::{Kind, Note, Status};
 use crate::store::RecordFilter;
 use crate::text::{self, Query};
@@ -39,7 +39,7 @@ pub struct Section {
 }
 
 pub struct Recalled {
-    pub card: Card,
+    pub summary: NoteSummary,
     /// Its gist in a brief; for a prompt, the passage that matches.
     pub text: String,
 }
@@ -64,8 +64,8 @@ impl Memory {
 
 impl View<'_> {
     fn brief(&self) -> Result<Brief, Error> {
-        let standings = self.standings()?;
-        let needs_review = |note: &Note| standings.is_under_review(note.id);
+        let validity = self.validity()?;
+        let needs_review = |note: &Note| validity.is_under_review(note.id);
         Ok(Brief {
             review: self.section(Kind::Decision, needs_review)?,
             tasks: self.section(Kind::Task, |note| note.status == Some(Status::Open))?,
@@ -96,7 +96,7 @@ impl View<'_> {
                     .into_iter()
                     .map(|block| block.text);
                 section.notes.push(Recalled {
-                    card: self.card(&record)?,
+                    summary: self.summary(&record)?,
                     text: gist(&text.collect::<String>()),
                 });
             }
@@ -112,29 +112,32 @@ impl View<'_> {
         }
         let findings = self.find_locally(prompt, None)?;
         let mut recalled: Vec<Recalled> = Vec::new();
-        for pick in &findings.picks {
-            let Some(note) = findings.notes.get(pick.candidate) else {
+        for excerpt in &findings.excerpts {
+            let Some(note) = findings.notes.get(excerpt.candidate) else {
                 continue;
             };
-            let card = &note.card;
+            let summary = &note.summary;
             let is_shown = recalled
                 .iter()
-                .any(|shown| shown.card.note.id == card.note.id);
-            if is_shown || card.other_project || card.state != State::Current {
+                .any(|shown| shown.summary.note.id == summary.note.id);
+            if is_shown || summary.other_project || summary.state != State::Current {
                 continue;
             }
-            let passages = note.passages.get(pick.passages.clone()).unwrap_or_default();
+            let passages = note
+                .passages
+                .get(excerpt.passages.clone())
+                .unwrap_or_default();
             let text: String = passages
                 .iter()
                 .map(|passage| passage.text.as_str())
                 .collect();
-            let held: HashSet<String> = [&text, card.note.title()]
+            let held: HashSet<String> = [&text, summary.note.title()]
                 .into_iter()
                 .flat_map(text::terms)
                 .collect();
             if matches_clearly(&terms, |word, _| held.contains(word)) {
                 recalled.push(Recalled {
-                    card: card.clone(),
+                    summary: summary.clone(),
                     text,
                 });
             }

@@ -1,6 +1,6 @@
 //! Why an operation did nothing.
 
-use super::Miss;
+use super::ServerFailure;
 use crate::note::NoteId;
 use crate::{lightrag, store};
 
@@ -18,7 +18,7 @@ pub enum Error {
     /// The server gave nothing, and the journal is empty or unreadable.
     #[error("nothing could be searched")]
     NothingSearched {
-        server: Option<Miss>,
+        server: Option<ServerFailure>,
         journal: Option<store::Error>,
     },
     #[error("{argument} is blank")]

@@ -61,16 +61,16 @@ impl View<'_> {
             let Some(record) = self.get(id)? else {
                 continue;
             };
-            let card = self.card(&record)?;
-            if card.state == State::Superseded && !history.contains(&id) {
+            let summary = self.summary(&record)?;
+            if summary.state == State::Superseded && !history.contains(&id) {
                 left_out.without_successor += 1;
                 continue;
             }
-            // The card has no links that lead outside the scope, and neither may the name.
-            let note = card.note.named();
+            // The summary has no links that lead outside the scope, and neither may the name.
+            let note = summary.note.named();
             let exported = Exported {
                 note,
-                state: card.state,
+                state: summary.state,
                 text: self.runs(&record)?.concat(),
             };
             if notes.blocking_send(exported).is_err() {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::standings::Moment;
+use super::validity::Moment;
 use super::view::View;
 use super::{Error, State};
 use crate::lightrag::{Chunk, Entity, Relation, Sources};
@@ -145,8 +145,7 @@ impl Sieve<'_> {
         let untouched = origins.stale.is_empty() && !origins.forgotten;
         let (descriptions, may_be_outdated) = if untouched {
             // A source that LightRAG left off a long list may be a superseded one.
-            let may_hide_old =
-                sources.maybe_capped && self.view.standings()?.has_superseded_notes();
+            let may_hide_old = sources.maybe_capped && self.view.validity()?.has_superseded_notes();
             (all.to_vec(), may_hide_old)
         } else if origins.current.is_empty() {
             return Ok(None);

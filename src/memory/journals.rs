@@ -34,13 +34,13 @@ impl Memory {
         };
         let source = Store::new(there, Scope::default());
         let linked = source.read(|reader| reader.linked_notes()).await?;
-        let bury = move |writer: &store::Writer<'_>| {
+        let copy_tombstones = move |writer: &store::Writer<'_>| {
             linked
                 .iter()
                 .filter(|note| note.forgotten)
                 .try_for_each(|note| writer.forget(note))
         };
-        self.store.write(bury).await?;
+        self.store.write(copy_tombstones).await?;
         loop {
             let batch = source
                 .read(|reader| reader.oldest_journal_notes(BATCH))

@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::view::View;
-use super::{Card, Delivery, Error, Memory, Notice, State};
+use super::{Delivery, Error, Memory, NoteSummary, Notice, State};
 use crate::note::{Kind, Project, Status};
 use crate::store::{Record, RecordFilter};
 use crate::text;
@@ -68,7 +68,7 @@ pub struct Listing {
 #[derive(Debug, Serialize)]
 pub struct ListedNote {
     #[serde(flatten)]
-    pub card: Card,
+    pub summary: NoteSummary,
     /// The start of its text on one line; empty if this machine does not hold it.
     pub opening: String,
     /// Only when undelivered notes were asked for.
@@ -98,7 +98,7 @@ impl View<'_> {
                 }
                 let first_block = self.blocks(&record, 0..1)?.pop();
                 notes.push(ListedNote {
-                    card: self.card(&record)?,
+                    summary: self.summary(&record)?,
                     opening: first_block
                         .map(|b| text::squeeze(&b.text))
                         .unwrap_or_default(),
@@ -119,14 +119,14 @@ impl View<'_> {
     }
 
     fn is_listed(&self, record: &Record, request: &ListRequest) -> Result<bool, Error> {
-        let (note, standings) = (&record.note, self.standings()?);
+        let (note, validity) = (&record.note, self.validity()?);
         let stands = matches!(self.state(record)?, State::Current | State::Scheduled)
             && !note.is_retraction();
         let fits = match request.state {
             ListState::Current => stands,
             ListState::Open => stands && note.status == Some(Status::Open),
-            ListState::Review => stands && standings.is_under_review(note.id),
-            ListState::Conflict => stands && standings.rivals(note.id).next().is_some(),
+            ListState::Review => stands && validity.is_under_review(note.id),
+            ListState::Conflict => stands && validity.rivals(note.id).next().is_some(),
             ListState::Undelivered => self.memory.server.is_some(),
         };
         Ok(fits && note.is_in(request.project.as_ref()))

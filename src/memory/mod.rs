@@ -18,9 +18,9 @@ mod save;
 mod search;
 mod settings;
 mod similar;
-mod standings;
 mod status;
 mod synchronise;
+mod validity;
 mod view;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -44,19 +44,19 @@ pub use probe::ProbeSearch;
 pub use profile::{Census, GraphSample, Profile, Summary, Tally};
 pub use read::{NoteText, Quote, Reading};
 pub use save::{Draft, MAX_TEXT_BYTES, Saved};
-pub use search::{Caveat, Findings, FoundNote, Miss, Search, SearchMode, SearchRequest};
+pub use search::{Caveat, Findings, FoundNote, Search, SearchMode, SearchRequest, ServerFailure};
 pub use settings::{ProjectSource, Settings};
 pub use status::{JournalReport, Report, ServerReport, Tracked};
 pub use synchronise::{SyncProgress, SyncReport};
-pub use view::{Card, Delivery, State};
+pub use view::{Delivery, NoteSummary, State};
 
 use crate::lightrag::Client;
 use crate::note::Project;
-use crate::store::{self, Store, Turn};
+use crate::store::{self, ReadPriority, Store};
 use crate::sync::Syncer;
 use graph::GraphLane;
 use search::Lanes;
-use standings::StandingsCache;
+use validity::ValidityCache;
 use view::View;
 
 /// How long a read waits for news from other machines before it goes on without.
@@ -66,7 +66,7 @@ pub struct Memory {
     settings: Settings,
     store: Arc<Store>,
     server: Option<Server>,
-    standings: StandingsCache,
+    validity: ValidityCache,
     project: OnceLock<Option<Project>>,
     working_in_background: AtomicBool,
 }
@@ -98,7 +98,7 @@ impl Memory {
             settings,
             store,
             server,
-            standings: StandingsCache::default(),
+            validity: ValidityCache::default(),
             project: OnceLock::new(),
             working_in_background: AtomicBool::new(false),
         })
@@ -139,7 +139,8 @@ impl Memory {
         as_of: Option<DateTime<Utc>>,
         look: impl FnOnce(&mut View<'_>) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
-        self.view_of(&self.store, Turn::InOrder, as_of, look).await
+        self.view_of(&self.store, ReadPriority::InOrder, as_of, look)
+            .await
     }
 
     /// Like `view`, for what can still be served from LightRAG alone: if the journal cannot be
@@ -149,12 +150,13 @@ impl Memory {
         as_of: Option<DateTime<Utc>>,
         look: impl FnOnce(&mut View<'_>) -> Result<T, Error> + Clone + Send + 'static,
     ) -> Result<(T, Option<store::Error>), Error> {
-        self.view_or_blank_in(Turn::InOrder, as_of, look).await
+        self.view_or_blank_in(ReadPriority::InOrder, as_of, look)
+            .await
     }
 
     async fn view_or_blank_in<T: Send + 'static>(
         self: &Arc<Self>,
-        turn: Turn,
+        turn: ReadPriority,
         as_of: Option<DateTime<Utc>>,
         look: impl FnOnce(&mut View<'_>) -> Result<T, Error> + Clone + Send + 'static,
     ) -> Result<(T, Option<store::Error>), Error> {
@@ -173,7 +175,7 @@ impl Memory {
     async fn view_of<T: Send + 'static>(
         self: &Arc<Self>,
         store: &Arc<Store>,
-        turn: Turn,
+        turn: ReadPriority,
         as_of: Option<DateTime<Utc>>,
         look: impl FnOnce(&mut View<'_>) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {

@@ -85,7 +85,7 @@ impl Memory {
             ..SearchRequest::default()
         };
         let notes = self.search(request).await?.findings.notes;
-        let mut found = notes.iter().any(|found| found.card.note.id == id);
+        let mut found = notes.iter().any(|found| found.summary.note.id == id);
         if let Some(server) = self.server.as_ref().filter(|_| found) {
             match self.deliver_patiently(id, patience).await? {
                 Delivery::Indexed => {}

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::error::{ensure_count, ensure_length};
 use super::view::View;
-use super::{Card, Error, Memory, State};
+use super::{Error, Memory, NoteSummary, State};
 use crate::note::NoteId;
 use crate::store::Record;
 use crate::text;
@@ -27,17 +27,17 @@ pub struct Reading {
 #[derive(Debug, Serialize)]
 pub struct NoteText {
     #[serde(flatten)]
-    pub card: Card,
+    pub summary: NoteSummary,
     /// The exact text. Between two runs lies a gap in the mirror. None for a forgotten note.
     pub runs: Vec<String>,
     /// The runs are all of the text.
     pub whole: bool,
     /// What it supersedes, nearest first.
-    pub earlier: Vec<Card>,
+    pub earlier: Vec<NoteSummary>,
     /// What supersedes it, nearest first.
-    pub later: Vec<Card>,
+    pub later: Vec<NoteSummary>,
     pub history_is_cut: bool,
-    pub evidence: Vec<Card>,
+    pub evidence: Vec<NoteSummary>,
     /// Other notes with the source that was asked for.
     pub namesakes: Vec<NoteId>,
     pub quote: Option<Quote>,
@@ -97,7 +97,7 @@ impl View<'_> {
         let evidence = self.records(record.note.based_on.iter().copied(), usize::MAX)?;
         let others = records.iter().map(|other| other.note.id);
         Ok(Some(NoteText {
-            card: self.card(record)?,
+            summary: self.summary(record)?,
             quote: quote.map(|quote| check_quote(quote, &runs, whole)),
             runs,
             whole,
@@ -106,7 +106,7 @@ impl View<'_> {
             history_is_cut: cut_before || cut_after,
             evidence: evidence
                 .iter()
-                .map(|r| self.card(r))
+                .map(|r| self.summary(r))
                 .collect::<Result<_, _>>()?,
             namesakes: others.filter(|id| *id != record.note.id).collect(),
         }))
@@ -117,21 +117,21 @@ impl View<'_> {
         &self,
         start: &Record,
         step: impl Fn(&Record) -> Result<Vec<NoteId>, Error>,
-    ) -> Result<(Vec<Card>, bool), Error> {
+    ) -> Result<(Vec<NoteSummary>, bool), Error> {
         let mut seen = HashSet::from([start.note.id]);
         let mut queue = VecDeque::from(step(start)?);
-        let mut cards = Vec::new();
+        let mut summaries = Vec::new();
         while let Some(id) = queue.pop_front() {
             let Some(record) = self.get(id)?.filter(|_| seen.insert(id)) else {
                 continue;
             };
-            if cards.len() == MAX_HISTORY {
-                return Ok((cards, true));
+            if summaries.len() == MAX_HISTORY {
+                return Ok((summaries, true));
             }
-            cards.push(self.card(&record)?);
+            summaries.push(self.summary(&record)?);
             queue.extend(step(&record)?);
         }
-        Ok((cards, false))
+        Ok((summaries, false))
     }
 }
 

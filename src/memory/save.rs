@@ -162,7 +162,9 @@ fn rivals(memory: &Memory, writer: &Writer<'_>, record: &Record) -> Result<Vec<N
     for old in &record.note.supersedes {
         if writer.direct_successors(*old)?.len() > 1 {
             // A new view, which sees the new link.
-            return Ok(View::new(memory, writer, None).card(record)?.conflicts_with);
+            return Ok(View::new(memory, writer, None)
+                .summary(record)?
+                .conflicts_with);
         }
     }
     Ok(Vec::new())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::view::View;
-use super::{Card, Delivery, Error, Memory, Server};
+use super::{Delivery, Error, Memory, NoteSummary, Server};
 use crate::lightrag::{self, Counts, Document, Health, Pipeline};
 use crate::note::{NoteId, Project};
 use crate::store::{self, Backlog, Coverage, OtherJournal};
@@ -53,7 +53,7 @@ pub struct JournalReport {
 
 #[derive(Debug)]
 pub enum Tracked {
-    Note(Box<Card>, Delivery),
+    Note(Box<NoteSummary>, Delivery),
     /// What one of LightRAG's own track ids stands for.
     Documents(Vec<Document>),
 }
@@ -119,7 +119,7 @@ impl Memory {
             return (self.view(None, move |view| {
                 let record = view.get(record.note.id)?.ok_or(unknown)?;
                 Ok(Tracked::Note(
-                    Box::new(view.card(&record)?),
+                    Box::new(view.summary(&record)?),
                     view.delivery(&record)?,
                 ))
             }))

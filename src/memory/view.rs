@@ -11,12 +11,12 @@ use std::sync::Arc;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use super::standings::{Moment, Standings};
+use super::validity::{Moment, Validity};
 use super::{Error, Memory};
 use crate::note::{Note, NoteId};
 use crate::store::{Block, Reader, Record, Stage, Trouble};
 
-/// The most successors or rivals that a card names.
+/// The most successors or rivals that a summary names.
 const MAX_RELATIVES: usize = 5;
 /// The most notes that one source name stands for.
 const MAX_NAMESAKES: usize = 10;
@@ -25,14 +25,14 @@ pub struct View<'a> {
     pub memory: &'a Memory,
     pub reader: &'a Reader<'a>,
     pub moment: Moment,
-    standings: OnceCell<Arc<Standings>>,
+    validity: OnceCell<Arc<Validity>>,
     /// Notes with links that LightRAG has just named and the catalogue does not list yet.
     learned: HashMap<NoteId, Note>,
 }
 
 /// A note with what an agent must know before relying on it.
 #[derive(Clone, Debug, Serialize)]
-pub struct Card {
+pub struct NoteSummary {
     #[serde(flatten)]
     pub note: Note,
     pub state: State,
@@ -92,26 +92,26 @@ impl<'a> View<'a> {
             memory,
             reader,
             moment: as_of.map_or_else(|| Moment::Now(Utc::now()), Moment::AsOf),
-            standings: OnceCell::new(),
+            validity: OnceCell::new(),
             learned: HashMap::new(),
         }
     }
 
-    pub fn standings(&self) -> Result<&Standings, Error> {
-        if let Some(standings) = self.standings.get() {
-            return Ok(standings);
+    pub fn validity(&self) -> Result<&Validity, Error> {
+        if let Some(validity) = self.validity.get() {
+            return Ok(validity);
         }
-        let standings = self.memory.standings.at(self.reader, self.moment)?;
-        Ok(self.standings.get_or_init(|| standings))
+        let validity = self.memory.validity.at(self.reader, self.moment)?;
+        Ok(self.validity.get_or_init(|| validity))
     }
 
     /// Takes in the links that names from LightRAG carry, ahead of the next listing.
     pub fn learn<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) -> Result<(), Error> {
-        let standings = self.standings()?;
+        let validity = self.validity()?;
         let notes = names.into_iter().filter(|name| name.contains('~'));
         let news = notes
             .map(|name| Note::from_name(name, ""))
-            .filter(|n| standings.lacks(n));
+            .filter(|n| validity.lacks(n));
         let mut news: Vec<Note> = news.collect();
         if news.is_empty() {
             return Ok(());
@@ -121,7 +121,7 @@ impl<'a> View<'a> {
             .extend(news.into_iter().map(|note| (note.id, note)));
         let mut notes = self.reader.linked_notes()?;
         notes.extend(self.learned.values().cloned());
-        self.standings = OnceCell::from(Arc::new(Standings::new(&notes, self.moment)));
+        self.validity = OnceCell::from(Arc::new(Validity::new(&notes, self.moment)));
         Ok(())
     }
 
@@ -165,10 +165,10 @@ impl<'a> View<'a> {
     }
 
     pub fn state_by_links(&self, note: &Note) -> Result<State, Error> {
-        let standings = self.standings()?;
-        Ok(if standings.is_forgotten(note.id) {
+        let validity = self.validity()?;
+        Ok(if validity.is_forgotten(note.id) {
             State::Forgotten
-        } else if standings.successors(note.id).is_some() {
+        } else if validity.successors(note.id).is_some() {
             State::Superseded
         } else if self.moment.has_reached(note) {
             State::Current
@@ -179,7 +179,7 @@ impl<'a> View<'a> {
 
     /// The notes to show in place of a superseded one.
     pub fn successors(&self, id: NoteId) -> Result<Vec<Record>, Error> {
-        let ends = self.standings()?.successors(id).unwrap_or_default();
+        let ends = self.validity()?.successors(id).unwrap_or_default();
         self.records(ends.iter().copied(), MAX_RELATIVES)
     }
 
@@ -194,8 +194,8 @@ impl<'a> View<'a> {
             .collect()
     }
 
-    pub fn card(&self, record: &Record) -> Result<Card, Error> {
-        let (standings, id) = (self.standings()?, record.note.id);
+    pub fn summary(&self, record: &Record) -> Result<NoteSummary, Error> {
+        let (validity, id) = (self.validity()?, record.note.id);
         let ids = |records: Vec<Record>| records.iter().map(|r| r.note.id).collect::<Vec<_>>();
         let mut note = record.note.clone();
         if self.memory.settings.scope.is_limited() {
@@ -207,12 +207,12 @@ impl<'a> View<'a> {
             }
         }
         let state = self.state(record)?;
-        let conflicts_with = ids(self.records(standings.rivals(id), MAX_RELATIVES)?);
-        Ok(Card {
+        let conflicts_with = ids(self.records(validity.rivals(id), MAX_RELATIVES)?);
+        Ok(NoteSummary {
             state,
             superseded_by: ids(self.successors(id)?),
-            under_review: state == State::Current && standings.is_under_review(id),
-            in_conflict: standings.rivals(id).next().is_some(),
+            under_review: state == State::Current && validity.is_under_review(id),
+            in_conflict: validity.rivals(id).next().is_some(),
             conflicts_with,
             other_project: note.project.is_some() && !self.in_current_project(&note),
             note,

@@ -7,7 +7,7 @@ use super::budget::{Budget, Size};
 use super::escape::{quoted, quoted_prefix};
 use super::label::{Detail, card_json, id_list, own_label};
 use crate::i18n::{Texts, tr};
-use crate::memory::{Answer, Card, State};
+use crate::memory::{Answer, NoteSummary, State};
 use crate::note::NoteId;
 
 const NAMED_IDS: usize = 3;
@@ -65,14 +65,14 @@ pub fn answer(texts: &Texts, answer: &Answer, budget: Budget) -> Reply {
     }
 }
 
-fn superseded(sources: &[Card]) -> Vec<NoteId> {
+fn superseded(sources: &[NoteSummary]) -> Vec<NoteId> {
     let stale = sources
         .iter()
-        .filter(|card| card.state == State::Superseded);
-    stale.map(|card| card.note.id).collect()
+        .filter(|summary| summary.state == State::Superseded);
+    stale.map(|summary| summary.note.id).collect()
 }
 
-fn warnings(texts: &Texts, sources: &[Card], unchecked: bool) -> String {
+fn warnings(texts: &Texts, sources: &[NoteSummary], unchecked: bool) -> String {
     let stale = superseded(sources);
     let outdated = (!stale.is_empty())
         .then(|| tr!(texts, "answer-superseded", ids = id_list(&stale, NAMED_IDS)));
@@ -101,15 +101,15 @@ fn answer_lines<'a>(texts: &Texts, text: &'a str, room: Size) -> (String, &'a st
 }
 
 /// The section, and how many sources it names.
-fn source_lines(texts: &Texts, sources: &[Card], room: Size) -> (String, usize) {
+fn source_lines(texts: &Texts, sources: &[NoteSummary], room: Size) -> (String, usize) {
     if sources.is_empty() {
         return (String::new(), 0);
     }
     let mut lines = format!("## {}\n", tr!(texts, "answer-sources"));
     let more = |count: usize| format!("[{}]", tr!(texts, "answer-more-sources", count = count));
     let mut free = room - Size::of(&lines) - Size::of(&more(sources.len()));
-    for (listed, card) in sources.iter().enumerate() {
-        let label = own_label(texts, card, Detail::Full) + "\n";
+    for (listed, summary) in sources.iter().enumerate() {
+        let label = own_label(texts, summary, Detail::Full) + "\n";
         if !Size::of(&label).fits(free) {
             return (lines + &more(sources.len() - listed), listed);
         }

@@ -49,7 +49,7 @@ pub fn recalled(texts: &Texts, notes: &[Recalled]) -> String {
         } else {
             ""
         };
-        text += &(label(texts, &note.card, &[], Detail::Full) + "\n");
+        text += &(label(texts, &note.summary, &[], Detail::Full) + "\n");
         text += &quoted(&format!("{shown}{cut}"));
     }
     BUDGET.close(text)
@@ -59,7 +59,7 @@ fn lines(texts: &Texts, title: &str, section: &Section, room: Size) -> String {
     let more = tr!(texts, "hook-more") + "\n";
     let mut text = format!("## {title}\n");
     for note in &section.notes {
-        let label = label(texts, &note.card, &[], Detail::Full);
+        let label = label(texts, &note.summary, &[], Detail::Full);
         let line = match note.text.as_str() {
             "" => format!("{label} [{}]\n", tr!(texts, "reply-text-not-held")),
             text => format!("{label} {}\n", one_line(text, OPENING_CHARS)),

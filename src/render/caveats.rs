@@ -6,7 +6,7 @@ use super::failures::{server_cause, server_code, server_error, store_cause};
 use super::label::{Detail, merged};
 use super::units::seconds;
 use crate::i18n::{Texts, tr};
-use crate::memory::{Caveat, Miss};
+use crate::memory::{Caveat, ServerFailure};
 
 pub fn caveat(texts: &Texts, caveat: &Caveat, detail: Detail) -> String {
     match (caveat, detail) {
@@ -69,30 +69,32 @@ pub fn caveat_json(texts: &Texts, each: &Caveat) -> Value {
 }
 
 /// Why LightRAG brought nothing, in a few words.
-pub fn miss(texts: &Texts, miss: &Miss) -> String {
+pub fn miss(texts: &Texts, miss: &ServerFailure) -> String {
     match miss {
-        Miss::Failed { error } => server_cause(texts, error),
-        Miss::Late { seconds: after } => tr!(texts, "miss-late", time = seconds(texts, *after)),
-        Miss::Stalled => tr!(texts, "miss-stalled"),
-        Miss::Busy => tr!(texts, "miss-busy"),
-        Miss::NoMatch => tr!(texts, "miss-no-match"),
+        ServerFailure::Failed { error } => server_cause(texts, error),
+        ServerFailure::Late { seconds: after } => {
+            tr!(texts, "miss-late", time = seconds(texts, *after))
+        }
+        ServerFailure::Stalled => tr!(texts, "miss-stalled"),
+        ServerFailure::Busy => tr!(texts, "miss-busy"),
+        ServerFailure::NoMatch => tr!(texts, "miss-no-match"),
     }
 }
 
 /// The same in whole sentences, with what to do.
-pub fn miss_with_cure(texts: &Texts, cause: &Miss) -> String {
+pub fn miss_with_cure(texts: &Texts, cause: &ServerFailure) -> String {
     match cause {
-        Miss::Failed { error } => server_error(texts, error),
+        ServerFailure::Failed { error } => server_error(texts, error),
         _ => tr!(texts, "miss-with-cure", cause = miss(texts, cause)),
     }
 }
 
-pub fn miss_code(miss: &Miss) -> &'static str {
+pub fn miss_code(miss: &ServerFailure) -> &'static str {
     match miss {
-        Miss::Failed { error } => server_code(error),
-        Miss::Late { .. } => "deadline",
-        Miss::Stalled => "server_stalled",
-        Miss::Busy => "server_busy",
-        Miss::NoMatch => "no_match",
+        ServerFailure::Failed { error } => server_code(error),
+        ServerFailure::Late { .. } => "deadline",
+        ServerFailure::Stalled => "server_stalled",
+        ServerFailure::Busy => "server_busy",
+        ServerFailure::NoMatch => "no_match",
     }
 }

@@ -10,7 +10,7 @@ use super::label::id_list;
 use super::units::mebibytes;
 use crate::i18n::{Texts, tr};
 use crate::lightrag;
-use crate::memory::{Error, Miss, Settings};
+use crate::memory::{Error, ServerFailure, Settings};
 
 const NAME_CHARS: usize = 100;
 const LIST_CHARS: usize = 200;
@@ -143,7 +143,7 @@ fn wrong_address(error: &Error) -> Option<&lightrag::Error> {
     use lightrag::Error::{BadReply, Redirected, Status, Tls, Unreachable};
     let (Error::Server(error)
     | Error::NothingSearched {
-        server: Some(Miss::Failed { error }),
+        server: Some(ServerFailure::Failed { error }),
         ..
     }) = error
     else {

@@ -1,7 +1,7 @@
 //! The budgeter: which passages of which notes a reply has room for.
 //!
 //! A note is shown as its label and runs of adjoining passages, with a `…` line wherever text is
-//! skipped. What a passage costs depends only on whether the next one is shown, so a pick is
+//! skipped. What a passage costs depends only on whether the next one is shown, so an excerpt is
 //! priced by looking at its own passages and the one before them.
 
 use std::cell::OnceCell;
@@ -14,7 +14,7 @@ use super::escape::{quoted, quoted_prefix, quoted_size};
 use super::label::{Detail, card_json, label, merged};
 use crate::i18n::{Texts, tr};
 use crate::memory::{Findings, FoundNote};
-use crate::text::rank::Pick;
+use crate::text::rank::Excerpt;
 
 const GAP: &str = "…\n";
 const GAP_SIZE: Size = Size {
@@ -26,8 +26,8 @@ const LINE_BREAK: Size = Size::ascii(1);
 /// The passages chosen so far.
 pub struct Fragments<'a> {
     texts: &'a Texts,
-    picks: &'a [Pick],
-    notes: Vec<Excerpt<'a>>,
+    excerpts: &'a [Excerpt],
+    notes: Vec<ShownNote<'a>>,
     /// The notes that are shown, best first.
     order: Vec<usize>,
     room: Size,
@@ -39,39 +39,39 @@ impl<'a> Fragments<'a> {
     pub fn new(texts: &'a Texts, findings: &'a Findings, room: Size) -> Self {
         Self {
             texts,
-            picks: &findings.picks,
-            notes: findings.notes.iter().map(Excerpt::new).collect(),
+            excerpts: &findings.excerpts,
+            notes: findings.notes.iter().map(ShownNote::new).collect(),
             order: Vec::new(),
             room,
             used: Size::default(),
         }
     }
 
-    /// Takes the picks in order, skipping those that do not fit or hold a passage that is not
+    /// Takes the excerpts in order, skipping those that do not fit or hold a passage that is not
     /// `wanted`. `kept` stays free unless the best passage needs it; if that passage does not fit
     /// at all, it is cut.
     pub fn fill(&mut self, kept: Size, wanted: impl Fn(&str) -> bool) {
-        for pick in self.picks {
+        for excerpt in self.excerpts {
             let limit = if self.is_empty() {
                 self.room
             } else {
                 self.room - kept
             };
-            let taken = self.take(pick, limit, &wanted);
-            if !taken && self.is_empty() && pick.passages.len() == 1 {
-                self.take_cut(pick);
+            let taken = self.take(excerpt, limit, &wanted);
+            if !taken && self.is_empty() && excerpt.passages.len() == 1 {
+                self.take_cut(excerpt);
             }
         }
-        if let Some(best) = self.picks.first().filter(|_| self.is_empty()) {
+        if let Some(best) = self.excerpts.first().filter(|_| self.is_empty()) {
             self.take_cut(best);
         }
     }
 
-    /// Takes every pick, or stops at the first that does not fit and says so.
+    /// Takes every excerpt, or stops at the first that does not fit and says so.
     pub fn take_all(&mut self) -> bool {
-        self.picks
+        self.excerpts
             .iter()
-            .all(|pick| self.take(pick, self.room, &|_| true))
+            .all(|excerpt| self.take(excerpt, self.room, &|_| true))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -86,10 +86,10 @@ impl<'a> Fragments<'a> {
     pub fn left_out(&self) -> usize {
         let mut counted: Vec<Vec<bool>> = self.notes.iter().map(|n| n.shown.clone()).collect();
         let mut count = 0;
-        for pick in self.picks {
-            let note = counted.get_mut(pick.candidate);
+        for excerpt in self.excerpts {
+            let note = counted.get_mut(excerpt.candidate);
             for seen in note
-                .and_then(|n| n.get_mut(pick.passages.clone()))
+                .and_then(|n| n.get_mut(excerpt.passages.clone()))
                 .unwrap_or_default()
             {
                 count += usize::from(!std::mem::replace(seen, true));
@@ -100,7 +100,7 @@ impl<'a> Fragments<'a> {
 
     /// The exact text of every run that is shown.
     pub fn runs(&self) -> impl Iterator<Item = String> {
-        self.shown().flat_map(Excerpt::runs)
+        self.shown().flat_map(ShownNote::runs)
     }
 
     /// The labels and passages, ending with a line break.
@@ -120,32 +120,32 @@ impl<'a> Fragments<'a> {
     }
 
     pub fn json(&self) -> Value {
-        let note_json = |note: &Excerpt| {
+        let note_json = |note: &ShownNote| {
             let shown = json!({
                 "replaces": note.found.replaces,
                 "fragments": note.runs(),
                 "from_start": note.shows_start(),
                 "to_end": note.shows_end(),
             });
-            merged(card_json(&note.found.card), shown)
+            merged(card_json(&note.found.summary), shown)
         };
         self.shown().map(note_json).collect()
     }
 
-    fn shown(&self) -> impl Iterator<Item = &Excerpt<'a>> {
+    fn shown(&self) -> impl Iterator<Item = &ShownNote<'a>> {
         self.order.iter().filter_map(|at| self.notes.get(*at))
     }
 
-    /// Whether the pick is shown now.
-    fn take(&mut self, pick: &Pick, limit: Size, wanted: &impl Fn(&str) -> bool) -> bool {
-        let Some(note) = self.notes.get_mut(pick.candidate) else {
+    /// Whether the excerpt is shown now.
+    fn take(&mut self, excerpt: &Excerpt, limit: Size, wanted: &impl Fn(&str) -> bool) -> bool {
+        let Some(note) = self.notes.get_mut(excerpt.candidate) else {
             return true;
         };
-        let range = &pick.passages;
+        let range = &excerpt.passages;
         if note.new_passages(range).next().is_none() {
             return true;
         }
-        // Most picks of a long list fail here, before their text is looked at closely.
+        // Most excerpts of a long list fail here, before their text is looked at closely.
         let words = note
             .new_passages(range)
             .map(|text| Size::of(text.trim_end()))
@@ -168,17 +168,17 @@ impl<'a> Fragments<'a> {
             .unwrap_or_default()
             .fill(true);
         note.opened = true;
-        self.order.extend(is_new.then_some(pick.candidate));
+        self.order.extend(is_new.then_some(excerpt.candidate));
         self.used = used;
         true
     }
 
-    fn take_cut(&mut self, pick: &Pick) {
-        let Some(note) = self.notes.get_mut(pick.candidate) else {
+    fn take_cut(&mut self, excerpt: &Excerpt) {
+        let Some(note) = self.notes.get_mut(excerpt.candidate) else {
             return;
         };
         let frame = Size::of(note.label(self.texts, self.room)) + GAP_SIZE + GAP_SIZE + LINE_BREAK;
-        let at = pick.passages.start;
+        let at = excerpt.passages.start;
         let text = note
             .found
             .passages
@@ -188,13 +188,13 @@ impl<'a> Fragments<'a> {
         if !start.trim().is_empty() {
             note.cut = Some((at, start));
             self.used = frame + quoted_size(start);
-            self.order.push(pick.candidate);
+            self.order.push(excerpt.candidate);
         }
     }
 }
 
 /// What is shown of one note.
-struct Excerpt<'a> {
+struct ShownNote<'a> {
     found: &'a FoundNote,
     shown: Vec<bool>,
     /// Some passage is shown.
@@ -204,7 +204,7 @@ struct Excerpt<'a> {
     label: OnceCell<String>,
 }
 
-impl<'a> Excerpt<'a> {
+impl<'a> ShownNote<'a> {
     fn new(found: &'a FoundNote) -> Self {
         let shown = vec![false; found.passages.len()];
         Self {
@@ -220,7 +220,7 @@ impl<'a> Excerpt<'a> {
     fn label(&self, texts: &Texts, room: Size) -> &str {
         self.label.get_or_init(|| {
             let build =
-                |detail| label(texts, &self.found.card, &self.found.replaces, detail) + "\n";
+                |detail| label(texts, &self.found.summary, &self.found.replaces, detail) + "\n";
             let mut lines = build(Detail::Full);
             if !Size::of(&lines).fits(room.divided_by(2)) {
                 lines = build(Detail::Brief);

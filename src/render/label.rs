@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::escape::inline;
 use crate::i18n::{Texts, tr};
-use crate::memory::{Card, State};
+use crate::memory::{NoteSummary, State};
 use crate::note::{Kind, Note, NoteId, Status};
 
 /// How much is spelled out. `Brief` keeps every warning and drops its particulars.
@@ -15,14 +15,14 @@ pub enum Detail {
 }
 
 /// `[source | id … | date | marks]`. `replaces` are the notes that it is shown in place of.
-pub fn label(texts: &Texts, card: &Card, replaces: &[NoteId], detail: Detail) -> String {
+pub fn label(texts: &Texts, summary: &NoteSummary, replaces: &[NoteId], detail: Detail) -> String {
     let (name_chars, most_ids) = match detail {
         Detail::Full => (255, 3),
         Detail::Brief => (16, 1),
     };
-    let (note, list) = (&card.note, |ids| id_list(ids, most_ids));
+    let (note, list) = (&summary.note, |ids| id_list(ids, most_ids));
     let mut parts = vec![inline(&note.source, name_chars), format!("id {}", note.id)];
-    parts.extend(day(note).map(|date| match card.state {
+    parts.extend(day(note).map(|date| match summary.state {
         State::Scheduled => tr!(texts, "label-takes-effect", date = date),
         _ => date,
     }));
@@ -32,7 +32,7 @@ pub fn label(texts: &Texts, card: &Card, replaces: &[NoteId], detail: Detail) ->
         (kind, None | Some(Status::Retracted)) => parts.push(kind.as_str().to_owned()),
         (kind, Some(status)) => parts.push(format!("{} {}", kind.as_str(), status.as_str())),
     }
-    if let Some(project) = note.project.as_ref().filter(|_| card.other_project) {
+    if let Some(project) = note.project.as_ref().filter(|_| summary.other_project) {
         parts.push(tr!(
             texts,
             "label-project",
@@ -45,24 +45,28 @@ pub fn label(texts: &Texts, card: &Card, replaces: &[NoteId], detail: Detail) ->
         (false, []) => None,
         (false, ids) => Some(tr!(texts, "label-replaces", ids = list(ids))),
     });
-    parts.extend(match (card.state, card.superseded_by.as_slice()) {
+    parts.extend(match (summary.state, summary.superseded_by.as_slice()) {
         (State::Current | State::Scheduled, _) => None,
         (State::Superseded, []) => Some(tr!(texts, "label-superseded")),
         (State::Superseded, ids) => Some(tr!(texts, "label-superseded-by", ids = list(ids))),
         (State::Forgotten, _) => Some(tr!(texts, "label-forgotten")),
         (State::Missing, _) => Some(tr!(texts, "label-missing")),
     });
-    parts.extend(card.under_review.then(|| tr!(texts, "label-needs-review")));
-    parts.extend(match card.conflicts_with.as_slice() {
-        [] => card.in_conflict.then(|| tr!(texts, "label-in-conflict")),
+    parts.extend(
+        summary
+            .under_review
+            .then(|| tr!(texts, "label-needs-review")),
+    );
+    parts.extend(match summary.conflicts_with.as_slice() {
+        [] => summary.in_conflict.then(|| tr!(texts, "label-in-conflict")),
         ids => Some(tr!(texts, "label-conflicts-with", ids = list(ids))),
     });
     format!("[{}]", parts.join(" | "))
 }
 
 /// The label of a note that is shown for its own sake.
-pub fn own_label(texts: &Texts, card: &Card, detail: Detail) -> String {
-    label(texts, card, &card.note.supersedes, detail)
+pub fn own_label(texts: &Texts, summary: &NoteSummary, detail: Detail) -> String {
+    label(texts, summary, &summary.note.supersedes, detail)
 }
 
 /// `a, b +3`
@@ -93,15 +97,15 @@ pub fn note_json(note: &Note) -> Value {
     })
 }
 
-pub fn card_json(card: &Card) -> Value {
+pub fn card_json(summary: &NoteSummary) -> Value {
     let standing = json!({
-        "state": card.state,
-        "superseded_by": card.superseded_by,
-        "needs_review": card.under_review,
-        "in_conflict": card.in_conflict,
-        "conflicts_with": card.conflicts_with,
+        "state": summary.state,
+        "superseded_by": summary.superseded_by,
+        "needs_review": summary.under_review,
+        "in_conflict": summary.in_conflict,
+        "conflicts_with": summary.conflicts_with,
     });
-    merged(note_json(&card.note), standing)
+    merged(note_json(&summary.note), standing)
 }
 
 /// One object with the fields of both.

@@ -106,13 +106,13 @@ fn fitting_lines(
             "opening": note.opening,
             "delivery": note.delivery.as_ref().map(|stage| delivery_json(texts, stage)),
         });
-        lines.push((line, merged(card_json(&note.card), listed)));
+        lines.push((line, merged(card_json(&note.summary), listed)));
     }
     lines
 }
 
 fn line(texts: &Texts, note: &ListedNote, opening_chars: usize, detail: Detail) -> String {
-    let mut line = own_label(texts, &note.card, detail);
+    let mut line = own_label(texts, &note.summary, detail);
     if let Some(stage) = note.delivery.as_ref().filter(|_| detail == Detail::Full) {
         line += &format!(" [{}]", delivery(texts, stage));
     }

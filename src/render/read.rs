@@ -8,7 +8,7 @@ use super::escape::inline;
 use super::label::{Detail, card_json, day, id_list, merged, own_label};
 use super::page::Page;
 use crate::i18n::{Texts, tr};
-use crate::memory::{Card, NoteText, Quote, Reading, State};
+use crate::memory::{NoteSummary, NoteText, Quote, Reading, State};
 
 /// With less room than this, a note is left for another call.
 const LEAST_ROOM: Size = Size {
@@ -75,9 +75,9 @@ fn reading(texts: &Texts, reading: &Reading, offset: usize, room: Size) -> Reply
             json: asked,
         };
     };
-    let mut text = own_label(texts, &found.card, Detail::Full) + "\n";
+    let mut text = own_label(texts, &found.summary, Detail::Full) + "\n";
     if !Size::of(&text).fits(room.divided_by(4)) {
-        text = own_label(texts, &found.card, Detail::Brief) + "\n";
+        text = own_label(texts, &found.summary, Detail::Brief) + "\n";
     }
     text.extend(
         verdict(texts, found)
@@ -107,7 +107,7 @@ fn reading(texts: &Texts, reading: &Reading, offset: usize, room: Size) -> Reply
     Reply {
         text,
         json: merged(
-            merged(asked, card_json(&found.card)),
+            merged(asked, card_json(&found.summary)),
             text_json(texts, found, &page),
         ),
     }
@@ -118,8 +118,8 @@ fn more(texts: &Texts, next: usize, total: usize) -> String {
 }
 
 fn verdict(texts: &Texts, found: &NoteText) -> Option<String> {
-    let state = state(texts, found.card.state);
-    Some(match (found.quote?, found.card.state) {
+    let state = state(texts, found.summary.state);
+    Some(match (found.quote?, found.summary.state) {
         (_, State::Forgotten) => tr!(texts, "read-quote-forgotten"),
         (Quote::Found, State::Current) => tr!(texts, "read-quote-holds"),
         (Quote::Found, _) => tr!(texts, "read-quote-not-current", state = state),
@@ -130,7 +130,7 @@ fn verdict(texts: &Texts, found: &NoteText) -> Option<String> {
 
 fn gaps(texts: &Texts, found: &NoteText) -> Option<String> {
     match found.runs.len() {
-        _ if found.card.state == State::Forgotten => Some(tr!(texts, "read-forgotten")),
+        _ if found.summary.state == State::Forgotten => Some(tr!(texts, "read-forgotten")),
         0 => Some(tr!(texts, "read-not-held")),
         1 if found.whole => None,
         _ => Some(tr!(texts, "read-gaps")),
@@ -139,20 +139,23 @@ fn gaps(texts: &Texts, found: &NoteText) -> Option<String> {
 
 /// Lines about the note, the most needed first.
 fn particulars(texts: &Texts, found: &NoteText) -> Vec<String> {
-    let (note, state) = (&found.card.note, state(texts, found.card.state));
+    let (note, state) = (&found.summary.note, state(texts, found.summary.state));
     let mut lines = vec![tr!(texts, "read-state", state = state)];
-    if found.card.state != State::Forgotten {
+    if found.summary.state != State::Forgotten {
         lines.push(tr!(
             texts,
             "read-citation",
-            citation = citation(texts, &found.card)
+            citation = citation(texts, &found.summary)
         ));
     }
     let author = note.author.as_deref().map(|name| inline(name, NAME_CHARS));
     lines.extend(author.map(|name| tr!(texts, "read-author", name = name)));
-    let project = note.project.as_ref().filter(|_| !found.card.other_project);
+    let project = note
+        .project
+        .as_ref()
+        .filter(|_| !found.summary.other_project);
     lines.extend(project.map(|name| tr!(texts, "read-project", name = name.as_str())));
-    let list = |cards| relatives(texts, cards);
+    let list = |summaries| relatives(texts, summaries);
     lines.extend(list(&found.later).map(|notes| tr!(texts, "read-later", notes = notes)));
     lines.extend(list(&found.earlier).map(|notes| tr!(texts, "read-earlier", notes = notes)));
     lines.extend(found.history_is_cut.then(|| tr!(texts, "read-history-cut")));
@@ -168,22 +171,35 @@ fn particulars(texts: &Texts, found: &NoteText) -> Vec<String> {
 }
 
 /// `id (source, date, state); …`
-fn relatives(texts: &Texts, cards: &[Card]) -> Option<String> {
-    let relative = |card: &Card| {
-        let source = Some(inline(&card.note.source, SHORT_NAME_CHARS));
-        let facts = [source, day(&card.note), Some(state(texts, card.state))];
+fn relatives(texts: &Texts, summaries: &[NoteSummary]) -> Option<String> {
+    let relative = |summary: &NoteSummary| {
+        let source = Some(inline(&summary.note.source, SHORT_NAME_CHARS));
+        let facts = [
+            source,
+            day(&summary.note),
+            Some(state(texts, summary.state)),
+        ];
         format!(
             "{} ({})",
-            card.note.id,
+            summary.note.id,
             facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
         )
     };
-    (!cards.is_empty()).then(|| cards.iter().map(relative).collect::<Vec<_>>().join("; "))
+    (!summaries.is_empty()).then(|| {
+        summaries
+            .iter()
+            .map(relative)
+            .collect::<Vec<_>>()
+            .join("; ")
+    })
 }
 
-fn citation(texts: &Texts, card: &Card) -> String {
-    let (source, id) = (inline(&card.note.source, NAME_CHARS), card.note.id.as_str());
-    match day(&card.note) {
+fn citation(texts: &Texts, summary: &NoteSummary) -> String {
+    let (source, id) = (
+        inline(&summary.note.source, NAME_CHARS),
+        summary.note.id.as_str(),
+    );
+    match day(&summary.note) {
         Some(date) => tr!(texts, "citation", source = source, id = id, date = date),
         None => tr!(texts, "citation-undated", source = source, id = id),
     }
@@ -200,19 +216,19 @@ fn state(texts: &Texts, state: State) -> String {
 }
 
 fn text_json(texts: &Texts, found: &NoteText, page: &Page) -> Value {
-    let cards = |cards: &[Card]| cards.iter().map(card_json).collect::<Value>();
+    let summaries = |summaries: &[NoteSummary]| summaries.iter().map(card_json).collect::<Value>();
     json!({
         "fragments": page.parts,
         "whole": found.whole,
         "offset": page.start,
         "next_offset": page.next_offset(),
         "total_chars": page.total,
-        "earlier": cards(&found.earlier),
-        "later": cards(&found.later),
+        "earlier": summaries(&found.earlier),
+        "later": summaries(&found.later),
         "history_is_cut": found.history_is_cut,
-        "evidence": cards(&found.evidence),
+        "evidence": summaries(&found.evidence),
         "namesakes": found.namesakes,
         "quote": found.quote,
-        "citation": citation(texts, &found.card),
+        "citation": citation(texts, &found.summary),
     })
 }

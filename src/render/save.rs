@@ -69,10 +69,10 @@ pub fn saved(texts: &Texts, saved: &Saved) -> Reply {
 
 pub fn tracked(texts: &Texts, tracked: &Tracked) -> Reply {
     match tracked {
-        Tracked::Note(card, stage) => Reply {
-            text: own_label(texts, card, Detail::Full) + "\n" + &delivery_line(texts, stage),
+        Tracked::Note(summary, stage) => Reply {
+            text: own_label(texts, summary, Detail::Full) + "\n" + &delivery_line(texts, stage),
             json: merged(
-                card_json(card),
+                card_json(summary),
                 json!({ "delivery": delivery_json(texts, stage) }),
             ),
         },

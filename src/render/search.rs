@@ -13,7 +13,7 @@ use super::repeats::Repeats;
 use super::units::tenths_of_seconds;
 use crate::i18n::{Texts, tr};
 use crate::lightrag::Mode;
-use crate::memory::{Caveat, Findings, Miss, Search};
+use crate::memory::{Caveat, Findings, Search, ServerFailure};
 
 /// While passages are waiting for room, the graph gets one part in this many.
 const GRAPH_PARTS: usize = 10;
@@ -118,7 +118,7 @@ fn mode(search: &Search) -> &'static str {
 
 fn is_blank(findings: &Findings) -> bool {
     let graph = &findings.graph;
-    findings.picks.is_empty() && graph.entities.is_empty() && graph.relations.is_empty()
+    findings.excerpts.is_empty() && graph.entities.is_empty() && graph.relations.is_empty()
 }
 
 /// An outage is never reported as no match.
@@ -129,7 +129,7 @@ fn nothing_found(texts: &Texts, search: &Search) -> String {
             "search-incomplete",
             cause = miss_with_cure(texts, cause)
         )),
-        Caveat::FellBack { cause } if *cause != Miss::NoMatch => Some(tr!(
+        Caveat::FellBack { cause } if *cause != ServerFailure::NoMatch => Some(tr!(
             texts,
             "search-incomplete",
             cause = miss_with_cure(texts, cause)

@@ -164,7 +164,7 @@ impl Writer<'_> {
         )?;
         let note = &document.note;
         if note.forgotten {
-            self.bury(note)?;
+            self.put_tombstone(note)?;
         }
         let known = self.any_record(note.id)?;
         let is_settled = known

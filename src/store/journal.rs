@@ -81,7 +81,7 @@ impl Writer<'_> {
 
     /// Erases a note and queues both its tombstone and its deletion on the server.
     pub fn forget(&self, tombstone: &Note) -> Result<(), Error> {
-        if let Some(key) = self.bury(tombstone)? {
+        if let Some(key) = self.put_tombstone(tombstone)? {
             self.queue(key, Task::Send, Priority::Tombstone)?;
             self.queue(key, Task::Erase, Priority::Usual)?;
         }
@@ -102,7 +102,7 @@ impl Writer<'_> {
     }
 
     /// Puts the tombstone in the note's place. `None` if it was there already.
-    pub(super) fn bury(&self, tombstone: &Note) -> Result<Option<i64>, Error> {
+    pub(super) fn put_tombstone(&self, tombstone: &Note) -> Result<Option<i64>, Error> {
         let known = self.any_record(tombstone.id)?;
         if known.as_ref().is_some_and(|record| record.note.forgotten) {
             return Ok(None);

@@ -49,7 +49,7 @@ pub struct Store {
 
 /// Where a read goes in the queue.
 #[derive(Clone, Copy)]
-pub enum Turn {
+pub enum ReadPriority {
     InOrder,
     /// For the last step of work that has already waited.
     Next,
@@ -90,17 +90,17 @@ impl Store {
         self: &Arc<Self>,
         read: impl FnOnce(&Reader<'_>) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E> {
-        self.read_in(Turn::InOrder, read).await
+        self.read_in(ReadPriority::InOrder, read).await
     }
 
     pub async fn read_in<T: Send + 'static, E: From<Error> + Send + 'static>(
         self: &Arc<Self>,
-        turn: Turn,
+        turn: ReadPriority,
         read: impl FnOnce(&Reader<'_>) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E> {
         let turns = match turn {
-            Turn::InOrder => &self.reading,
-            Turn::Next => &self.reading_next,
+            ReadPriority::InOrder => &self.reading,
+            ReadPriority::Next => &self.reading_next,
         };
         self.off_thread(turns, move |store| {
             let idle = lock(&store.idle_readers).pop();

@@ -10,7 +10,7 @@ use super::GraphGap;
 use crate::lightrag::{self, Entity, Subgraph};
 use crate::memory::graph_lines::{Said, source_names};
 use crate::memory::view::View;
-use crate::memory::{EntityLine, Error, Memory, Miss, Server, State};
+use crate::memory::{EntityLine, Error, Memory, Server, ServerFailure, State};
 use crate::store;
 
 /// The most that LightRAG's label search returns.
@@ -45,7 +45,10 @@ impl<'a> Inquiry<'a> {
             .as_ref()
             .ok_or(GraphGap::NoServer)
             .and_then(|server| {
-                let stalled = server.graph_lane.is_stalled().then_some(Miss::Stalled);
+                let stalled = server
+                    .graph_lane
+                    .is_stalled()
+                    .then_some(ServerFailure::Stalled);
                 let trouble = server.lanes.known_trouble().naive.or(stalled);
                 trouble.map_or(Ok(server), |miss| Err(GraphGap::Missed(miss)))
             });
@@ -77,7 +80,7 @@ impl<'a> Inquiry<'a> {
             Ok(Ok(done)) => Ok(Ok(done)),
             Ok(Err(Halt::Gap(gap))) => Ok(Err(gap)),
             Ok(Err(Halt::Failed(error))) => Err(error),
-            Err(_) => Ok(Err(GraphGap::Missed(Miss::Late {
+            Err(_) => Ok(Err(GraphGap::Missed(ServerFailure::Late {
                 seconds: deadline.as_secs_f64(),
             }))),
         }

@@ -11,7 +11,7 @@ use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 
 use crate::lightrag;
-use crate::memory::Miss;
+use crate::memory::ServerFailure;
 
 const REQUESTS_IN_FLIGHT: usize = 4;
 
@@ -40,13 +40,13 @@ impl GraphLane {
         &self,
         request: impl Future<Output = Result<T, lightrag::Error>> + Send + 'static,
         overdue_at: impl FnOnce() -> Instant,
-    ) -> Result<T, Miss> {
+    ) -> Result<T, ServerFailure> {
         let place = self
             .places
             .clone()
             .acquire_owned()
             .await
-            .map_err(|_| Miss::Busy)?;
+            .map_err(|_| ServerFailure::Busy)?;
         let (overdue, overdue_at) = (self.overdue.clone(), overdue_at());
         let task = tokio::spawn(async move {
             let _place = place;
@@ -60,7 +60,7 @@ impl GraphLane {
             reply
         });
         task.await
-            .map_err(|_| Miss::Busy)?
-            .map_err(|error| Miss::Failed { error })
+            .map_err(|_| ServerFailure::Busy)?
+            .map_err(|error| ServerFailure::Failed { error })
     }
 }

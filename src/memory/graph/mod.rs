@@ -21,7 +21,7 @@ pub use reach::Link;
 
 use super::error::{ensure_count, ensure_length, ensure_not_blank};
 use super::view::View;
-use super::{Caveat, EntityLine, Error, Findings, Memory, Miss};
+use super::{Caveat, EntityLine, Error, Findings, Memory, ServerFailure};
 use crate::text;
 use lookup::Looked;
 
@@ -91,7 +91,7 @@ pub enum Resolution {
 #[derive(Clone, Debug)]
 pub enum GraphGap {
     NoServer,
-    Missed(Miss),
+    Missed(ServerFailure),
 }
 
 impl Memory {
@@ -190,7 +190,7 @@ impl View<'_> {
     fn mentions(&self, names: &[String]) -> Result<Findings, Error> {
         let mut findings = self.find_locally(&names.join("\n"), None)?;
         let names: Vec<Vec<String>> = names.iter().map(|name| names::word_stems(name)).collect();
-        findings.picks.retain(|pick| {
+        findings.excerpts.retain(|pick| {
             findings.notes.get(pick.candidate).is_some_and(|note| {
                 let passages = note.passages.get(pick.passages.clone()).unwrap_or_default();
                 let terms: HashSet<String> =

@@ -15,7 +15,7 @@ use tokio::time::Instant;
 pub use summary::Summary;
 
 use super::graph::{GraphGap, Inquiry};
-use super::standings::Moment;
+use super::validity::Moment;
 use super::view::View;
 use super::{Caveat, EntityLine, Error, Memory, State};
 use crate::lightrag::{Counts, Subgraph};

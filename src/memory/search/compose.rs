@@ -57,7 +57,7 @@ impl View<'_> {
         // The index can vouch for this only if it is whole, and it knows words outside the scope.
         if caveats.is_empty()
             && hits.unknown_share > MOSTLY_UNKNOWN
-            && !findings.picks.is_empty()
+            && !findings.excerpts.is_empty()
             && !self.memory.settings.scope.is_limited()
         {
             caveats.push(Caveat::WeakMatch);

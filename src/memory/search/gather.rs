@@ -11,7 +11,7 @@ use crate::memory::view::View;
 use crate::memory::{Error, State};
 use crate::note::{NoteId, Project};
 use crate::text::Query;
-use crate::text::rank::{self, Passage, Pick};
+use crate::text::rank::{self, Excerpt, Passage};
 
 /// Successors whose text is not held here are still named, up to this many.
 const TEXTLESS_NOTES: usize = 3;
@@ -112,16 +112,16 @@ impl View<'_> {
     ) -> Result<Findings, Error> {
         let (mut candidates, mut notes) = (Vec::new(), Vec::new());
         for (note, olds) in shown {
-            let card = self.card(&note.record)?;
+            let summary = self.summary(&note.record)?;
             let mut replaces: Vec<NoteId> = olds.iter().map(|old| old.record.note.id).collect();
             if replaces.is_empty() {
-                replaces.clone_from(&card.note.supersedes);
+                replaces.clone_from(&summary.note.supersedes);
             }
             let (mut candidate, from_start, to_end) = self.candidate(note);
             candidate.stands_for = olds.into_iter().map(|old| self.candidate(old).0).collect();
             candidates.push(candidate);
             notes.push(FoundNote {
-                card,
+                summary,
                 replaces,
                 passages: Vec::new(),
                 from_start,
@@ -129,27 +129,29 @@ impl View<'_> {
             });
         }
         let ranking = rank::rank(query, hits.weights.as_deref(), &candidates);
-        let mut picks = Vec::new();
+        let mut excerpts = Vec::new();
         for (candidate, (note, passages)) in notes.iter_mut().zip(ranking.passages).enumerate() {
             note.passages = passages;
-            if note.passages.is_empty() && !note.replaces.is_empty() && picks.len() < TEXTLESS_NOTES
+            if note.passages.is_empty()
+                && !note.replaces.is_empty()
+                && excerpts.len() < TEXTLESS_NOTES
             {
                 note.passages.push(Passage {
                     text: String::new(),
                     follows_previous: false,
                 });
-                let score = ranking.picks.first().map_or(1.0, |best| best.score);
-                picks.push(Pick {
+                let score = ranking.excerpts.first().map_or(1.0, |best| best.score);
+                excerpts.push(Excerpt {
                     candidate,
                     passages: 0..1,
                     score,
                 });
             }
         }
-        picks.extend(ranking.picks);
+        excerpts.extend(ranking.excerpts);
         Ok(Findings {
             notes,
-            picks,
+            excerpts,
             ..Findings::default()
         })
     }

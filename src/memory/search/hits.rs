@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use crate::memory::standings::Moment;
+use crate::memory::validity::Moment;
 use crate::memory::view::View;
 use crate::memory::{Error, State};
 use crate::note::{NoteId, Project};
@@ -84,7 +84,7 @@ impl View<'_> {
             return Ok(None);
         }
         let id = record.note.id;
-        let Some(successors) = self.standings()?.successors(id) else {
+        let Some(successors) = self.validity()?.successors(id) else {
             return Ok(Some(id));
         };
         Ok(successors.first().and_then(|successor| {

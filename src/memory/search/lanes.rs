@@ -10,7 +10,7 @@ use std::time::Duration;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
-use super::race::{KnownTrouble, Miss};
+use super::race::{KnownTrouble, ServerFailure};
 use crate::lightrag::{self, Client, Keywords, Mode, Retrieval, Retrieved};
 
 const REQUESTS_PER_LANE: usize = 3;
@@ -66,8 +66,8 @@ impl Lanes {
     pub fn admit(&self) -> (Option<SemaphorePermit<'_>>, KnownTrouble) {
         let (seat, mut known) = (self.seats.try_acquire().ok(), self.known_trouble());
         if seat.is_none() {
-            known.graph.get_or_insert(Miss::Busy);
-            known.naive.get_or_insert(Miss::Busy);
+            known.graph.get_or_insert(ServerFailure::Busy);
+            known.naive.get_or_insert(ServerFailure::Busy);
         }
         (seat, known)
     }
@@ -94,14 +94,14 @@ impl Lanes {
         retrieval: Retrieval,
         search_started: Instant,
         patient: bool,
-    ) -> Result<Retrieved, Miss> {
+    ) -> Result<Retrieved, ServerFailure> {
         let (lane, queue_for) = match retrieval.mode {
             Mode::Naive => (&self.naive, self.timeout),
             _ if patient => (&self.graph, self.timeout),
             _ => (&self.graph, self.deadline / 2),
         };
         let place = timeout(queue_for, lane.clone().acquire_owned()).await;
-        let place = place.ok().and_then(Result::ok).ok_or(Miss::Busy)?;
+        let place = place.ok().and_then(Result::ok).ok_or(ServerFailure::Busy)?;
         // Just ahead of the search's deadline, so that the next search already knows.
         let stalled_at = (search_started + self.deadline.mul_f32(0.98))
             .max(Instant::now() + self.deadline.mul_f32(0.45));
@@ -113,14 +113,14 @@ impl Lanes {
                 return reply;
             }
             if lanes.steady_delay().is_none() {
-                lanes.record(retrieval.mode, Some(Miss::Stalled));
+                lanes.record(retrieval.mode, Some(ServerFailure::Stalled));
             }
             reply.await
         });
         request
             .await
-            .map_err(|_| Miss::Busy)?
-            .map_err(|error| Miss::Failed { error })
+            .map_err(|_| ServerFailure::Busy)?
+            .map_err(|error| ServerFailure::Failed { error })
     }
 
     /// Times the smallest real search.
@@ -169,7 +169,7 @@ impl Lanes {
                 let costly = error.is_outage() && took > QUICK_FAILURE;
                 self.record(
                     retrieval.mode,
-                    costly.then(|| Miss::Failed {
+                    costly.then(|| ServerFailure::Failed {
                         error: error.clone(),
                     }),
                 );
@@ -178,7 +178,7 @@ impl Lanes {
         reply
     }
 
-    fn record(self: &Arc<Self>, mode: Mode, trouble: Option<Miss>) {
+    fn record(self: &Arc<Self>, mode: Mode, trouble: Option<ServerFailure>) {
         let mut health = self.health();
         if trouble.is_some() && !std::mem::replace(&mut health.probing, true) {
             tokio::spawn(self.clone().watch_for_recovery());

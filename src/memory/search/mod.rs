@@ -15,15 +15,15 @@ use serde::Serialize;
 use tokio::time::Instant;
 
 pub use lanes::Lanes;
-pub use race::Miss;
+pub use race::ServerFailure;
 
 use super::error::{ensure_count, ensure_length, ensure_not_blank};
 use super::view::View;
-use super::{Card, Error, GraphLines, Memory, Notice, Server};
+use super::{Error, GraphLines, Memory, NoteSummary, Notice, Server};
 use crate::lightrag::{Keywords, Mode, Retrieval, Retrieved};
 use crate::note::{NoteId, Project};
-use crate::store::{self, Turn};
-use crate::text::rank::{Passage, Pick};
+use crate::store::{self, ReadPriority};
+use crate::text::rank::{Excerpt, Passage};
 use crate::text::{self, Query};
 use hits::Hits;
 use race::{Plan, Raced};
@@ -62,19 +62,19 @@ pub struct Search {
     pub findings: Findings,
 }
 
-/// More than fits: the budgeter takes the picks in order.
+/// More than fits: the budgeter takes the excerpts in order.
 #[derive(Debug, Default)]
 pub struct Findings {
     pub notes: Vec<FoundNote>,
     /// Best first; `candidate` indexes `notes`.
-    pub picks: Vec<Pick>,
+    pub excerpts: Vec<Excerpt>,
     pub graph: GraphLines,
     pub notices: Vec<Notice>,
 }
 
 #[derive(Debug)]
 pub struct FoundNote {
-    pub card: Card,
+    pub summary: NoteSummary,
     /// Superseded notes that it stands in for, or else those that it supersedes.
     pub replaces: Vec<NoteId>,
     /// In reading order. One empty passage means that this machine does not hold the text.
@@ -91,11 +91,11 @@ pub struct FoundNote {
 pub enum Caveat {
     /// LightRAG answered in naive mode, so there is no graph.
     FellBack {
-        cause: Miss,
+        cause: ServerFailure,
     },
     /// Nothing came from LightRAG. An empty result is then no proof that nothing matches.
     NoServerResults {
-        cause: Miss,
+        cause: ServerFailure,
     },
     /// Only the local index was searched, and it does not hold all of the server's documents.
     PartialMirror {
@@ -136,10 +136,14 @@ impl Memory {
                 let (hits, raced) = self.race(server, &request, mode, started).await;
                 // One that is near its deadline must not queue behind newer searches.
                 let is_late = started.elapsed() >= self.settings.search_deadline / 2;
-                let turn = if is_late { Turn::Next } else { Turn::InOrder };
+                let turn = if is_late {
+                    ReadPriority::Next
+                } else {
+                    ReadPriority::InOrder
+                };
                 (turn, Some(Arc::new(hits)), raced)
             }
-            _ => (Turn::InOrder, None, Raced::default()),
+            _ => (ReadPriority::InOrder, None, Raced::default()),
         };
         let (answered, reply) = reply.unzip();
         let (reply, as_of) = (reply.map(Arc::new), request.as_of);

@@ -28,14 +28,14 @@ pub struct Plan {
 /// What earlier searches ran into, and nothing has cleared since.
 #[derive(Clone, Debug, Default)]
 pub struct KnownTrouble {
-    pub graph: Option<Miss>,
-    pub naive: Option<Miss>,
+    pub graph: Option<ServerFailure>,
+    pub naive: Option<ServerFailure>,
 }
 
 /// Why a request brought nothing.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "miss", rename_all = "snake_case")]
-pub enum Miss {
+pub enum ServerFailure {
     Failed {
         error: lightrag::Error,
     },
@@ -55,7 +55,7 @@ pub enum Miss {
 #[derive(Debug, PartialEq)]
 pub struct Raced<R> {
     pub reply: Option<(Mode, R)>,
-    pub miss: Option<Miss>,
+    pub miss: Option<ServerFailure>,
 }
 
 impl<R> Default for Raced<R> {
@@ -68,7 +68,7 @@ impl<R> Default for Raced<R> {
 }
 
 /// The local result is `None` only if it missed the deadline and LightRAG found something.
-pub async fn race<L, R, F: Future<Output = Result<R, Miss>>>(
+pub async fn race<L, R, F: Future<Output = Result<R, ServerFailure>>>(
     plan: &Plan,
     local: impl Future<Output = L>,
     local_has_results: impl Fn(&L) -> bool,
@@ -77,8 +77,8 @@ pub async fn race<L, R, F: Future<Output = Result<R, Miss>>>(
 ) -> (Option<L>, Raced<R>) {
     let mut local = pin!(local.fuse());
     let mut found: Option<L> = None;
-    let mut first: Option<Result<R, Miss>> = None;
-    let mut second: Option<Result<R, Miss>> = None;
+    let mut first: Option<Result<R, ServerFailure>> = None;
+    let mut second: Option<Result<R, ServerFailure>> = None;
     let is_naive = plan.mode == Mode::Naive;
     let (second_mode, known) = if is_naive {
         (Mode::Mix, &plan.known.naive)
@@ -110,8 +110,7 @@ pub async fn race<L, R, F: Future<Output = Result<R, Miss>>>(
     });
     let mut fallback = pin!(Fuse::terminated());
     let (mut fallback_started, mut late, mut overdue) = (false, false, false);
-    let useful =
-        |outcome: &Option<Result<R, Miss>>| matches!(outcome, Some(Ok(r)) if has_results(r));
+    let useful = |outcome: &Option<Result<R, ServerFailure>>| matches!(outcome, Some(Ok(r)) if has_results(r));
     loop {
         let wants_fallback = match &first {
             None => late && !is_naive,
@@ -141,7 +140,7 @@ pub async fn race<L, R, F: Future<Output = Result<R, Miss>>>(
         }
     }
 
-    let late = || Miss::Late {
+    let late = || ServerFailure::Late {
         seconds: plan.deadline.as_secs_f64(),
     };
     let answered = |mode, reply, miss| Raced {
@@ -155,14 +154,17 @@ pub async fn race<L, R, F: Future<Output = Result<R, Miss>>>(
     let raced = match (first, second) {
         (Some(Ok(reply)), _) if has_results(&reply) => answered(plan.mode, reply, None),
         (first, Some(Ok(reply))) if has_results(&reply) => {
-            let cause = first.map_or_else(late, |first| first.err().unwrap_or(Miss::NoMatch));
+            let cause =
+                first.map_or_else(late, |first| first.err().unwrap_or(ServerFailure::NoMatch));
             answered(second_mode, reply, Some(cause).filter(|_| !is_naive))
         }
         // The check of an empty naive reply showed it to be an outage.
         (Some(Ok(_)), Some(Err(miss))) if is_naive => missed(miss),
         (Some(Ok(_)), None) if is_naive && fallback_started => missed(late()),
         (Some(Ok(reply)), _) => answered(plan.mode, reply, None),
-        (Some(Err(Miss::Busy)), Some(Ok(reply))) => answered(second_mode, reply, Some(Miss::Busy)),
+        (Some(Err(ServerFailure::Busy)), Some(Ok(reply))) => {
+            answered(second_mode, reply, Some(ServerFailure::Busy))
+        }
         // An empty naive reply after a failed primary proves nothing.
         (Some(Err(miss)), _) | (None, Some(Err(miss))) => missed(miss),
         (None, _) => missed(late()),
@@ -170,11 +172,11 @@ pub async fn race<L, R, F: Future<Output = Result<R, Miss>>>(
     (found, raced)
 }
 
-fn is_about_credentials(miss: &Miss) -> bool {
+fn is_about_credentials(miss: &ServerFailure) -> bool {
     use lightrag::Error::{LoginRefused, Unauthorized};
     matches!(
         miss,
-        Miss::Failed {
+        ServerFailure::Failed {
             error: Unauthorized { .. } | LoginRefused
         }
     )
@@ -189,11 +191,11 @@ mod tests {
     use super::*;
 
     /// After how many milliseconds it answers, and with how many results.
-    type Answer = (u64, Result<usize, Miss>);
+    type Answer = (u64, Result<usize, ServerFailure>);
 
     const NEVER: u64 = 3_600_000;
-    const LATE: Miss = Miss::Late { seconds: 1.5 };
-    const FAILED: Miss = Miss::Failed {
+    const LATE: ServerFailure = ServerFailure::Late { seconds: 1.5 };
+    const FAILED: ServerFailure = ServerFailure::Failed {
         error: lightrag::Error::LlmOutage,
     };
 
@@ -216,8 +218,8 @@ mod tests {
 
     fn stalled(naive_too: bool) -> Plan {
         let known = KnownTrouble {
-            graph: Some(Miss::Stalled),
-            naive: naive_too.then_some(Miss::Stalled),
+            graph: Some(ServerFailure::Stalled),
+            naive: naive_too.then_some(ServerFailure::Stalled),
         };
         Plan { known, ..plan() }
     }
@@ -247,7 +249,7 @@ mod tests {
         ended: u64,
         asked: &[(Mode, u64)],
         reply: Option<(Mode, usize)>,
-        miss: Option<Miss>,
+        miss: Option<ServerFailure>,
     ) -> Seen {
         Seen {
             ended,
@@ -304,17 +306,17 @@ mod tests {
             plan(), (5, 0), (100, Ok(0)), (50, Ok(0)) => 150, &[(Mix, 0), (Naive, 100)], Some((Mix, 0)), None;
         naive_may_find_what_the_graph_did_not:
             plan(), (5, 0), (100, Ok(0)), (50, Ok(2))
-            => 150, &[(Mix, 0), (Naive, 100)], Some((Naive, 2)), Some(Miss::NoMatch);
+            => 150, &[(Mix, 0), (Naive, 100)], Some((Naive, 2)), Some(ServerFailure::NoMatch);
         refused_credentials_are_not_tried_twice:
-            plan(), (5, 1), (10, Err(Miss::Failed { error: lightrag::Error::LoginRefused })), (50, Ok(2))
-            => 10, &[(Mix, 0)], None, Some(Miss::Failed { error: lightrag::Error::LoginRefused });
+            plan(), (5, 1), (10, Err(ServerFailure::Failed { error: lightrag::Error::LoginRefused })), (50, Ok(2))
+            => 10, &[(Mix, 0)], None, Some(ServerFailure::Failed { error: lightrag::Error::LoginRefused });
         a_stalled_server_is_not_asked_when_there_are_local_results:
-            stalled(true), (5, 1), (100, Ok(3)), (50, Ok(2)) => 5, &[], None, Some(Miss::Stalled);
+            stalled(true), (5, 1), (100, Ok(3)), (50, Ok(2)) => 5, &[], None, Some(ServerFailure::Stalled);
         a_stalled_server_is_asked_when_there_is_nothing_else:
             stalled(true), (5, 0), (100, Ok(3)), (50, Ok(2)) => 105, &[(Mix, 5)], Some((Mix, 3)), None;
         a_stalled_graph_goes_straight_to_naive:
             stalled(false), (5, 1), (NEVER, Ok(3)), (50, Ok(2))
-            => 55, &[(Naive, 5)], Some((Naive, 2)), Some(Miss::Stalled);
+            => 55, &[(Naive, 5)], Some((Naive, 2)), Some(ServerFailure::Stalled);
         a_quick_empty_naive_is_no_match:
             Plan { mode: Naive, ..plan() }, (5, 0), (100, Err(FAILED)), (50, Ok(0))
             => 50, &[(Naive, 0)], Some((Naive, 0)), None;

@@ -37,7 +37,7 @@ pub fn neighbourhood(texts: &Texts, around: &Neighbourhood, budget: Budget) -> R
     let passages = mentions.notes.iter().map(|note| note.passages.len()).sum();
     let links = around.links.len();
     let free = room - Size::of(&text) - Size::of(&left_out(texts, around, links, links, passages));
-    let kept = if mentions.picks.is_empty() {
+    let kept = if mentions.excerpts.is_empty() {
         Size::default()
     } else {
         free.divided_by(PASSAGE_PARTS)

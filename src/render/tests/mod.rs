@@ -11,12 +11,12 @@ use super::Budget;
 use crate::i18n::{Language, Texts};
 use crate::lightrag::{self, Mode};
 use crate::memory::{
-    Card, Caveat, EntityLine, Findings, FoundNote, Miss, NoteText, Notice, Reading, RelationLine,
-    Said, Search, State,
+    Caveat, EntityLine, Findings, FoundNote, NoteSummary, NoteText, Notice, Reading, RelationLine,
+    Said, Search, ServerFailure, State,
 };
 use crate::note::{Kind, Note, NoteId, Project};
 use crate::store::{self, Backlog, Cause, OtherJournal, Trouble};
-use crate::text::rank::{Passage, Pick};
+use crate::text::rank::{Excerpt, Passage};
 
 static ENGLISH: LazyLock<Texts> = LazyLock::new(|| Texts::new(Language::English));
 static RUSSIAN: LazyLock<Texts> = LazyLock::new(|| Texts::new(Language::Russian));
@@ -30,8 +30,8 @@ fn id(number: usize) -> NoteId {
     NoteId::parse(&format!("k{number:09}")).unwrap()
 }
 
-fn card(number: usize, source: &str) -> Card {
-    Card {
+fn summary(number: usize, source: &str) -> NoteSummary {
+    NoteSummary {
         note: Note {
             date: "2026-12-07T18:15:02Z".parse().ok(),
             ..Note::bare(id(number), source)
@@ -46,28 +46,28 @@ fn card(number: usize, source: &str) -> Card {
 }
 
 /// With the longest label that a search can show.
-fn marked(mut card: Card) -> Card {
-    card.note.kind = Kind::Decision;
-    card.note.project = Project::new(&"проект".repeat(20));
-    card.note.supersedes = (100..132).map(id).collect();
-    card.conflicts_with = (200..205).map(id).collect();
-    Card {
+fn marked(mut summary: NoteSummary) -> NoteSummary {
+    summary.note.kind = Kind::Decision;
+    summary.note.project = Project::new(&"проект".repeat(20));
+    summary.note.supersedes = (100..132).map(id).collect();
+    summary.conflicts_with = (200..205).map(id).collect();
+    NoteSummary {
         under_review: true,
         in_conflict: true,
         other_project: true,
-        ..card
+        ..summary
     }
 }
 
 /// A note that is held whole.
-fn found(card: Card, passages: &[&str]) -> FoundNote {
+fn found(summary: NoteSummary, passages: &[&str]) -> FoundNote {
     let passage = |(at, text): (usize, &&str)| Passage {
         text: (*text).to_owned(),
         follows_previous: at > 0,
     };
     FoundNote {
-        replaces: card.note.supersedes.clone(),
-        card,
+        replaces: summary.note.supersedes.clone(),
+        summary,
         passages: passages.iter().enumerate().map(passage).collect(),
         from_start: true,
         to_end: true,
@@ -75,8 +75,8 @@ fn found(card: Card, passages: &[&str]) -> FoundNote {
 }
 
 /// Each pick is a note, its first passage and how many follow from there.
-fn searched(notes: Vec<FoundNote>, picks: &[(usize, usize, usize)]) -> Search {
-    let pick = |&(candidate, start, count)| Pick {
+fn searched(notes: Vec<FoundNote>, excerpts: &[(usize, usize, usize)]) -> Search {
+    let excerpt = |&(candidate, start, count)| Excerpt {
         candidate,
         passages: start..start + count,
         score: 1.0,
@@ -87,7 +87,7 @@ fn searched(notes: Vec<FoundNote>, picks: &[(usize, usize, usize)]) -> Search {
         caveats: Vec::new(),
         findings: Findings {
             notes,
-            picks: picks.iter().map(pick).collect(),
+            excerpts: excerpts.iter().map(excerpt).collect(),
             ..Findings::default()
         },
     }
@@ -120,9 +120,9 @@ fn relation(one: &str, other: &str, descriptions: &[&str]) -> RelationLine {
     }
 }
 
-fn note_text(card: Card, runs: &[&str]) -> NoteText {
+fn note_text(summary: NoteSummary, runs: &[&str]) -> NoteText {
     NoteText {
-        card,
+        summary,
         runs: runs.iter().map(|run| (*run).to_owned()).collect(),
         whole: runs.len() == 1,
         earlier: Vec::new(),
@@ -136,7 +136,7 @@ fn note_text(card: Card, runs: &[&str]) -> NoteText {
 
 fn reading(text: NoteText) -> Reading {
     Reading {
-        reference: text.card.note.id.to_string(),
+        reference: text.summary.note.id.to_string(),
         found: Some(text),
     }
 }
@@ -161,7 +161,7 @@ fn stuck(detail: &str) -> Backlog {
 
 /// Every caveat and notice at once, each with `words` from the server.
 fn in_every_trouble(mut search: Search, words: &str) -> Search {
-    let cause = Miss::Failed {
+    let cause = ServerFailure::Failed {
         error: lightrag::Error::Reported {
             detail: words.into(),
         },

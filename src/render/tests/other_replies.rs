@@ -19,7 +19,7 @@ fn the_first_line_of_a_save_holds_its_id_in_every_language() {
         (&RUSSIAN, true),
     ] {
         let outcome = Saved {
-            note: card(1, "id: other").note,
+            note: summary(1, "id: other").note,
             repeated,
             masked: vec!["private key"],
             similar: Some(id(2)),
@@ -47,11 +47,11 @@ fn the_first_line_of_a_save_holds_its_id_in_every_language() {
 
 #[test]
 fn a_reading_gives_exact_text_history_a_verdict_and_a_citation() {
-    let mut old = card(1, "billing");
+    let mut old = summary(1, "billing");
     (old.state, old.superseded_by, old.note.author) =
         (State::Superseded, vec![id(2)], Some("codex".into()));
     let mut note = note_text(old, &["# Plan\n```\n[a]\n```", "The end."]);
-    (note.quote, note.later) = (Some(Quote::Found), vec![card(2, "billing")]);
+    (note.quote, note.later) = (Some(Quote::Found), vec![summary(2, "billing")]);
     let asked = [
         reading(note),
         Reading {
@@ -88,8 +88,8 @@ The end.
 
 #[test]
 fn a_long_note_does_not_crowd_out_the_next_one() {
-    let long = reading(note_text(card(1, "long"), &[&"word ".repeat(5000)]));
-    let short = reading(note_text(card(2, "short"), &["All of it."]));
+    let long = reading(note_text(summary(1, "long"), &[&"word ".repeat(5000)]));
+    let short = reading(note_text(summary(2, "short"), &["All of it."]));
     let text = readings(&ENGLISH, &[long, short], 0, chars(2000)).text;
     assert!(
         text.contains("All of it.") && text.matches("word").count() > 300,
@@ -100,10 +100,10 @@ fn a_long_note_does_not_crowd_out_the_next_one() {
 #[test]
 fn an_answer_from_superseded_notes_opens_with_a_warning() {
     let sources = vec![
-        card(1, "new"),
-        Card {
+        summary(1, "new"),
+        NoteSummary {
             state: State::Superseded,
-            ..card(2, "old")
+            ..summary(2, "old")
         },
     ];
     let given = Answer::Given {
@@ -226,7 +226,7 @@ fn an_error_names_its_cause_its_cure_and_the_address_without_secrets() {
         scope: Scope::default(),
         read_only: false,
     };
-    let server = Some(Miss::Failed {
+    let server = Some(ServerFailure::Failed {
         error: unreachable_server(),
     });
     let reply = error(

@@ -71,14 +71,18 @@ fn any_budget(rng: &mut Rng) -> Budget {
     }
 }
 
-fn any_card(rng: &mut Rng, number: usize) -> Card {
-    let mut card = card(number, &format!("s{}", any_text(rng)));
-    card.note.author = Some(any_text(rng));
-    if rng.u8(..4) == 0 { marked(card) } else { card }
+fn any_card(rng: &mut Rng, number: usize) -> NoteSummary {
+    let mut summary = summary(number, &format!("s{}", any_text(rng)));
+    summary.note.author = Some(any_text(rng));
+    if rng.u8(..4) == 0 {
+        marked(summary)
+    } else {
+        summary
+    }
 }
 
 fn any_search(rng: &mut Rng) -> Search {
-    let (mut notes, mut picks) = (Vec::new(), Vec::new());
+    let (mut notes, mut excerpts) = (Vec::new(), Vec::new());
     for number in 0..rng.usize(1..8) {
         let passages: Vec<String> = (0..rng.usize(1..8))
             .map(|_| any_text(rng) + "w" + &any_text(rng))
@@ -94,11 +98,11 @@ fn any_search(rng: &mut Rng) -> Search {
         notes.push(note);
         for _ in 0..rng.usize(1..6) {
             let start = rng.usize(..passages.len());
-            picks.push((number, start, rng.usize(1..=passages.len() - start)));
+            excerpts.push((number, start, rng.usize(1..=passages.len() - start)));
         }
     }
-    rng.shuffle(&mut picks);
-    let mut result = searched(notes, &picks);
+    rng.shuffle(&mut excerpts);
+    let mut result = searched(notes, &excerpts);
     for _ in 0..rng.usize(0..4) {
         let [one, other, description] = [(); 3].map(|()| any_text(rng));
         result
@@ -273,7 +277,7 @@ fn several_readings_fit_and_none_goes_unmentioned() {
 #[test]
 fn an_answer_fits_with_true_labels() {
     for (mut rng, texts) in cases() {
-        let mut sources: Vec<Card> = (0..rng.usize(1..9))
+        let mut sources: Vec<NoteSummary> = (0..rng.usize(1..9))
             .map(|n| any_card(&mut rng, n))
             .collect();
         sources[0].state = rng.choice([State::Current, State::Superseded]).unwrap();
@@ -303,7 +307,7 @@ fn a_listing_fits_with_one_line_a_note() {
     };
     for (mut rng, texts) in cases() {
         let any = |number| ListedNote {
-            card: any_card(&mut rng, number),
+            summary: any_card(&mut rng, number),
             opening: any_text(&mut rng),
             delivery: Some(Delivery::Queued {
                 trouble: stuck(&any_text(&mut rng)).trouble,

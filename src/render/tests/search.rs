@@ -19,8 +19,8 @@ fn notes_come_first_in_reading_order_then_the_graph() {
         "Bye.",
     ];
     let notes = vec![
-        found(card(1, "note"), &["Whole."]),
-        found(card(2, "billing-store"), &passages),
+        found(summary(1, "note"), &["Whole."]),
+        found(summary(2, "billing-store"), &passages),
     ];
     let mut result = searched(notes, &[(1, 3, 1), (0, 0, 1), (1, 1, 1)]);
     let error = lightrag::Error::Timeout {
@@ -29,7 +29,7 @@ fn notes_come_first_in_reading_order_then_the_graph() {
     };
     result.mode = Some(Mode::Naive);
     result.caveats = vec![Caveat::FellBack {
-        cause: Miss::Failed { error },
+        cause: ServerFailure::Failed { error },
     }];
     result.findings.graph.entities = vec![entity("Billing", &["Sends invoices."])];
     result.findings.graph.relations =
@@ -69,9 +69,9 @@ Whole.
 
 #[test]
 fn a_label_carries_the_marks_that_apply() {
-    let mut decision = marked(card(1, "plan"));
+    let mut decision = marked(summary(1, "plan"));
     decision.note.project = Project::new("shop");
-    let mut retraction = card(2, "undo");
+    let mut retraction = summary(2, "undo");
     (retraction.note.status, retraction.note.supersedes) = (Some(Status::Retracted), vec![id(9)]);
     retraction.state = State::Scheduled;
     let notes = vec![found(decision, &["One."]), found(retraction, &[""])];
@@ -89,7 +89,7 @@ One.
 #[test]
 fn a_pick_that_does_not_fit_is_skipped_and_counted() {
     let long = "long ".repeat(100);
-    let notes = vec![found(card(1, "a"), &["Best. ", &long, "Small."])];
+    let notes = vec![found(summary(1, "a"), &["Best. ", &long, "Small."])];
     let text = english(&searched(notes, &[(0, 0, 1), (0, 1, 1), (0, 2, 1)]), 500);
     assert!(
         text.ends_with("Best.\n…\nSmall.\n[left out: 1 passage]"),
@@ -100,7 +100,10 @@ fn a_pick_that_does_not_fit_is_skipped_and_counted() {
 #[test]
 fn a_reply_that_fits_exactly_is_whole() {
     let body = "word ".repeat(100) + "end.";
-    let result = searched(vec![found(card(1, "a"), &["Start. ", &body])], &[(0, 0, 2)]);
+    let result = searched(
+        vec![found(summary(1, "a"), &["Start. ", &body])],
+        &[(0, 0, 2)],
+    );
     let whole = english(&result, 10_000);
     let length = whole.chars().count();
     assert_eq!(english(&result, length + 1), whole);
@@ -111,8 +114,8 @@ fn a_reply_that_fits_exactly_is_whole() {
 fn the_best_passage_is_cut_rather_than_passed_over() {
     let long = "слово ".repeat(1000);
     let notes = vec![
-        found(card(1, "a"), &[&long]),
-        found(card(2, "b"), &["Barely relevant."]),
+        found(summary(1, "a"), &[&long]),
+        found(summary(2, "b"), &["Barely relevant."]),
     ];
     let reply = search(
         &ENGLISH,
@@ -127,7 +130,10 @@ fn the_best_passage_is_cut_rather_than_passed_over() {
 #[test]
 fn evidence_gets_into_the_smallest_reply_in_every_trouble() {
     let evidence = "Биллинг хранит счета в PostgreSQL.";
-    let notes = vec![found(marked(card(1, &"источник".repeat(60))), &[evidence])];
+    let notes = vec![found(
+        marked(summary(1, &"источник".repeat(60))),
+        &[evidence],
+    )];
     let mut result = in_every_trouble(searched(notes, &[(0, 0, 1)]), &"сбой ".repeat(100));
     result.findings.graph.entities = vec![entity("Биллинг", &[&"Длинное описание ".repeat(20)])];
     for texts in [&ENGLISH, &RUSSIAN] {
@@ -146,7 +152,7 @@ fn the_graph_keeps_a_small_share_and_returns_what_it_does_not_use() {
         .map(|n| format!("Passage number {n} is here.\n"))
         .collect();
     let notes = vec![found(
-        card(1, "a"),
+        summary(1, "a"),
         &lines.iter().map(String::as_str).collect::<Vec<_>>(),
     )];
     let mut result = searched(notes, &(0..200).map(|at| (0, at, 1)).collect::<Vec<_>>());
@@ -167,7 +173,7 @@ fn the_graph_keeps_a_small_share_and_returns_what_it_does_not_use() {
 #[test]
 fn the_graph_repeats_neither_a_passage_nor_itself() {
     let notes = vec![found(
-        card(1, "a"),
+        summary(1, "a"),
         &["Billing uses PostgreSQL for invoices. ", "账单使用数据库。"],
     )];
     let mut result = searched(notes, &[(0, 0, 2)]);
@@ -199,7 +205,7 @@ fn room_that_the_graph_returns_is_not_spent_on_what_it_says() {
         format!("As noted, {fact}\n"),
         "Lee runs the payroll service.",
     );
-    let notes = vec![found(card(1, "a"), &[&filler, &first, last])];
+    let notes = vec![found(summary(1, "a"), &[&filler, &first, last])];
     let mut result = searched(notes, &[(0, 0, 1), (0, 1, 1), (0, 2, 1)]);
     result.findings.graph.entities = vec![entity("Kim", &[fact])];
     let text = english(&result, 4000);
@@ -217,7 +223,7 @@ fn an_outage_does_not_read_as_no_match() {
 
     result.mode = None;
     result.caveats = vec![Caveat::NoServerResults {
-        cause: Miss::Failed {
+        cause: ServerFailure::Failed {
             error: unreachable_server(),
         },
     }];

@@ -2,9 +2,9 @@
 //! [`rank`] says which of their passages to show, fusing word matching with LightRAG's order.
 
 mod blocks;
+mod excerpts;
 mod matcher;
 mod outline;
-mod picks;
 mod score;
 #[cfg(test)]
 mod tests;
@@ -27,22 +27,22 @@ pub fn rank(query: &Query, weights: Option<&[f32]>, candidates: &[Candidate]) ->
         .map(|candidate| Outline::new(candidate, &mut matcher))
         .collect();
     let scorer = Scorer::new(query, weights, &outlines);
-    let mut notes: Vec<picks::Scored> = Vec::new();
+    let mut notes: Vec<excerpts::Scored> = Vec::new();
     for (candidate, outline) in candidates.iter().zip(&outlines) {
-        let mut note = picks::Scored::new(candidate, outline, &scorer);
+        let mut note = excerpts::Scored::new(candidate, outline, &scorer);
         for replaced in &candidate.stands_for {
             let outline = Outline::new(replaced, &mut matcher);
-            note.stand_for(&picks::Scored::new(replaced, &outline, &scorer));
+            note.stand_for(&excerpts::Scored::new(replaced, &outline, &scorer));
         }
         notes.push(note);
     }
-    let picks = picks::choose(notes, &scorer);
+    let excerpts = excerpts::choose(notes, &scorer);
     Ranking {
         passages: outlines
             .into_iter()
             .map(|outline| outline.passages)
             .collect(),
-        picks,
+        excerpts,
     }
 }
 
@@ -76,7 +76,7 @@ pub struct Ranking {
     /// For each candidate, in reading order.
     pub passages: Vec<Vec<Passage>>,
     /// In the order in which to spend the budget. They may overlap, and end where relevance does.
-    pub picks: Vec<Pick>,
+    pub excerpts: Vec<Excerpt>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -88,7 +88,7 @@ pub struct Passage {
 
 /// Passages to show together or not at all.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Pick {
+pub struct Excerpt {
     pub candidate: usize,
     pub passages: Range<usize>,
     pub score: f32,

@@ -25,14 +25,14 @@ fn filler() -> String {
 /// The text of each pick.
 fn picked(query: &str, candidates: &[Candidate]) -> Vec<String> {
     let ranking = rank(&Query::new(query, &[]), None, candidates);
-    let text = |pick: &Pick| {
-        let passages = &ranking.passages[pick.candidate][pick.passages.clone()];
+    let text = |excerpt: &Excerpt| {
+        let passages = &ranking.passages[excerpt.candidate][excerpt.passages.clone()];
         passages
             .iter()
             .map(|passage| passage.text.as_str())
             .collect()
     };
-    ranking.picks.iter().map(text).collect()
+    ranking.excerpts.iter().map(text).collect()
 }
 
 #[test]
@@ -64,8 +64,8 @@ fn a_passage_brings_its_question_heading_and_table_head() {
 #[test]
 fn code_comes_intact_before_it_comes_in_part() {
     let code = "```sh\ncd infra\n\nmake rollback\n```\n";
-    let picks = picked("rollback", &[note(&format!("{}{code}", filler()), None)]);
-    assert_eq!(picks[..2], [code, "make rollback\n"]);
+    let excerpts = picked("rollback", &[note(&format!("{}{code}", filler()), None)]);
+    assert_eq!(excerpts[..2], [code, "make rollback\n"]);
 }
 
 #[test]
@@ -101,9 +101,9 @@ fn a_successor_takes_the_place_of_the_note_it_replaced() {
         stands_for: vec![note("The queue is RabbitMQ.", None)],
         ..note("We moved to NATS.", None)
     };
-    let picks = picked("RabbitMQ queue", &[note("A long queue.", None), successor]);
-    assert_eq!(picks[0], "We moved to NATS.");
-    assert!(!picks.concat().contains("RabbitMQ"));
+    let excerpts = picked("RabbitMQ queue", &[note("A long queue.", None), successor]);
+    assert_eq!(excerpts[0], "We moved to NATS.");
+    assert!(!excerpts.concat().contains("RabbitMQ"));
 }
 
 #[test]
@@ -145,12 +145,12 @@ fn picks_are_in_order_and_never_cross_a_gap() {
         );
         assert!(
             ranking
-                .picks
+                .excerpts
                 .is_sorted_by(|one, next| one.score >= next.score)
         );
-        for pick in ranking.picks {
+        for excerpt in ranking.excerpts {
             assert!(
-                passages[pick.passages][1..]
+                passages[excerpt.passages][1..]
                     .iter()
                     .all(|passage| passage.follows_previous)
             );

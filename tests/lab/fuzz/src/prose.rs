@@ -54,8 +54,8 @@ pub fn queries(input: &str) {
     let ranking = rank(&query, None, &[candidate]);
     let shown: String = ranking.passages[0].iter().map(|p| &*p.text).collect();
     assert_eq!(shown, text);
-    for pick in ranking.picks {
-        assert!(pick.score.is_finite() && pick.passages.end <= ranking.passages[0].len());
+    for excerpt in ranking.excerpts {
+        assert!(excerpt.score.is_finite() && excerpt.passages.end <= ranking.passages[0].len());
     }
 }
 

@@ -14,7 +14,7 @@ use crate::note::{Kind, Note, NoteId};
 use crate::store::{self, Reader};
 
 #[derive(Default)]
-pub struct Standings {
+pub struct Validity {
     /// The notes that it was built from.
     linked: HashSet<NoteId>,
     forgotten: HashSet<NoteId>,
@@ -41,18 +41,18 @@ impl Moment {
     }
 }
 
-impl Standings {
+impl Validity {
     /// `notes` are those with links, and the tombstones.
     pub fn new(notes: &[Note], moment: Moment) -> Self {
-        let mut standings = Self {
+        let mut validity = Self {
             linked: notes.iter().map(|note| note.id).collect(),
             forgotten: notes.iter().filter(|n| n.forgotten).map(|n| n.id).collect(),
             ..Self::default()
         };
         let in_effect: Vec<&Note> = notes.iter().filter(|n| moment.has_reached(n)).collect();
-        standings.follow_chains(&in_effect);
-        standings.spread_doubt(&in_effect);
-        standings
+        validity.follow_chains(&in_effect);
+        validity.spread_doubt(&in_effect);
+        validity
     }
 
     /// Whether the note, read from a name, has something to add.
@@ -171,21 +171,21 @@ fn succession_graph(notes: &[&Note]) -> DiGraph<NoteId, ()> {
     graph
 }
 
-/// The present standings, kept until a link is added or a scheduled note takes effect.
+/// The present validity, kept until a link is added or a scheduled note takes effect.
 #[derive(Default)]
-pub struct StandingsCache(Mutex<Option<Cached>>);
+pub struct ValidityCache(Mutex<Option<Cached>>);
 
 struct Cached {
     revision: i64,
     /// The dates of scheduled notes, and how many of them had come.
     schedule: (Vec<DateTime<Utc>>, usize),
-    standings: Arc<Standings>,
+    validity: Arc<Validity>,
 }
 
-impl StandingsCache {
-    pub fn at(&self, reader: &Reader<'_>, moment: Moment) -> Result<Arc<Standings>, store::Error> {
+impl ValidityCache {
+    pub fn at(&self, reader: &Reader<'_>, moment: Moment) -> Result<Arc<Validity>, store::Error> {
         let Moment::Now(now) = moment else {
-            return Ok(Arc::new(Standings::new(&reader.linked_notes()?, moment)));
+            return Ok(Arc::new(Validity::new(&reader.linked_notes()?, moment)));
         };
         let revision = reader.links_revision()?;
         let come = |dates: &[DateTime<Utc>]| dates.iter().filter(|date| **date <= now).count();
@@ -194,7 +194,7 @@ impl StandingsCache {
             && cached.revision == revision
             && come(&cached.schedule.0) == cached.schedule.1
         {
-            return Ok(cached.standings.clone());
+            return Ok(cached.validity.clone());
         }
         let notes = reader.linked_notes()?;
         let dates: Vec<_> = notes
@@ -203,13 +203,13 @@ impl StandingsCache {
             .filter_map(|n| n.date)
             .collect();
         let passed = come(&dates);
-        let standings = Arc::new(Standings::new(&notes, moment));
+        let validity = Arc::new(Validity::new(&notes, moment));
         *slot = Some(Cached {
             revision,
             schedule: (dates, passed),
-            standings: standings.clone(),
+            validity: validity.clone(),
         });
-        Ok(standings)
+        Ok(validity)
     }
 }
 
@@ -277,19 +277,19 @@ mod tests {
         #[test]
         fn chains_forks_and_cycles_agree_with_a_slow_model(notes in any_notes(), at in 0..4i64) {
             let moment = Moment::AsOf(DateTime::from_timestamp(at, 0).unwrap());
-            let standings = Standings::new(&notes, moment);
+            let validity = Validity::new(&notes, moment);
             let reach = |id| onward(&notes, moment, id);
             let stands = |id| reach(id).iter().all(|later| reach(*later).contains(&id));
             let ends = |id| notes.iter().filter(move |n| reach(id).contains(&n.id) && stands(n.id) && !n.forgotten);
             for note in &notes {
                 let expected = (!stands(note.id)).then(|| ends(note.id).map(|n| n.id).collect::<BTreeSet<_>>());
-                let actual = standings.successors(note.id).map(|ids| ids.iter().copied().collect());
+                let actual = validity.successors(note.id).map(|ids| ids.iter().copied().collect());
                 prop_assert_eq!(actual, expected);
                 let in_conflict = notes.iter().any(|root| {
                     let sides: Vec<_> = ends(root.id).filter(|n| !n.is_retraction()).collect();
                     sides.len() > 1 && sides.contains(&note)
                 });
-                prop_assert_eq!(standings.rivals(note.id).count() > 0, in_conflict);
+                prop_assert_eq!(validity.rivals(note.id).count() > 0, in_conflict);
             }
         }
 
@@ -297,7 +297,7 @@ mod tests {
         fn the_order_of_arrival_does_not_matter(
             (notes, shuffled) in any_notes().prop_flat_map(|notes| (Just(notes.clone()), Just(notes).prop_shuffle()))
         ) {
-            let (first, second) = (Standings::new(&notes, now()), Standings::new(&shuffled, now()));
+            let (first, second) = (Validity::new(&notes, now()), Validity::new(&shuffled, now()));
             prop_assert_eq!(first.superseded, second.superseded);
             prop_assert_eq!(first.conflicts, second.conflicts);
         }
@@ -307,7 +307,7 @@ mod tests {
     fn a_long_chain_ends_in_its_last_note() {
         let notes: Vec<Note> = (1..=10_000).map(|n| note(n, &[n - 1])).collect();
         assert_eq!(
-            Standings::new(&notes, now()).successors(id(0)),
+            Validity::new(&notes, now()).successors(id(0)),
             Some(&[id(10_000)][..])
         );
     }
@@ -319,7 +319,7 @@ mod tests {
             ..note(1, &[0])
         };
         assert!(
-            Standings::new(std::slice::from_ref(&later), now())
+            Validity::new(std::slice::from_ref(&later), now())
                 .successors(id(0))
                 .is_some()
         );
@@ -328,7 +328,7 @@ mod tests {
             ..later
         };
         assert!(
-            Standings::new(&[scheduled], now())
+            Validity::new(&[scheduled], now())
                 .successors(id(0))
                 .is_none()
         );
@@ -349,7 +349,7 @@ mod tests {
             resting(5, Kind::Decision, 4),
         ];
         assert_eq!(
-            Standings::new(&notes, now()).under_review,
+            Validity::new(&notes, now()).under_review,
             HashSet::from([id(2), id(3)])
         );
     }

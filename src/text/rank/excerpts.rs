@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::outline::{Outline, Paragraph};
 use super::score::{Scorer, worth};
-use super::{Candidate, Pick};
+use super::{Candidate, Excerpt};
 
 /// A note of at most this many characters is shown whole: the reason for a decision is rarely in
 /// the sentence that matched.
@@ -181,8 +181,8 @@ impl<'a> Scored<'a> {
     }
 }
 
-/// The picks of all `notes`, best first.
-pub fn choose(mut notes: Vec<Scored>, scorer: &Scorer) -> Vec<Pick> {
+/// The excerpts of all `notes`, best first.
+pub fn choose(mut notes: Vec<Scored>, scorer: &Scorer) -> Vec<Excerpt> {
     let best = notes.iter().map(Scored::best).fold(0.0, f32::max);
     for note in &mut notes {
         if let Some(share) = note
@@ -211,19 +211,19 @@ pub fn choose(mut notes: Vec<Scored>, scorer: &Scorer) -> Vec<Pick> {
     }
     relevant.sort_by(|one, other| other.0.total_cmp(&one.0));
     let mut shown = HashSet::new();
-    let mut picks = Vec::new();
+    let mut excerpts = Vec::new();
     for (score, candidate, note, at, paragraph) in relevant.into_iter().take(MOST_PARAGRAPHS) {
         let text = note.outline.text(paragraph).map(str::trim);
         if paragraph.length < LONG_ENOUGH_TO_REPEAT || shown.insert(text.collect::<Vec<_>>()) {
             let ranges = note
-                .ranges(at, paragraph, picks.is_empty(), scorer)
+                .ranges(at, paragraph, excerpts.is_empty(), scorer)
                 .into_iter();
-            picks.extend(ranges.map(|passages| Pick {
+            excerpts.extend(ranges.map(|passages| Excerpt {
                 candidate,
                 passages,
                 score,
             }));
         }
     }
-    picks
+    excerpts
 }
