@@ -91,12 +91,6 @@ impl Connection {
     }
 
     fn builder(&self) -> reqwest::ClientBuilder {
-        // This fails only when a provider is installed already.
-        #[expect(
-            deprecated,
-            reason = "ring has no post-quantum key exchange, but is small and quick to build"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let builder = reqwest::Client::builder()
             .user_agent(concat!(
                 env!("CARGO_PKG_NAME"),

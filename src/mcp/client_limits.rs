@@ -1,5 +1,5 @@
 //! Clients that cut a long reply before the model sees it. A cut is blind: it can drop the best
-//! passage, or join one note's text to another's label. `tests/lab/clients` checks this table.
+//! passage, or join one note's text to another's label. `tests/lab/clients/run` checks this table.
 
 use super::Caller;
 use crate::config::{Config, Origin};

@@ -145,13 +145,13 @@ mod live {
     use crate::support::lab::Lab;
 
     #[test]
-    #[ignore = "needs a real LightRAG: tests/lab/live"]
+    #[ignore = "needs a real LightRAG: tests/lab/server/live"]
     fn a_real_server_keeps_and_removes_documents_across_a_kill() {
         super::keeps_and_removes_documents_across_a_kill(&Lab::start());
     }
 
     #[test]
-    #[ignore = "needs a real LightRAG: tests/lab/live postgres"]
+    #[ignore = "needs a real LightRAG: tests/lab/server/live postgres"]
     fn postgres_keeps_and_removes_documents_across_a_kill() {
         super::keeps_and_removes_documents_across_a_kill(&Lab::start_version("postgres", &[]));
     }

@@ -1,4 +1,4 @@
-//! `setup` on the clients' files. `tests/lab/clients` has the real clients read the result.
+//! `setup` on the clients' files. `tests/lab/clients/run` has the real clients read the result.
 
 use std::fs;
 use std::path::PathBuf;

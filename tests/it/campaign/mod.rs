@@ -48,7 +48,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// With what `tests/lab/campaign` was given in place of its own figures.
+    /// With what `tests/lab/campaign/run` was given in place of its own figures.
     pub fn or_as_asked(self) -> Self {
         let asked = |name: &str| {
             let value = std::env::var(format!("CAMPAIGN_{name}")).ok()?;
@@ -169,7 +169,7 @@ fn a_quick_seed_keeps_every_promise() {
 }
 
 #[test]
-#[ignore = "takes minutes; run it with tests/lab/campaign"]
+#[ignore = "takes minutes; run it with tests/lab/campaign/run"]
 fn the_long_run_keeps_every_promise() {
     let asked = std::env::var("LAB_VERSION").unwrap_or_else(|_| "1.5.7".to_owned());
     let version = Version::ALL.into_iter().find(|v| v.as_str() == asked);

@@ -6,7 +6,7 @@ use crate::campaign::{Plan, run};
 use crate::support::lab::Lab;
 
 #[test]
-#[ignore = "needs a real LightRAG; run it with tests/lab/campaign real"]
+#[ignore = "needs a real LightRAG; run it with tests/lab/campaign/run real"]
 fn a_short_run_keeps_every_promise() {
     let plan = Plan {
         seed: 1,

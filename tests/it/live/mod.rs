@@ -1,4 +1,4 @@
-//! Tests that start a real LightRAG. `tests/lab/live` runs them.
+//! Tests that start a real LightRAG. `tests/lab/server/live` runs them.
 
 mod campaign;
 mod graph;

@@ -9,7 +9,7 @@ use crate::support::sandbox::Sandbox;
 use crate::support::server::Server;
 
 #[test]
-#[ignore = "needs LightRAG on PostgreSQL: tests/lab/live postgres"]
+#[ignore = "needs LightRAG on PostgreSQL: tests/lab/server/live postgres"]
 fn three_gateways_save_supersede_and_forget_at_once_and_agree() {
     let lab = Lab::start_version("postgres", &[]);
     let machines = ["Amber", "Birch", "Cedar"].map(|team| (team, Sandbox::on(&lab)));

@@ -12,7 +12,7 @@ use crate::support::wait::eventually;
 macro_rules! on_a_real_server {
     ($scenario:ident) => {
         #[test]
-        #[ignore = "needs a real LightRAG: tests/lab/live"]
+        #[ignore = "needs a real LightRAG: tests/lab/server/live"]
         fn $scenario() {
             scenarios::$scenario(&Lab::start());
         }
@@ -22,7 +22,7 @@ macro_rules! on_a_real_server {
 for_each_scenario!(on_a_real_server);
 
 #[test]
-#[ignore = "needs a real LightRAG: tests/lab/live"]
+#[ignore = "needs a real LightRAG: tests/lab/server/live"]
 fn a_gateway_killed_between_sending_and_recording_doubles_nothing() {
     let lab = Lab::start_with(&[("LIGHTRAG_API_KEY", "lab-key")]);
     let machine = Sandbox::on(&lab).env("LIGHTRAG_API_KEY", "lab-key");
@@ -56,7 +56,7 @@ fn a_gateway_killed_between_sending_and_recording_doubles_nothing() {
 }
 
 #[test]
-#[ignore = "needs a real LightRAG: tests/lab/live"]
+#[ignore = "needs a real LightRAG: tests/lab/server/live"]
 fn a_dead_embedder_is_never_no_match_and_a_later_save_is_never_answered_from_the_cache() {
     let lab = Lab::start();
     lab.plant("queue.md", "The Order Queue runs on Kafka.");

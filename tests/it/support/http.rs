@@ -27,10 +27,6 @@ impl Response {
 pub static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
 
 static CLIENT: LazyLock<Client> = LazyLock::new(|| {
-    #[expect(deprecated, reason = "reqwest demands a provider even for plain HTTP")]
-    rustls::crypto::ring::default_provider()
-        .install_default()
-        .ok();
     let builder = Client::builder().no_proxy().tls_certs_only([]);
     builder
         .pool_max_idle_per_host(0)

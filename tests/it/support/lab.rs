@@ -1,4 +1,4 @@
-//! A real LightRAG of the test's own, started through `tests/lab/lab`. For `#[ignore]`d tests.
+//! A real LightRAG of the test's own, started through `tests/lab/server/lab`. For `#[ignore]`d tests.
 
 use std::process::{Command, Stdio};
 
@@ -9,7 +9,7 @@ use super::port::Port;
 use super::server::{Document, Server};
 use super::wait::eventually;
 
-const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/lab/lab");
+const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/lab/server/lab");
 
 pub struct Lab {
     /// `1.5.7`, `1.5.4`, `1.4.16` or `postgres`.

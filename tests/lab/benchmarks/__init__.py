@@ -1,1 +1,1 @@
-"""The benchmarks behind `tests/lab/bench`. Each drives the real binary through MCP or the command line."""
+"""The benchmarks behind `tests/lab/benchmarks/run`. Each drives the real binary through MCP or the command line."""

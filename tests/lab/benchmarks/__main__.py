@@ -90,7 +90,7 @@ def parse_options() -> argparse.Namespace:
 
 
 def build() -> Path:
-    command = ["cargo", "build", "--release", "--locked", "--message-format=json-render-diagnostics"]
+    command = ["cargo", "build", "--profile=dist", "--locked", "--message-format=json-render-diagnostics"]
     built = subprocess.run(command, cwd=PROJECT, stdout=subprocess.PIPE, text=True)
     if built.returncode:
         sys.exit("bench: the build failed")

@@ -18,7 +18,7 @@ from gateway import http
 
 from .figures import require
 
-LAB = Path(__file__).resolve().parents[1] / "lab"
+LAB = Path(__file__).resolve().parents[1] / "server/lab"
 LAB_HOME = Path(os.environ["LAB_HOME"])
 FILLED_BASE = LAB_HOME / "filled-base"
 

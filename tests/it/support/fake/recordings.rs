@@ -1,4 +1,4 @@
-//! The replies that `tests/lab/record.py` took from real servers.
+//! The replies that `tests/lab/server/record.py` took from real servers.
 
 use std::collections::HashMap;
 use std::fs;

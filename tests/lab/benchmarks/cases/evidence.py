@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, redirect_stdout
 
-from recall import measure, rows
+from ..recall import measure, rows
 
 from .. import chart
 from ..bench import Bench

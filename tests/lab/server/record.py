@@ -1,6 +1,6 @@
 """Records how real LightRAG servers answer, into tests/fixtures/lightrag/VERSION/.
 
-    python3 tests/lab/record.py VERSION PORT      (wipes the lab on PORT, before and after)
+    python3 tests/lab/server/record.py VERSION PORT      (wipes the lab on PORT, before and after)
 
 Each exchange is one file, NAME.json: `request`, `status`, `headers`, `body`. scenario.json lists
 them in order with the faults between them; tests/it/fake_contract.rs replays that on the fake.
@@ -33,7 +33,7 @@ class Recorder:
     def __init__(self, version: str, port: int) -> None:
         self.version, self.port = version, port
         self.url = f"http://127.0.0.1:{port}"
-        self.folder = HERE.parent / "fixtures" / "lightrag" / version
+        self.folder = HERE.parents[1] / "fixtures" / "lightrag" / version
         self.steps: list[dict[str, Any]] = []
         self.credentials: dict[str, str] = {}
 

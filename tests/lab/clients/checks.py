@@ -1,4 +1,4 @@
-"""The checks behind `tests/lab/clients`, which starts this with no network but loopback."""
+"""The checks behind `tests/lab/clients/run`, which starts this with no network but loopback."""
 
 import asyncio
 import contextlib
