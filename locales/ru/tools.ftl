@@ -77,6 +77,10 @@ server-bug = Вызов не завершён из-за ошибки в само
 http-bad-host = Сервер не отвечает на запросы с таким Host. Чтобы разрешить это имя, добавьте его в LIGHTRAG_MCP_ALLOWED_HOSTS.
 http-bad-origin = Сервер не принимает запросы с таким Origin. Чтобы разрешить его, добавьте его в LIGHTRAG_MCP_ALLOWED_ORIGINS.
 http-bad-token = Токен не указан или неверен. Передайте значение LIGHTRAG_MCP_TOKEN этого сервера в заголовке «Authorization: Bearer ТОКЕН».
-http-too-large = Запрос превышает предел в { $limit } МиБ.
 http-too-slow = Тело запроса не пришло за { $seconds } с.
 http-busy = Достигнут предел одновременных запросов ({ $limit }). Повторите через секунду.
+
+message-too-large = Сообщение превышает предел в { $limit } МиБ; ничего не сделано. Сохраните длинный текст несколькими заметками.
+message-not-json = Сообщение не является корректным JSON (см. позицию { $column }); ничего не сделано.
+message-not-a-request = Сообщение не является запросом JSON-RPC 2.0. В нём нужны "jsonrpc": "2.0", id и method, а params должен быть объектом.
+message-batch-size = Число сообщений в пакете должно быть от 1 до { $limit }. Ничего не сделано.

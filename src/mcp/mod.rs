@@ -1,13 +1,12 @@
 //! The MCP server, and the tools that it shares with the command line.
 
 mod arguments;
-mod broken_text;
 mod client_limits;
 mod gateway;
 mod handler;
 pub mod http;
+mod message;
 mod mistake;
-mod null_arguments;
 mod resources;
 mod schema;
 mod signals;

@@ -194,6 +194,64 @@ fn host_and_origin_must_be_known() {
 }
 
 #[test]
+fn an_allowed_origin_passes_its_preflight_and_may_read_replies() {
+    const APP: &str = "https://app.example";
+    let sandbox = Sandbox::offline()
+        .env("LIGHTRAG_MCP_TOKEN", TOKEN)
+        .env("LIGHTRAG_MCP_ALLOWED_ORIGINS", APP);
+    let gateway = Gateway::start(&sandbox);
+    let preflight = |origin| {
+        let options = request("OPTIONS", &format!("{}/mcp", gateway.port.url()))
+            .header("origin", origin)
+            .header("access-control-request-method", "POST")
+            .header("access-control-request-headers", "authorization");
+        send(options).unwrap()
+    };
+    let allowed = preflight(APP);
+    assert_eq!(allowed.status, 204);
+    assert_eq!(allowed.headers["access-control-allow-origin"], APP);
+    assert_eq!(
+        allowed.headers["access-control-allow-headers"],
+        "authorization"
+    );
+    let refused = preflight("https://other.example");
+    assert_eq!(refused.status, 403);
+    assert!(!refused.headers.contains_key("access-control-allow-origin"));
+    for (credentials, status) in [("Bearer team-token", 200), ("Bearer wrong", 401)] {
+        let response = gateway.ping(&[("origin", APP), ("authorization", credentials)]);
+        assert_eq!(response.status, status);
+        assert_eq!(response.headers["access-control-allow-origin"], APP);
+        let exposed = response.headers["access-control-expose-headers"].to_str();
+        assert!(exposed.unwrap().contains("mcp-session-id"));
+    }
+}
+
+#[test]
+fn a_batch_gets_one_array_and_a_broken_body_its_cause() {
+    let gateway = Gateway::start(&Sandbox::offline());
+    let post = |body: String| {
+        let request = gateway.post("", json!({})).body(body);
+        send(request.header("mcp-protocol-version", "2025-03-26")).unwrap()
+    };
+    let list = json!({"name": "memory_list", "arguments": null, "_meta": {"progressToken": 1}});
+    let notification = json!({"jsonrpc": "2.0", "method": "notifications/initialized"});
+    let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": list});
+    let replies = post(json!([call, notification, {"id": 2}]).to_string()).json();
+    assert_eq!(replies.as_array().unwrap().len(), 2);
+    Reply::from_response(&replies[0]).ok();
+    assert_eq!(replies[1]["error"]["code"], -32600);
+    assert_eq!(post(json!([notification]).to_string()).status, 202);
+    assert!(
+        post(json!(vec![call; 129]).to_string())
+            .text
+            .contains("128")
+    );
+    let broken = post("{\"jsonrpc\"".to_owned());
+    assert_eq!(broken.status, 400);
+    assert_eq!(broken.json()["error"]["code"], -32700);
+}
+
+#[test]
 fn the_largest_note_passes_and_a_larger_body_is_refused_unread() {
     let gateway = Gateway::start(&Sandbox::offline());
     let text = format!("x{}", "\u{1}".repeat((1 << 20) - 1));

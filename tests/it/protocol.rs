@@ -344,9 +344,79 @@ fn the_largest_note_passes_and_larger_messages_are_refused() {
         "memory_save",
         json!({"text": "x".repeat(9 << 20)}),
     );
-    assert!(mcp.response(&id)["error"].is_object());
+    assert!(mcp.response(&id)["error"].to_string().contains("8 MiB"));
+    // The TypeScript client puts the id last.
+    let params = json!({"name": "memory_forget", "arguments": {"id": "x".repeat(17 << 20)}});
+    mcp.send(&json!({"method": "tools/call", "params": params, "jsonrpc": "2.0", "id": "last"}));
+    let refusal = mcp.response(&json!("last"));
+    assert!(refusal["error"].to_string().contains("8 MiB"));
     mcp.send_bytes(&b"not json \xff\n\n"[..]);
     mcp.save("Still serving.");
+}
+
+#[test]
+fn a_broken_line_is_answered_under_its_id_if_it_has_one() {
+    let mut mcp = Sandbox::offline().mcp();
+    for (line, code, id) in [
+        ("not json", -32700, json!(null)),
+        (
+            r#"{"jsonrpc":"2.0","id":71,"method":"pi"#,
+            -32700,
+            json!(71),
+        ),
+        (
+            r#"{"method":"x","params":{"a":1,"id":5}"#,
+            -32700,
+            json!(null),
+        ),
+        (r#"{"id":"bare"}"#, -32600, json!("bare")),
+        ("42", -32600, json!(null)),
+        ("[]", -32600, json!(null)),
+    ] {
+        mcp.send_bytes(format!("\r\n{line}\n"));
+        let reply = mcp.receive();
+        assert_eq!((&reply["error"]["code"], &reply["id"]), (&json!(code), &id));
+        assert!(reply["error"]["message"].to_string().contains("message"));
+    }
+    // Answering these could start an endless exchange of errors.
+    mcp.send_bytes("{\"error\":{}}\n{\"method\":\"odd\"}\n\u{feff}");
+    let ping = mcp.begin("ping", json!({}));
+    assert_eq!(mcp.receive()["id"], ping);
+}
+
+#[test]
+fn a_batch_gets_one_array_of_replies() {
+    let save = json!({"name": "memory_save", "arguments": {"text": "From a batch."}});
+    let notification = json!({"jsonrpc": "2.0", "method": "notifications/initialized"});
+    let batch = json!([
+        {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": save},
+        notification,
+        {"id": 2},
+        {"jsonrpc": "2.0", "id": 3, "method": "ping"},
+    ]);
+    let sandbox = Sandbox::offline();
+    let output = sandbox.run_with_input(&[], format!("[{notification}]\n{batch}"));
+    let mut replies: Vec<Value> = serde_json::from_str(&output.ok()).unwrap();
+    replies.sort_by_key(|reply| reply["id"].as_u64());
+    let [saved, refused, pong] = replies.try_into().unwrap();
+    Reply::from_response(&saved).ok();
+    assert_eq!(refused["error"]["code"], -32600);
+    assert_eq!(pong["result"], json!({}));
+    assert!(sandbox.run(&["list"]).ok().contains("From a batch."));
+}
+
+#[test]
+fn a_cancelled_call_does_not_hold_up_its_batch() {
+    let fake = Fake::start();
+    fake.fail(Route::Answer, Fault::Hang);
+    let mut mcp = Sandbox::on(&fake).mcp();
+    let answer = json!({"name": "memory_answer", "arguments": {"query": "why?"}});
+    mcp.send(&json!([
+        {"jsonrpc": "2.0", "id": "slow", "method": "tools/call", "params": answer},
+        {"jsonrpc": "2.0", "id": "quick", "method": "ping"},
+    ]));
+    mcp.notify("notifications/cancelled", json!({"requestId": "slow"}));
+    assert_eq!(mcp.receive()[0]["id"], "quick");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use axum::http::header::{AUTHORIZATION, HOST, ORIGIN, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::header::{self, AUTHORIZATION, HOST, ORIGIN, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -36,7 +36,8 @@ impl Guard {
         Self { access, is_public }
     }
 
-    pub fn check(&self, headers: &HeaderMap) -> Result<(), Refusal> {
+    /// The names under which the server was reached, and by which page.
+    pub fn check_site(&self, headers: &HeaderMap) -> Result<(), Refusal> {
         let host = headers
             .get(HOST)
             .and_then(|host| Authority::try_from(host.as_bytes()).ok());
@@ -50,6 +51,31 @@ impl Guard {
         {
             return Err(Refusal::Origin);
         }
+        Ok(())
+    }
+
+    /// What lets a page of an allowed origin call the server and read its replies (CORS).
+    pub fn sharing_headers(&self, request: &HeaderMap) -> HeaderMap {
+        let fixed = HeaderValue::from_static;
+        let mut headers = HeaderMap::from_iter([(header::VARY, fixed("origin"))]);
+        if let (Some(origin), Ok(())) = (request.get(ORIGIN), self.check_site(request)) {
+            let asked = request.get(header::ACCESS_CONTROL_REQUEST_HEADERS);
+            let exposed = fixed("mcp-session-id, retry-after, www-authenticate");
+            headers.extend(asked.map(|all| (header::ACCESS_CONTROL_ALLOW_HEADERS, all.clone())));
+            headers.extend([
+                (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone()),
+                (
+                    header::ACCESS_CONTROL_ALLOW_METHODS,
+                    fixed("GET, POST, DELETE"),
+                ),
+                (header::ACCESS_CONTROL_EXPOSE_HEADERS, exposed),
+                (header::ACCESS_CONTROL_MAX_AGE, fixed("600")),
+            ]);
+        }
+        headers
+    }
+
+    pub fn check_token(&self, headers: &HeaderMap) -> Result<(), Refusal> {
         self.knows_token(headers)
             .then_some(())
             .ok_or(Refusal::Token)
@@ -111,7 +137,7 @@ impl Refusal {
                     .into_response()
             }
             Self::TooLarge => {
-                let text = tr!(texts, "http-too-large", limit = MAX_MESSAGE_BYTES >> 20);
+                let text = tr!(texts, "message-too-large", limit = MAX_MESSAGE_BYTES >> 20);
                 (StatusCode::PAYLOAD_TOO_LARGE, text).into_response()
             }
             Self::TooSlow => {

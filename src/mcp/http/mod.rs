@@ -9,22 +9,26 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::body::{Body, Bytes, HttpBody, to_bytes};
+use axum::body::{Body, HttpBody, to_bytes};
 use axum::extract::{Request, State};
-use axum::response::Response;
+use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
+use axum::http::request::Parts;
+use axum::http::{Method, StatusCode};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
 use axum::serve::ListenerExt;
+use futures_util::future::join_all;
 use rmcp::model::RequestId;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::net::TcpListener;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::handler::Handler;
-use super::{Gateway, MAX_MESSAGE_BYTES, null_arguments, signals};
+use super::{Gateway, MAX_MESSAGE_BYTES, message, signals};
 use crate::config;
 use guard::{Guard, Refusal};
 pub(super) use visit::Visit;
@@ -32,8 +36,6 @@ use visit::Visits;
 
 /// A client that stops halfway through a body must not keep its place for ever.
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
-/// A cancellation is shorter than this, and so is a call without arguments.
-const SHORT_MESSAGE_BYTES: usize = 4096;
 /// After a signal, calls get this long to finish, and then as long to say that they could not.
 const GRACE: Duration = Duration::from_secs(2);
 
@@ -93,10 +95,12 @@ pub async fn serve(
 }
 
 async fn respond(State(endpoint): State<Arc<Endpoint>>, request: Request) -> Response {
-    endpoint.admit(request).await.unwrap_or_else(|refusal| {
+    let sharing = endpoint.guard.sharing_headers(request.headers());
+    let response = endpoint.admit(request).await.unwrap_or_else(|refusal| {
         tracing::info!(reason = ?refusal, "refused");
         refusal.response(&endpoint.gateway.texts)
-    })
+    });
+    (sharing, response).into_response()
 }
 
 impl Endpoint {
@@ -121,38 +125,89 @@ impl Endpoint {
     }
 
     async fn admit(&self, request: Request) -> Result<Response, Refusal> {
-        let (mut parts, body) = request.into_parts();
-        self.guard.check(&parts.headers)?;
+        let (parts, body) = request.into_parts();
+        self.guard.check_site(&parts.headers)?;
+        // A browser's preflight never carries the token.
+        if parts.method == Method::OPTIONS {
+            return Ok(StatusCode::NO_CONTENT.into_response());
+        }
+        self.guard.check_token(&parts.headers)?;
         if body.size_hint().lower() > MAX_MESSAGE_BYTES as u64 {
             return Err(Refusal::TooLarge);
         }
         let visit = self.visits.begin(&parts.headers).ok_or(Refusal::Busy)?;
+        if parts.method != Method::POST {
+            return Ok(self.pass_on(parts, &Value::Null, visit).await);
+        }
         let body = timeout(BODY_TIMEOUT, to_bytes(body, MAX_MESSAGE_BYTES)).await;
         let body = body
             .map_err(|_| Refusal::TooSlow)?
             .map_err(|_| Refusal::TooLarge)?;
-        parts.extensions.insert(visit.clone());
-        let request = Request::from_parts(parts, self.look_over(body, &visit));
-        let mut response = self.service.handle(request).await.map(Body::new);
-        visit.hand_out_session(response.headers_mut());
-        Ok(response)
+        match message::read(&self.gateway.texts, &body) {
+            Ok(Value::Array(batch)) => {
+                drop(visit);
+                self.answer_batch(parts, batch).await
+            }
+            Ok(one) => Ok(self.answer(parts, one, visit).await),
+            Err(refusal) => Ok(json_response(StatusCode::BAD_REQUEST, &refusal)),
+        }
     }
 
-    /// Sees to the two short messages that rmcp would drop or refuse.
-    fn look_over(&self, body: Bytes, visit: &Visit) -> Body {
-        let short = Some(&body).filter(|body| body.len() <= SHORT_MESSAGE_BYTES);
-        let message: Value = short
-            .and_then(|body| serde_json::from_slice(body).ok())
-            .unwrap_or_default();
-        if message
-            .get("method")
-            .is_some_and(|method| method == "notifications/cancelled")
-            && let Some(Ok(id)) = message
+    /// Each message takes a place of its own, and none runs unless all have one.
+    async fn answer_batch(&self, parts: Parts, batch: Vec<Value>) -> Result<Response, Refusal> {
+        let mut answers = Vec::new();
+        for mut json in batch {
+            // Progress would turn the reply into a stream of events.
+            if let Some(Value::Object(meta)) = json.pointer_mut("/params/_meta") {
+                meta.remove("progressToken");
+            }
+            let visit = self.visits.begin(&parts.headers).ok_or(Refusal::Busy)?;
+            answers.push(self.answer(parts.clone(), json, visit));
+        }
+        let mut replies = Vec::new();
+        for response in join_all(answers).await {
+            let (head, body) = response.into_parts();
+            let body = to_bytes(body, usize::MAX).await.unwrap_or_default();
+            match serde_json::from_slice::<Value>(&body) {
+                Ok(reply) => replies.push(reply),
+                Err(_) if head.status.is_success() => {}
+                // What is wrong is in the headers, which all the messages share.
+                Err(_) => return Ok((head, body).into_response()),
+            }
+        }
+        Ok(match replies.is_empty() {
+            true => StatusCode::ACCEPTED.into_response(),
+            false => json_response(StatusCode::OK, &replies),
+        })
+    }
+
+    async fn answer(&self, parts: Parts, json: Value, visit: Arc<Visit>) -> Response {
+        match message::parse(&self.gateway.texts, &json) {
+            Ok(Some(_)) => self.pass_on(parts, &json, visit).await,
+            Ok(None) => StatusCode::ACCEPTED.into_response(),
+            Err(refusal) => json_response(StatusCode::BAD_REQUEST, &refusal),
+        }
+    }
+
+    async fn pass_on(&self, mut parts: Parts, json: &Value, visit: Arc<Visit>) -> Response {
+        // Without sessions, rmcp drops a cancellation.
+        if json.get("method").and_then(Value::as_str) == Some("notifications/cancelled")
+            && let Some(Ok(id)) = json
                 .pointer("/params/requestId")
                 .map(RequestId::deserialize)
         {
-            self.visits.cancel(visit, &id);
+            self.visits.cancel(&visit, &id);
         }
-        null_arguments::mend(message).map_or(body.into(), |call| call.to_string().into())
+        parts.extensions.insert(visit.clone());
+        parts.headers.remove(CONTENT_LENGTH);
+        let request = Request::from_parts(parts, Body::from(json.to_string()));
+        let mut response = self.service.handle(request).await.map(Body::new);
+        visit.hand_out_session(response.headers_mut());
+        response
     }
+}
+
+fn json_response(status: StatusCode, body: &impl Serialize) -> Response {
+    let body = serde_json::to_string(body).unwrap_or_default();
+    (status, [(CONTENT_TYPE, "application/json")], body).into_response()
 }
