@@ -102,3 +102,9 @@ setup-layout = { $file } is laid out in an unexpected way and was left alone. Ed
 setup-name-taken = { $file } has an entry named lightrag-memory that runs something else, and was left alone. Rename or remove that entry.
 setup-changed-meanwhile = Another program changed { $file } at the same time. Run this again.
 setup-command-failed = The client's own command did not change { $file }: { $said }
+
+## What doctor says of instructions
+
+doctor-client-hides-rules = this file holds only the memory's lines, and the client loads it in place of { $rules }. Run `{ $setup } --yes` to move them.
+doctor-client-instructions-skipped = the client loads another file in place of this one, and so misses the memory's lines. Run `{ $setup } --yes`.
+doctor-instructions-cut = LIGHTRAG_MCP_INSTRUCTIONS is longer than clients accept, so its end is cut off. Shorten it by this many characters: { $count }.

@@ -102,3 +102,9 @@ setup-layout = Файл { $file } устроен необычно и не изм
 setup-name-taken = В файле { $file } запись lightrag-memory запускает что-то другое, поэтому он не изменён. Переименуйте или удалите эту запись.
 setup-changed-meanwhile = Файл { $file } в это же время изменила другая программа. Повторите команду.
 setup-command-failed = Собственная команда клиента не изменила { $file }: { $said }
+
+## Что doctor говорит об инструкциях
+
+doctor-client-hides-rules = в этом файле только строки памяти, а клиент читает его вместо { $rules }. Чтобы перенести их, выполните `{ $setup } --yes`.
+doctor-client-instructions-skipped = клиент читает вместо этого файла другой и не видит строк памяти. Выполните `{ $setup } --yes`.
+doctor-instructions-cut = Текст LIGHTRAG_MCP_INSTRUCTIONS длиннее, чем принимают клиенты, поэтому его конец обрезается. Лишних символов: { $count }.

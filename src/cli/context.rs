@@ -51,6 +51,9 @@ impl Context {
         for warning in &self.config.warnings {
             print_aside(&render::settings::problem(self.texts(), warning));
         }
+        if let Some(warning) = self.gateway.instructions_warning() {
+            print_aside(&warning);
+        }
         match self.gateway.bad_settings() {
             Some(reply) => Err(self.show_error(&reply, Exit::Misused)),
             None => Ok(()),

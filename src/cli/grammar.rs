@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{Arg, ArgAction, ArgMatches};
 
 use super::{COMMANDS, PROGRAM, twin};
-use crate::config::{SETTINGS, Shape};
+use crate::config::{SETTINGS, flags};
 use crate::i18n::{Texts, tr};
 use crate::mcp::TOOLS;
 use crate::render;
@@ -45,14 +45,8 @@ pub fn build(texts: &Texts) -> clap::Command {
 
 /// Pairs each setting's name with what its flags gave, before or after the command.
 pub fn setting_flags(matches: &ArgMatches) -> Vec<(&'static str, String)> {
-    let mut flags = Vec::new();
-    for level in levels(matches) {
-        for setting in SETTINGS.iter().filter(|setting| setting.flag.is_some()) {
-            let values = level.get_many::<String>(setting.env).into_iter().flatten();
-            flags.extend(values.map(|value| (setting.env, value.clone())));
-        }
-    }
-    flags
+    let given = levels(matches).flat_map(flags::given);
+    given.map(|(setting, value)| (setting.env, value)).collect()
 }
 
 pub fn wants_json(matches: &ArgMatches) -> bool {
@@ -81,34 +75,6 @@ pub fn language_flags(words: &[OsString]) -> Vec<(&'static str, String)> {
         flags.extend(value.map(|value| (name, value)));
     }
     flags
-}
-
-/// Makes `--mirror off` into `--mirror=off`. A switch may stand alone, so clap would take it for
-/// on, and `off` for a word of the query.
-pub fn join_switches(words: Vec<OsString>) -> Vec<OsString> {
-    let is_switch = |word: &OsString| {
-        let flag = word.to_str().and_then(|word| word.strip_prefix("--"));
-        flag.is_some()
-            && SETTINGS
-                .iter()
-                .any(|s| s.shape == Shape::Switch && s.flag == flag)
-    };
-    let is_value = |word: &OsString| {
-        let values = ["on", "off", "true", "false", "yes", "no", "1", "0"];
-        values.iter().any(|value| word.eq_ignore_ascii_case(value))
-    };
-    let (mut joined, mut flags_ended) = (Vec::<OsString>::new(), false);
-    for word in words {
-        flags_ended |= word == "--";
-        match joined.last_mut() {
-            Some(last) if !flags_ended && is_switch(last) && is_value(&word) => {
-                last.push("=");
-                last.push(word);
-            }
-            _ => joined.push(word),
-        }
-    }
-    joined
 }
 
 fn levels(matches: &ArgMatches) -> impl Iterator<Item = &ArgMatches> {
@@ -181,23 +147,9 @@ fn document(
 fn setting_arguments(texts: &Texts) -> impl Iterator<Item = Arg> {
     let heading = tr!(texts, "cli-heading-settings");
     SETTINGS.iter().filter_map(move |setting| {
-        let argument = Arg::new(setting.env)
-            .long(setting.flag?)
-            .action(ArgAction::Append)
-            .value_name(setting.shape.value_name())
-            .help(format!(
-                "{} [{}]",
-                render::settings::help(texts, setting),
-                setting.env
-            ))
-            .help_heading(heading.clone());
-        Some(match setting.shape {
-            Shape::Switch => argument
-                .num_args(0..=1)
-                .require_equals(true)
-                .default_missing_value("on"),
-            _ => argument,
-        })
+        let help = render::settings::help(texts, setting);
+        let argument = flags::argument(setting)?.help(format!("{help} [{}]", setting.env));
+        Some(argument.help_heading(heading.clone()))
     })
 }
 

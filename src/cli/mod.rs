@@ -82,7 +82,7 @@ pub fn run() -> ExitCode {
         logging::start(context.config.log, LevelFilter::WARN);
         return block_on(&context, false, serve::over_stdio(&context)).into();
     }
-    let words = grammar::join_switches(words);
+    let words = config::flags::join_switches(words);
     let texts = Texts::new(config::load(&grammar::language_flags(&words)).language);
     match grammar::build(&texts).try_get_matches_from(&words) {
         Ok(matches) => match matches.subcommand() {

@@ -6,6 +6,7 @@
 
 mod address;
 mod file;
+pub mod flags;
 mod problem;
 mod resolve;
 mod store;

@@ -96,8 +96,20 @@ impl Gateway {
         }
     }
 
-    /// The rules come first, so that only the owner's own text can be cut.
     pub(super) fn instructions(&self) -> String {
+        cut(self.whole_instructions(), MAX_INSTRUCTIONS)
+    }
+
+    /// What to tell the owner if their text does not fit.
+    pub fn instructions_warning(&self) -> Option<String> {
+        self.owners_instructions.as_ref()?;
+        let length = self.whole_instructions().encode_utf16().count();
+        let count = length.saturating_sub(MAX_INSTRUCTIONS);
+        (count > 0).then(|| tr!(self.texts, "doctor-instructions-cut", count = count))
+    }
+
+    /// The rules come first, so that only the owner's own text can be cut.
+    fn whole_instructions(&self) -> String {
         let mut paragraphs = vec![match self.memory.settings().read_only {
             true => tr!(self.texts, "server-instructions-read-only"),
             false => tr!(self.texts, "server-instructions"),
@@ -107,7 +119,7 @@ impl Gateway {
             paragraphs.extend(summary.map(|summary| render::summary(&self.texts, &summary)));
         }
         paragraphs.extend(self.owners_instructions.clone());
-        cut(paragraphs.join("\n\n"), MAX_INSTRUCTIONS)
+        paragraphs.join("\n\n")
     }
 
     pub(super) fn work_in_background(&self) {

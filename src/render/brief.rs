@@ -1,5 +1,7 @@
 //! What the hook puts into an agent's context. It is empty when there is nothing to say.
 
+use regex_lite::Regex;
+
 use super::budget::{Budget, Size};
 use super::escape::{one_line, quoted, quoted_prefix};
 use super::label::{Detail, label};
@@ -33,7 +35,7 @@ pub fn brief(texts: &Texts, brief: &Brief) -> String {
         let room = (BUDGET.room() - Size::of(&text)).divided_by(sharers);
         text += &lines(texts, title, section, room);
     }
-    BUDGET.close(text)
+    close(&text)
 }
 
 pub fn recalled(texts: &Texts, notes: &[Recalled]) -> String {
@@ -52,7 +54,21 @@ pub fn recalled(texts: &Texts, notes: &[Recalled]) -> String {
         text += &(label(texts, &note.summary, &[], Detail::Full) + "\n");
         text += &quoted(&format!("{shown}{cut}"));
     }
-    BUDGET.close(text)
+    close(&text)
+}
+
+/// Clients wrap a hook's output in tags such as `<system-reminder>`, which a note must not be able
+/// to close or imitate. So any closing tag, and any opening one that is named like theirs, starts
+/// with `‹`. `Vec<String>` and `a < b` stay as they are.
+fn close(text: &str) -> String {
+    const GAP: &str = r"[\s\u00ad\u200b-\u200f\u2060\ufeff]*";
+    const ROLES: &str = "system|assistant|developer|human|instructions|(?-i:user)";
+    let tag = format!(
+        r"(?i)[<＜]({GAP}(?:/{GAP}[a-z][^<>/\s]*{GAP}[>＞]|(?:{ROLES}){GAP}[>＞])|/?(?:\||[a-z]+[-_:][a-z]|(?:{ROLES})\b))"
+    );
+    // The pattern is a constant, and a test holds it to be valid.
+    let defused = Regex::new(&tag).map(|tag| tag.replace_all(text, "‹$1").into_owned());
+    BUDGET.close(defused.unwrap_or_default())
 }
 
 fn lines(texts: &Texts, title: &str, section: &Section, room: Size) -> String {

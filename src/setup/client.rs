@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::file::Original;
+use super::format::Format;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Client {
@@ -101,25 +104,65 @@ impl Places {
                     return Some(self.home.join(".claude.json"));
                 }
                 (Claude, Part::Server) => ".claude.json",
-                (Claude, Part::Instructions) => "CLAUDE.md",
                 (Claude, Part::Hooks) => "settings.json",
                 (Codex, Part::Server) => "config.toml",
-                (Codex, Part::Instructions) => "AGENTS.md",
                 (Codex, Part::Hooks) => "hooks.json",
                 (Copilot, Part::Server) => "mcp-config.json",
-                (Copilot, Part::Instructions) => "copilot-instructions.md",
                 (Hermes, Part::Server) => "config.yaml",
-                (Copilot | Hermes, _) => return None,
+                _ => return None,
             }),
             Level::Project => self.project.join(match (client, part) {
                 (Claude | Copilot, Part::Server) => ".mcp.json",
-                (Claude, Part::Instructions) => "CLAUDE.md",
                 (Claude, Part::Hooks) => ".claude/settings.json",
                 (Codex, Part::Server) => ".codex/config.toml",
                 (Codex, Part::Hooks) => ".codex/hooks.json",
-                (_, Part::Instructions) => "AGENTS.md",
-                (Copilot | Hermes, _) => return None,
+                _ => return None,
             }),
+        })
+    }
+
+    /// The client loads the files of the first group that has any, and no others.
+    pub(super) fn instruction_files(&self, client: Client, level: Level) -> Vec<Vec<PathBuf>> {
+        let groups: &[&[&str]] = match (client, level) {
+            (Client::Claude, Level::User) => &[&["CLAUDE.md"]],
+            (Client::Claude, Level::Project) => &[
+                &["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"],
+                &["AGENTS.md"],
+            ],
+            (Client::Codex, _) => &[&["AGENTS.override.md"], &["AGENTS.md"]],
+            (Client::Copilot, Level::User) => &[&["copilot-instructions.md"]],
+            (Client::Copilot, Level::Project) => {
+                &[&["AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"]]
+            }
+            (Client::Hermes, Level::User) => &[],
+            (Client::Hermes, Level::Project) => &[
+                &[".hermes.md"],
+                &["HERMES.md"],
+                &["AGENTS.md"],
+                &["agents.md"],
+                &["CLAUDE.md"],
+                &["claude.md"],
+                &[".cursorrules"],
+            ],
+        };
+        let folder = match level {
+            Level::User => self.folder(client),
+            Level::Project => self.project.clone(),
+        };
+        let paths = |group: &&[&str]| group.iter().map(|name| folder.join(name)).collect();
+        let mut groups: Vec<_> = groups.iter().map(paths).collect();
+        if (client, level) == (Client::Codex, Level::Project) {
+            let fallbacks = self.codex_fallback_names().into_iter().flatten();
+            groups.extend(fallbacks.map(|name| vec![folder.join(name)]));
+        }
+        groups
+    }
+
+    fn codex_fallback_names(&self) -> Option<Vec<String>> {
+        [Level::Project, Level::User].into_iter().find_map(|level| {
+            let config = Original::read(&self.file(Client::Codex, level, Part::Server)?).ok()?;
+            let mut root = Format::Toml.parse(&config.text).ok()?;
+            serde_json::from_value(root.get_mut("project_doc_fallback_filenames")?.take()).ok()
         })
     }
 

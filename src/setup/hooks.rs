@@ -2,37 +2,40 @@
 
 use serde_json::{Value, json};
 
+use super::entry;
 use super::format::object_at;
 use super::launch::names_this_program;
-use super::{Error, Launch};
+use super::{Client, Error, Launch, shell};
 
 pub const AT_START: &str = "SessionStart";
 pub const ON_PROMPT: &str = "UserPromptSubmit";
 const TIMEOUT_SECONDS: u32 = 5;
 
 /// Adds a hook to each of `events` that has none of ours, and brings all of ours up to date.
-pub fn register(root: &mut Value, events: &[&str], launch: &Launch) -> Result<(), Error> {
+pub fn register(
+    root: &mut Value,
+    client: Client,
+    events: &[&str],
+    launch: &Launch,
+) -> Result<(), Error> {
     for event in [AT_START, ON_PROMPT] {
         let mut found = false;
         let groups = root.pointer_mut(&format!("/hooks/{event}"));
         for handler in items(groups).flat_map(|group| items(group.get_mut("hooks"))) {
-            if let (Some(arguments), Some(line)) =
-                (our_arguments(handler), handler.get_mut("command"))
-            {
+            if let Some(arguments) = our_arguments(handler) {
                 found = true;
                 // Anything that the user wrote around the command would not survive requoting.
                 if !arguments
                     .iter()
                     .any(|word| word.contains(['|', '&', ';', '<', '>', '$', '`']))
                 {
-                    *line = command(launch, &arguments)?.into();
+                    set_command(handler, client, launch, &arguments);
                 }
             }
         }
         if !found && events.contains(&event) {
-            let command = command(launch, &["hook".to_owned()])?;
-            let handler =
-                json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS});
+            let mut handler = json!({"type": "command", "command": "", "timeout": TIMEOUT_SECONDS});
+            set_command(&mut handler, client, launch, &["hook".to_owned()]);
             // With no matcher it also runs after a resume, a clear and a compaction.
             let groups = object_at(root, "hooks")?.entry(event).or_insert(json!([]));
             groups
@@ -78,11 +81,31 @@ pub fn programs(root: &Value) -> Vec<String> {
         .collect()
 }
 
-fn command(launch: &Launch, arguments: &[String]) -> Result<String, Error> {
+/// A file may be shared between systems, so the command must suit sh and PowerShell alike.
+fn set_command(handler: &mut Value, client: Client, launch: &Launch, arguments: &[String]) {
+    let Some(handler) = handler.as_object_mut() else {
+        return;
+    };
     // Windows takes forward slashes too, and no shell reads them as escapes.
     let program = launch.program.replace(std::path::MAIN_SEPARATOR, "/");
-    let words = [vec![program], launch.arguments(arguments)].concat();
-    shlex::try_join(words.iter().map(String::as_str)).map_err(|_| Error::Layout)
+    let arguments = launch.arguments(arguments);
+    let words = [vec![program.clone()], arguments.clone()].concat();
+    let is_split = |key| handler.contains_key(key);
+    let line = shell::portable(&words).filter(|_| !is_split("args") && !is_split("commandWindows"));
+    let fields = match (line, client) {
+        (Some(line), _) => vec![("command", line.into())],
+        // With `args`, Claude Code uses no shell.
+        (None, Client::Claude) => vec![("command", program.into()), ("args", arguments.into())],
+        (None, _) => vec![
+            ("command", shell::posix(&words).into()),
+            ("commandWindows", shell::powershell(&words).into()),
+        ],
+    };
+    handler.extend(
+        fields
+            .into_iter()
+            .map(|(key, value)| (key.to_owned(), value)),
+    );
 }
 
 fn our_arguments(handler: &Value) -> Option<Vec<String>> {
@@ -90,7 +113,15 @@ fn our_arguments(handler: &Value) -> Option<Vec<String>> {
 }
 
 fn our_words(handler: &Value) -> Option<Vec<String>> {
-    let words = shlex::split(handler.get("command")?.as_str()?)?;
+    let command = handler.get("command")?.as_str()?;
+    let words = match handler.get("args") {
+        Some(_) => [
+            vec![command.to_owned()],
+            entry::arguments(handler.as_object()?)?,
+        ]
+        .concat(),
+        None => shlex::split(command)?,
+    };
     let is_ours = names_this_program(words.first()?) && words.iter().any(|word| word == "hook");
     is_ours.then_some(words)
 }

@@ -14,7 +14,7 @@ use super::file::{self, Original};
 use super::format::Format;
 use super::handshake::{StartFailure, shake_hands};
 use super::launch::{is_same_file, is_this_program, parse_arguments};
-use super::{Client, Error, Level, NAME, Part, Places, Step, entry, hooks};
+use super::{Client, Error, Level, NAME, Part, Places, Step, entry, hooks, instructions};
 use crate::config::{self, Config, Problem};
 use crate::memory::Memory;
 
@@ -61,13 +61,19 @@ pub enum Verdict {
         needed: Duration,
     },
     DoesNotStart(StartFailure),
+    /// The file holds only our lines, and the client loads it in place of `rules`.
+    HidesRules {
+        rules: PathBuf,
+    },
+    /// The client loads another file in place of this one, and so misses our lines.
+    InstructionsSkipped,
 }
 
 /// At least one for each entry of ours, and one for each file or hook that is broken.
 pub async fn registrations(places: &Places, config: &Config) -> Vec<Registration> {
-    let mut steps = Step::all(places, &Client::ALL, Level::User);
+    let mut steps = Step::all(places, &Client::ALL, Level::User, false);
     let users: Vec<_> = steps.iter().map(|step| file::target(&step.file)).collect();
-    let projects = Step::all(places, &Client::ALL, Level::Project).into_iter();
+    let projects = Step::all(places, &Client::ALL, Level::Project, false).into_iter();
     // In the home folder, a project's files are the user's.
     steps.extend(projects.filter(|step| !users.contains(&file::target(&step.file))));
     let mut registrations = Vec::new();
@@ -85,7 +91,29 @@ pub async fn registrations(places: &Places, config: &Config) -> Vec<Registration
             });
         }
     }
+    for level in [Level::User, Level::Project] {
+        let faults = Client::ALL.map(|client| instruction_fault(places, client, level));
+        registrations.extend(faults.into_iter().flatten());
+    }
     registrations
+}
+
+fn instruction_fault(places: &Places, client: Client, level: Level) -> Option<Registration> {
+    let groups = places.instruction_files(client, level);
+    let hiding = instructions::loaded(&groups).into_iter().find_map(|file| {
+        let rules = instructions::hidden_by(&file, &groups)?;
+        Some((file, Verdict::HidesRules { rules }))
+    });
+    // Hidden rules harm teammates too, whichever clients are installed here.
+    let skipped = instructions::skipped(&groups).filter(|_| places.is_installed(client));
+    let (file, verdict) =
+        hiding.or(skipped.map(|file| (file.clone(), Verdict::InstructionsSkipped)))?;
+    Some(Registration {
+        client,
+        level,
+        file,
+        verdict,
+    })
 }
 
 async fn verdicts(step: &Step, places: &Places, config: &Config) -> Vec<Verdict> {

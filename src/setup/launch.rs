@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::{Level, NAME};
-use crate::config::{SETTINGS, Setting, Shape};
+use crate::config::{Setting, Shape, flags};
 
 #[derive(Clone, Debug)]
 pub struct Launch {
@@ -71,25 +71,15 @@ pub(super) struct Argument {
 
 pub(super) fn parse_arguments(words: &[String]) -> Vec<Argument> {
     let mut arguments = Vec::new();
-    let mut rest = words.iter();
-    while let Some(word) = rest.next() {
-        let (name, attached) = word
-            .split_once('=')
-            .map_or((&**word, None), |(n, v)| (n, Some(v)));
-        let flag = name.strip_prefix("--");
-        let mut words = vec![word.clone()];
-        let setting = SETTINGS
-            .iter()
-            .find(|setting| flag.is_some() && setting.flag == flag);
-        let setting = setting.and_then(|setting| {
-            let value = match attached {
-                Some(value) => value,
-                None if setting.shape == Shape::Switch => "on",
-                None => rest.next().inspect(|value| words.push((*value).clone()))?,
-            };
-            Some((setting, value.to_owned()))
+    let mut rest = words;
+    while !rest.is_empty() {
+        let pair = rest.get(..2).and_then(flags::parse_one);
+        let (words, after) = rest.split_at(if pair.is_some() { 2 } else { 1 });
+        arguments.push(Argument {
+            words: words.to_vec(),
+            setting: pair.or_else(|| flags::parse_one(words)),
         });
-        arguments.push(Argument { words, setting });
+        rest = after;
     }
     arguments
 }

@@ -13,6 +13,7 @@ mod inspect;
 mod instructions;
 mod launch;
 mod settings;
+mod shell;
 mod step;
 
 pub use client::{Client, Level, Part, Places};

@@ -33,6 +33,9 @@ pub struct Step {
     pub part: Part,
     #[serde(skip)]
     pub file: PathBuf,
+    /// What is ours goes out of the file.
+    #[serde(skip)]
+    pub removes: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -47,23 +50,50 @@ pub enum Outcome {
 
 impl Step {
     /// A file that clients share gets one step.
-    pub fn all(places: &Places, clients: &[Client], level: Level) -> Vec<Self> {
+    pub fn all(places: &Places, clients: &[Client], level: Level, removes: bool) -> Vec<Self> {
         let mut steps: Vec<Self> = Vec::new();
-        for &client in clients {
-            for part in [Part::Server, Part::Instructions, Part::Hooks] {
-                let is_new = |file: &PathBuf| {
-                    steps
-                        .iter()
-                        .all(|step| file::target(&step.file) != file::target(file))
-                };
-                let file = places.file(client, level, part).filter(is_new);
-                steps.extend(file.map(|file| Self {
+        let mut push = |client, part, file: PathBuf, removes| {
+            let is_other = |step: &Self| file::target(&step.file) != file::target(&file);
+            if steps.iter().all(is_other) {
+                steps.push(Self {
                     client,
                     level,
                     part,
                     file,
-                }));
+                    removes,
+                });
             }
+        };
+        let mut harmful = Vec::new();
+        for &client in clients {
+            for part in [Part::Server, Part::Instructions, Part::Hooks] {
+                let groups = places.instruction_files(client, level);
+                let files = match part {
+                    Part::Instructions if removes => groups.concat(),
+                    Part::Instructions => {
+                        let loaded = instructions::loaded(&groups).into_iter();
+                        let loaded =
+                            loaded.filter(|file| instructions::is_harmful(places, level, file));
+                        harmful.extend(loaded.map(|file| (client, file)));
+                        Vec::from_iter(instructions::place(places, client, level))
+                    }
+                    _ => Vec::from_iter(places.file(client, level, part)),
+                };
+                files
+                    .into_iter()
+                    .for_each(|file| push(client, part, file, removes));
+            }
+        }
+        // The last release made such files. Whoever read our lines there gets them elsewhere.
+        for (client, file) in harmful {
+            for reader in Client::ALL {
+                if instructions::loaded(&places.instruction_files(reader, level)).contains(&file)
+                    && let Some(place) = instructions::place(places, reader, level)
+                {
+                    push(reader, Part::Instructions, place, false);
+                }
+            }
+            push(client, Part::Instructions, file, true);
         }
         steps
     }
@@ -101,7 +131,7 @@ impl Step {
     }
 
     fn plan(&self, wish: &Wish) -> Result<(Outcome, Original, String), Error> {
-        let is_wanted = !wish.remove
+        let is_wanted = !self.removes
             && match self.part {
                 Part::Server => true,
                 Part::Instructions => wish.instructions.is_some(),
@@ -111,7 +141,7 @@ impl Step {
             .and_then(|original| Ok((self.edit(&original.text, wish)?, original)));
         let (text, original) = match edited {
             // A file that we were not asked to add to is no reason to fail.
-            Err(_) if !is_wanted && !wish.remove => (String::new(), Original::default()),
+            Err(_) if !is_wanted && !self.removes => (String::new(), Original::default()),
             edited => edited?,
         };
         let outcome = if text != original.text {
@@ -127,7 +157,7 @@ impl Step {
 
     fn edit(&self, text: &str, wish: &Wish) -> Result<String, Error> {
         let format = Format::of(&self.file);
-        match (self.part, wish.remove) {
+        match (self.part, self.removes) {
             (Part::Server, false) => format.edit(text, |root| {
                 entry::register(
                     root,
@@ -150,7 +180,9 @@ impl Step {
                     .filter(|event| event.0)
                     .map(|event| event.1)
                     .collect();
-                format.edit(text, |root| hooks::register(root, &events, &wish.launch))
+                format.edit(text, |root| {
+                    hooks::register(root, self.client, &events, &wish.launch)
+                })
             }
             (Part::Hooks, true) => format.edit(text, |root| {
                 hooks::remove(root);

@@ -445,6 +445,14 @@ mod unix {
             String::from_utf8(words.stdout).unwrap(),
             format!("{}\nhook\n{flag}\n", program.display())
         );
+        let for_windows = &hooks["hooks"]["SessionStart"][0]["hooks"][0]["commandWindows"];
+        assert!(for_windows.as_str().unwrap().starts_with("& '"));
+        let hooks: Value = serde_json::from_str(&read(&sandbox, ".claude/settings.json")).unwrap();
+        let hook = &hooks["hooks"]["SessionStart"][0]["hooks"][0];
+        assert_eq!(
+            (&hook["command"], &hook["args"]),
+            (&json!(program), &json!(["hook", flag]))
+        );
         assert!(sandbox.run(&ALL).ok().contains("nothing to change"));
     }
 
@@ -498,4 +506,114 @@ fn one_repository_cannot_repoint_every_client_or_drop_the_key() {
     let outcome = machine.run(&["setup", "codex", "--project", "--url", "http://127.0.0.1:2"]);
     assert_eq!(outcome.code, Some(2));
     assert_eq!(std::fs::read_to_string(file).unwrap(), stored);
+}
+
+#[test]
+fn our_lines_go_where_the_client_reads_and_hide_no_rules() {
+    let cases: [(&str, &[&str], &str); 8] = [
+        ("claude", &["AGENTS.md"], "AGENTS.md"),
+        ("claude", &["AGENTS.md", "CLAUDE.md"], "CLAUDE.md"),
+        ("claude", &[".claude/CLAUDE.md"], ".claude/CLAUDE.md"),
+        ("claude", &[".cursorrules"], ".claude/CLAUDE.md"),
+        ("copilot", &["CLAUDE.md"], "CLAUDE.md"),
+        ("hermes", &["CLAUDE.md"], "CLAUDE.md"),
+        ("codex", &["CLAUDE.md"], "AGENTS.override.md"),
+        (
+            "codex",
+            &["AGENTS.md", "AGENTS.override.md"],
+            "AGENTS.override.md",
+        ),
+    ];
+    for (client, existing, expected) in cases {
+        let sandbox = Sandbox::offline().in_folder("app/.git").in_folder("app");
+        for file in existing {
+            sandbox.write(format!("app/{file}"), "Team rules.\n");
+        }
+        let before = snapshot(&sandbox);
+        sandbox.run(&["setup", client, "--project", "--yes"]);
+        let holders = sandbox.files_holding("`memory_search`");
+        assert_eq!(
+            holders,
+            [sandbox.home().join("app").join(expected)],
+            "{client}"
+        );
+        sandbox.run(&["setup", "--project", "--remove"]).ok();
+        let mut after = snapshot(&sandbox);
+        after.retain(|(_, file)| file.starts_with(sandbox.home().join("app")));
+        assert_eq!(after, before);
+    }
+}
+
+#[test]
+fn doctor_finds_rules_that_our_file_hides_and_setup_brings_them_back() {
+    let ours = "<!-- lightrag-memory:start -->\nSearch first.\n<!-- lightrag-memory:end -->\n";
+    for (hiding, rules, client) in [
+        ("CLAUDE.md", "AGENTS.md", "claude"),
+        ("AGENTS.md", "CLAUDE.md", "codex"),
+    ] {
+        let sandbox = Sandbox::offline().in_folder("app/.git").in_folder("app");
+        let hiding = sandbox.write(format!("app/{hiding}"), ours);
+        let rules = sandbox.write(format!("app/{rules}"), "Team rules.\n");
+        let report = sandbox.run(&["doctor"]);
+        let complaint = format!("in place of {}", rules.display());
+        assert!(
+            report.code == Some(1) && report.stdout.contains(&complaint),
+            "{report:#?}"
+        );
+        sandbox.run(&["setup", client, "--project", "--yes"]).ok();
+        assert!(!hiding.exists() && fs::read_to_string(rules).unwrap().contains("memory_search"));
+        assert!(!sandbox.run(&["doctor"]).stdout.contains("in place of"));
+    }
+    let sandbox = Sandbox::offline();
+    sandbox.write(".codex/AGENTS.md", ours);
+    sandbox.write(".codex/AGENTS.override.md", "My rules.\n");
+    assert!(
+        sandbox
+            .run(&["doctor"])
+            .stdout
+            .contains("misses the memory's lines")
+    );
+}
+
+#[test]
+fn a_switch_in_an_entry_is_read_as_the_server_reads_it() {
+    for (before, flag, after) in [
+        (
+            json!(["--read-only", "off"]),
+            "--read-only",
+            json!(["--read-only=on"]),
+        ),
+        (
+            json!(["--read-only", "on"]),
+            "--read-only=off",
+            json!(["--read-only=off"]),
+        ),
+        (
+            json!(["--read-only", "serve"]),
+            "--read-only",
+            json!(["--read-only", "serve"]),
+        ),
+    ] {
+        let sandbox = Sandbox::offline();
+        let servers =
+            json!({"mcpServers": {"lightrag-memory": {"command": BINARY, "args": before}}});
+        sandbox.write(".copilot/mcp-config.json", servers.to_string());
+        sandbox.run(&["setup", "copilot", flag]).ok();
+        assert_eq!(entry(&sandbox, ".copilot/mcp-config.json")["args"], after);
+    }
+}
+
+#[test]
+fn instructions_that_do_not_fit_get_a_warning() {
+    for (repeats, is_cut) in [(1, false), (200, true)] {
+        let sandbox = Sandbox::offline().env(
+            "LIGHTRAG_MCP_INSTRUCTIONS",
+            "Billing notes. ".repeat(repeats),
+        );
+        assert_eq!(sandbox.run(&["doctor"]).stdout.contains("cut off"), is_cut);
+        assert_eq!(
+            sandbox.run(&["setup", "codex"]).stderr.contains("cut off"),
+            is_cut
+        );
+    }
 }

@@ -50,6 +50,19 @@ fn finding(texts: &Texts, registration: &Registration) -> Finding {
                 format!("{}: {}", client.title(), file_error(texts, file, error)),
             );
         }
+        Verdict::HidesRules { rules } => (
+            Grade::Failure,
+            tr!(
+                texts,
+                "doctor-client-hides-rules",
+                rules = shown(rules),
+                setup = setup
+            ),
+        ),
+        Verdict::InstructionsSkipped => (
+            Grade::Warning,
+            tr!(texts, "doctor-client-instructions-skipped", setup = setup),
+        ),
         Verdict::Disabled => (Grade::Warning, tr!(texts, "doctor-client-disabled")),
         Verdict::NotTrusted => (Grade::Warning, tr!(texts, "doctor-client-not-trusted")),
         Verdict::ProgramMissing { program } => (

@@ -89,6 +89,8 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
     if !config.problems.is_empty() {
         return context.show(&reply(texts, config, &findings), Exit::Misused);
     }
+    let cut = context.gateway.instructions_warning();
+    findings.extend(cut.map(|warning| Grade::Warning.of("settings", warning)));
     findings.push(Grade::Ok.of("settings", tr!(texts, "doctor-settings-valid")));
 
     let report = context.memory().status().await;

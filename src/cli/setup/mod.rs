@@ -99,7 +99,7 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
     });
     let mut report = Report::new(texts, &wish, dry_run);
     if matches.get_flag("print") {
-        report.snippets(&Step::all(&places, &clients, level), &wish);
+        report.snippets(&Step::all(&places, &clients, level, remove), &wish);
         if given
             .preview(&config.file)
             .is_ok_and(|stored| !stored.changed.is_empty())
@@ -122,7 +122,7 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
             .collect();
     }
 
-    let mut steps = Step::all(&places, &clients, level);
+    let mut steps = Step::all(&places, &clients, level, remove);
     steps.retain(|step| match step.part {
         Part::Server => true,
         Part::Instructions => wish.instructions.is_some(),

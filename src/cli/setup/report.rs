@@ -104,7 +104,7 @@ impl<'a> Report<'a> {
             Ok(Outcome::Changed { backup }) => {
                 self.changed = true;
                 let when = self.when();
-                if self.removing {
+                if step.removes {
                     (
                         "removed",
                         tr!(
