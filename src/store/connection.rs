@@ -9,12 +9,10 @@ use std::{io, thread};
 use rusqlite::functions::FunctionFlags;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
+use super::migrations::MIGRATIONS;
 use super::{Error, Location, lock};
 use crate::note::{Project, Scope};
 
-/// Append only: the schema's version is how many of these have run. A change to the index terms
-/// needs one too, with a reindexing step.
-const MIGRATIONS: [&str; 1] = [include_str!("migrations/001-initial.sql")];
 /// The outbox without the notes that a listing shows as processed. With no gateway running, no
 /// round comes to finish their jobs, and they must not be reported as stuck.
 const UNDELIVERED_VIEW: &str = "CREATE TEMP VIEW undelivered AS SELECT * FROM outbox AS job

@@ -10,6 +10,7 @@ mod index;
 mod journal;
 mod lease;
 mod location;
+mod migrations;
 mod mirror;
 mod outbox;
 mod records;

@@ -1,0 +1,11 @@
+//! The schema, as the steps that build it.
+
+/// Append only: a journal's version is how many of these have run. A change to the index terms
+/// needs one too, with a reindexing step.
+#[rustfmt::skip]
+pub const MIGRATIONS: [&str; 2] = [
+    include_str!("001-initial.sql"),
+    concat!(
+        include_str!("002/erasing.sql"),
+    ),
+];
