@@ -3,7 +3,8 @@
 //! Imports run one way:
 //!
 //! ```text
-//! cli → mcp → render → memory → sync → {store, lightrag} → {note, text}
+//! cli → mcp → render → memory → graph → search → snapshot → remote → sync
+//!     → {store, lightrag} → {note, text}
 //! ```
 //!
 //! `config` turns flags, the environment and a file into each layer's settings. `setup` and
@@ -25,14 +26,19 @@
 
 mod cli;
 mod config;
+mod error;
+mod graph;
 mod i18n;
 mod import;
 mod lightrag;
 mod mcp;
 mod memory;
 mod note;
+mod remote;
 mod render;
+mod search;
 mod setup;
+mod snapshot;
 mod store;
 mod sync;
 mod text;

@@ -45,6 +45,7 @@ search-no-match = No match in memory. Tell the user that memory has nothing on t
 search-filtered = Nothing matches within this filter. Search again without project and as_of before you report a gap.
 search-incomplete = The search was incomplete, so finding nothing proves nothing. { $cause }
 search-incomplete-journal = The search was incomplete, so finding nothing proves nothing: the local journal could not be read. memory_status says how to fix it.
+search-incomplete-late = The search was incomplete, so finding nothing proves nothing: the local index missed the deadline. Search again with wait.
 search-incomplete-mirror = The search was incomplete, so finding nothing proves nothing: this machine holds only some of LightRAG's documents. Search again in mode mix.
 search-passages =
     { $passages ->
@@ -74,6 +75,8 @@ caveat-weak = weak match: no note has the query's key words
 caveat-weak-brief = weak match
 caveat-as-of = as of { $date }
 caveat-one-project = project { $name } only
+caveat-local-late = the local index missed the deadline, so recent notes may be missing
+caveat-local-late-brief = local index late
 caveat-journal = local journal not searched: { $cause }
 caveat-journal-brief = journal unreadable
 miss-late = no reply by the { $time } deadline

@@ -9,8 +9,8 @@ use super::{Checks, Command, Context, Exit};
 use crate::config::Config;
 use crate::i18n::{Texts, tr};
 use crate::mcp::{Caller, Ending, Gateway, TOOLS, error_reply};
-use crate::memory::{self, ProjectSource};
-use crate::note::Scope;
+use crate::memory;
+
 use crate::render::Reply;
 
 pub static COMMAND: Command = Command {
@@ -55,10 +55,7 @@ fn throw_away(config: &Config, folder: &Path) -> Config {
             data_dir: folder.to_owned(),
             journal: None,
             mask_secrets: true,
-            project: ProjectSource::None,
-            agent: None,
-            scope: Scope::default(),
-            read_only: false,
+            access: memory::Access::default(),
             ..config.memory.clone()
         },
         max_result_chars: 4000,

@@ -13,7 +13,7 @@ use tokio::time::timeout;
 use super::context::print_aside;
 use super::{Checks, Command, Context, Exit};
 use crate::i18n::tr;
-use crate::memory::{Error, Memory, ProjectSource};
+use crate::memory::{Error, ProjectSource};
 use crate::render::{self, Reply};
 
 /// For a client that never sends the event, or a journal that is locked.
@@ -79,11 +79,11 @@ fn read_event() -> Option<Event> {
 }
 
 async fn recall(context: &Context, event: Event) -> Result<Option<Reply>, Error> {
-    let mut settings = context.memory().settings().clone();
-    if let (ProjectSource::Repository(folder), Some(cwd)) = (&mut settings.project, event.cwd) {
-        *folder = folder.join(cwd);
+    let mut access = context.memory().access().clone();
+    if let (ProjectSource::Repository(folder, _), Some(cwd)) = (&access.project, event.cwd) {
+        access.project = ProjectSource::around(folder.join(cwd));
     }
-    let (memory, texts) = (Memory::new(settings), context.texts());
+    let (memory, texts) = (context.memory().with_access(access), context.texts());
     let (name, text) = match (event.hook_event_name.as_deref(), event.prompt) {
         (Some(PROMPT) | None, Some(prompt)) => (
             PROMPT,

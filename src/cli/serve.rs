@@ -81,8 +81,8 @@ async fn over_http(context: &Context, given: &str) -> Exit {
     };
     let mut config = context.config.clone();
     // The folder that a shared server runs in says nothing about its clients' work.
-    if let ProjectSource::Repository(_) = config.memory.project {
-        config.memory.project = ProjectSource::None;
+    if let ProjectSource::Repository(..) = config.memory.access.project {
+        config.memory.access.project = ProjectSource::None;
     }
     let shown = address.to_string();
     match http::serve(Gateway::new(&config), config.http, address).await {

@@ -203,7 +203,7 @@ impl Resolver<'_> {
             .environment
             .current_dir
             .clone()
-            .map(ProjectSource::Repository);
+            .map(ProjectSource::around);
         self.origins
             .sort_by_key(|effective| SETTINGS.iter().position(|s| s == effective.setting));
         Config {
@@ -219,10 +219,12 @@ impl Resolver<'_> {
                 mirror_limit: Some(parsed.mirror_limit).filter(|limit| parsed.mirror && *limit > 0),
                 mask_secrets: parsed.mask_secrets,
                 max_edges: parsed.max_edges,
-                project: parsed.project.or(repository).unwrap_or(ProjectSource::None),
-                agent: parsed.agent,
-                scope: parsed.scope,
-                read_only: parsed.read_only,
+                access: memory::Access {
+                    project: parsed.project.or(repository).unwrap_or_default(),
+                    agent: parsed.agent,
+                    scope: parsed.scope,
+                    read_only: parsed.read_only,
+                },
             },
             language: parsed.language,
             max_result_chars: parsed.max_result_chars,

@@ -178,11 +178,16 @@ fn values_work_as_people_type_them() {
         "['a', 'adr-*']",
     ] {
         assert_eq!(
-            accepted(SCOPE, typed).memory.scope.entries(),
+            accepted(SCOPE, typed).memory.access.scope.entries(),
             ["a", "source:adr-*"]
         );
     }
-    assert!(accepted("LIGHTRAG_MCP_READ_ONLY", "Yes").memory.read_only);
+    assert!(
+        accepted("LIGHTRAG_MCP_READ_ONLY", "Yes")
+            .memory
+            .access
+            .read_only
+    );
     assert_eq!(
         accepted("LIGHTRAG_MCP_MIRROR", "0").memory.mirror_limit,
         None
@@ -297,12 +302,12 @@ fn the_file_works_however_it_was_saved() {
         assert_eq!(api_key(&config), Some("1_234"));
         let memory = config.memory;
         assert!(
-            matches!(memory.project, memory::ProjectSource::Named(name) if name.as_str() == "1.10")
+            matches!(memory.access.project, memory::ProjectSource::Named(name) if name.as_str() == "1.10")
         );
         assert_eq!(
             (
-                memory.read_only,
-                memory.scope.entries().len(),
+                memory.access.read_only,
+                memory.access.scope.entries().len(),
                 memory.search_timeout.as_millis()
             ),
             (true, 2, 500)

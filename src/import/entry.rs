@@ -185,7 +185,7 @@ impl Fields {
             project: self
                 .word("project", Project::new)?
                 .or(options.project.clone()),
-            client: self.take("author")?,
+            author: self.take("author")?,
         }))
     }
 

@@ -110,12 +110,12 @@ impl Gateway {
 
     /// The rules come first, so that only the owner's own text can be cut.
     fn whole_instructions(&self) -> String {
-        let mut paragraphs = vec![match self.memory.settings().read_only {
+        let mut paragraphs = vec![match self.memory.access().read_only {
             true => tr!(self.texts, "server-instructions-read-only"),
             false => tr!(self.texts, "server-instructions"),
         }];
         if self.problems.is_empty() {
-            let summary = self.memory.stored_summary();
+            let summary = self.memory.stored_overview();
             paragraphs.extend(summary.map(|summary| render::summary(&self.texts, &summary)));
         }
         paragraphs.extend(self.owners_instructions.clone());
@@ -134,7 +134,7 @@ impl Gateway {
         given: Map<String, Value>,
         caller: Caller,
     ) -> Result<Outcome, Failure> {
-        if let Some(reason) = tool.withheld_by(self.memory.settings()) {
+        if let Some(reason) = tool.withheld_by(self.memory.access()) {
             return Err(reason.into());
         }
         let mut parameters = tool.parameters.to_vec();

@@ -62,7 +62,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        let settings = self.0.memory.settings();
+        let settings = self.0.memory.access();
         let offered = TOOLS
             .iter()
             .filter(|tool| tool.withheld_by(settings).is_none());

@@ -1,14 +1,16 @@
 //! LightRAG's own answer, checked against what is still true.
 
-use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 
-use super::error::{ensure_length, ensure_not_blank};
-use super::search::MAX_QUERY_CHARS;
-use super::{Error, Memory, NoteSummary, State};
+use crate::error::{Error, ensure_length, ensure_not_blank};
 use crate::lightrag::Mode;
 use crate::note::NoteId;
+use crate::remote::Remote;
+use crate::search::MAX_QUERY_CHARS;
+use crate::snapshot::{Journal, NoteSummary, State};
+use crate::store::ReadPriority;
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
@@ -31,45 +33,40 @@ pub enum Answer {
     },
 }
 
-impl Memory {
-    pub async fn answer(
-        self: &Arc<Self>,
-        query: &str,
-        mode: Option<Mode>,
-    ) -> Result<Answer, Error> {
-        if self.settings.scope.is_limited() {
-            return Err(Error::NotInScopedMemory);
-        }
-        ensure_not_blank("query", query)?;
-        ensure_length("query", query, MAX_QUERY_CHARS)?;
-        let server = self.server.as_ref().ok_or(Error::NoServer)?;
-        let mode = mode.unwrap_or(self.settings.search_mode);
-        let timeout = self.settings.answer_timeout;
-        let reply = server.client.answer(query, mode, timeout).await?;
-        if reply.is_none() && mode == Mode::Naive {
-            // Before 1.5.7 a dead embedder looks like no match in this mode alone.
-            server
-                .lanes
-                .probe(Mode::Mix, self.settings.search_timeout)
-                .await?;
-        }
-        self.freshen().await;
-        let (mut answer, trouble) = (self.view_or_blank(None, move |view| {
-            let undelivered = view.reader.backlog()?.notes;
+pub async fn answer(
+    journal: &Journal,
+    remote: Option<&Remote>,
+    query: &str,
+    mode: Mode,
+    timeout: Duration,
+) -> Result<Answer, Error> {
+    journal.access().ensure_unscoped()?;
+    ensure_not_blank("query", query)?;
+    ensure_length("query", query, MAX_QUERY_CHARS)?;
+    let remote = remote.ok_or(Error::NoServer)?;
+    let reply = remote.client.answer(query, mode, timeout).await?;
+    if reply.is_none() && mode == Mode::Naive {
+        // Before 1.5.7 a dead embedder looks like no match in this mode alone.
+        remote.health.probe(Mode::Mix, remote.timeout).await?;
+    }
+    remote.freshen().await;
+    let (mut answer, trouble) =
+        (journal.read_or_blank(ReadPriority::InOrder, None, move |snapshot| {
+            let undelivered = snapshot.reader().backlog()?.notes;
             let Some(reply) = reply else {
                 return Ok(Answer::NoMatch { undelivered });
             };
-            view.learn(reply.sources.iter().map(String::as_str))?;
+            snapshot.learn(reply.sources.iter().map(String::as_str))?;
             let (mut sources, mut forgotten) = (Vec::new(), Vec::new());
             for name in reply
                 .sources
                 .iter()
                 .filter(|name| !crate::note::is_tombstone(name))
             {
-                let Some(record) = view.identify(name, "")? else {
+                let Some(record) = snapshot.identify(name, "")? else {
                     continue;
                 };
-                match view.summary(&record)? {
+                match snapshot.summary(&record)? {
                     summary if summary.state == State::Forgotten => forgotten.push(summary.note.id),
                     summary => sources.push(summary),
                 }
@@ -85,9 +82,8 @@ impl Memory {
             })
         }))
         .await?;
-        if let Answer::Given { unchecked, .. } = &mut answer {
-            *unchecked = trouble.is_some();
-        }
-        Ok(answer)
+    if let Answer::Given { unchecked, .. } = &mut answer {
+        *unchecked = trouble.is_some();
     }
+    Ok(answer)
 }

@@ -3,11 +3,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
-use super::view::View;
-use super::{Error, Memory, NoteSummary, State};
+use crate::error::Error;
 use crate::note::{Kind, Note, Status};
+use crate::search::find_locally;
+use crate::snapshot::{NoteSummary, Snapshot, State};
 use crate::store::RecordFilter;
 use crate::text::{self, Query};
 
@@ -50,129 +50,126 @@ struct Term {
     is_rare: bool,
 }
 
-impl Memory {
-    pub async fn brief(self: &Arc<Self>) -> Result<Brief, Error> {
-        self.view(None, |view| view.brief()).await
-    }
-
-    /// The few notes that clearly match the prompt, and usually none.
-    pub async fn recall(self: &Arc<Self>, prompt: &str) -> Result<Vec<Recalled>, Error> {
-        let prompt: String = prompt.chars().take(PROMPT_CHARS).collect();
-        self.view(None, move |view| view.recall(&prompt)).await
-    }
+pub fn brief(snapshot: &Snapshot<'_>) -> Result<Brief, Error> {
+    let validity = snapshot.validity()?;
+    let needs_review = |note: &Note| validity.is_under_review(note.id);
+    Ok(Brief {
+        review: section(snapshot, Kind::Decision, needs_review)?,
+        tasks: section(snapshot, Kind::Task, |note| {
+            note.status == Some(Status::Open)
+        })?,
+        decisions: section(snapshot, Kind::Decision, |note| !needs_review(note))?,
+    })
 }
 
-impl View<'_> {
-    fn brief(&self) -> Result<Brief, Error> {
-        let validity = self.validity()?;
-        let needs_review = |note: &Note| validity.is_under_review(note.id);
-        Ok(Brief {
-            review: self.section(Kind::Decision, needs_review)?,
-            tasks: self.section(Kind::Task, |note| note.status == Some(Status::Open))?,
-            decisions: self.section(Kind::Decision, |note| !needs_review(note))?,
-        })
-    }
-
-    fn section(&self, kind: Kind, belongs: impl Fn(&Note) -> bool) -> Result<Section, Error> {
-        let mut section = Section::default();
-        let filter = RecordFilter {
-            kind: Some(kind),
-            ..RecordFilter::default()
-        };
-        self.reader.each_record(&filter, |record| {
-            let note = &record.note;
-            let is_ours = note.project.is_none() || self.in_current_project(note);
-            if is_ours
-                && belongs(note)
-                && !note.is_retraction()
-                && self.state(&record)? == State::Current
-            {
-                if section.notes.len() == NOTES_PER_SECTION {
-                    section.more = true;
-                    return Ok::<_, Error>(ControlFlow::Break(()));
-                }
-                let text = self
-                    .blocks(&record, 0..OPENING_BLOCKS)?
-                    .into_iter()
-                    .map(|block| block.text);
-                section.notes.push(Recalled {
-                    summary: self.summary(&record)?,
-                    text: gist(&text.collect::<String>()),
-                });
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(section)
-    }
-
-    fn recall(&self, prompt: &str) -> Result<Vec<Recalled>, Error> {
-        let terms = self.weigh(prompt)?;
-        if !matches_clearly(&terms, |_, term| term.notes > 0) {
-            return Ok(Vec::new());
-        }
-        let findings = self.find_locally(prompt, None)?;
-        let mut recalled: Vec<Recalled> = Vec::new();
-        for excerpt in &findings.excerpts {
-            let Some(note) = findings.notes.get(excerpt.candidate) else {
-                continue;
-            };
-            let summary = &note.summary;
-            let is_shown = recalled
-                .iter()
-                .any(|shown| shown.summary.note.id == summary.note.id);
-            if is_shown || summary.other_project || summary.state != State::Current {
-                continue;
-            }
-            let passages = note
-                .passages
-                .get(excerpt.passages.clone())
-                .unwrap_or_default();
-            let text: String = passages
-                .iter()
-                .map(|passage| passage.text.as_str())
-                .collect();
-            let held: HashSet<String> = [&text, summary.note.title()]
-                .into_iter()
-                .flat_map(text::terms)
-                .collect();
-            if matches_clearly(&terms, |word, _| held.contains(word)) {
-                recalled.push(Recalled {
-                    summary: summary.clone(),
-                    text,
-                });
-            }
-            if recalled.len() == RECALLED_NOTES {
-                break;
-            }
-        }
-        Ok(recalled)
-    }
-
-    /// The prompt's terms without its stop words. One that no note holds counts against a match
-    /// as much as the rarest does.
-    fn weigh(&self, prompt: &str) -> Result<HashMap<String, Term>, Error> {
-        let all = usize::try_from(self.reader.index_totals()?.notes).unwrap_or(usize::MAX);
-        let rare = (all / RARE_ONE_IN).clamp(ALWAYS_RARE, MOST_COUNTED - 1);
-        let telling: HashSet<String> = text::content_terms(prompt).into_iter().collect();
-        let mut terms = HashMap::new();
-        for word in Query::new(prompt, &[])
-            .terms()
-            .iter()
-            .filter(|word| telling.contains(*word))
+fn section(
+    snapshot: &Snapshot<'_>,
+    kind: Kind,
+    belongs: impl Fn(&Note) -> bool,
+) -> Result<Section, Error> {
+    let mut section = Section::default();
+    let filter = RecordFilter {
+        kind: Some(kind),
+        ..RecordFilter::default()
+    };
+    snapshot.reader().each_record(&filter, |record| {
+        let note = &record.note;
+        let is_ours = note.project.is_none() || snapshot.access().in_current_project(note);
+        if is_ours
+            && belongs(note)
+            && !note.is_retraction()
+            && snapshot.state(&record)? == State::Current
         {
-            let notes = self.reader.latest_notes_with(word, MOST_COUNTED)?.len();
-            let weight = (1.0 + all as f32 / notes.max(1) as f32).ln();
-            terms.insert(
-                word.clone(),
-                Term {
-                    weight,
-                    notes,
-                    is_rare: notes <= rare,
-                },
-            );
+            if section.notes.len() == NOTES_PER_SECTION {
+                section.more = true;
+                return Ok::<_, Error>(ControlFlow::Break(()));
+            }
+            let text = snapshot
+                .blocks(&record, 0..OPENING_BLOCKS)?
+                .into_iter()
+                .map(|block| block.text);
+            section.notes.push(Recalled {
+                summary: snapshot.summary(&record)?,
+                text: gist(&text.collect::<String>()),
+            });
         }
-        Ok(terms)
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(section)
+}
+
+/// The few notes that clearly match the prompt, and usually none.
+pub fn recall(snapshot: &Snapshot<'_>, prompt: &str) -> Result<Vec<Recalled>, Error> {
+    let prompt = &prompt.chars().take(PROMPT_CHARS).collect::<String>();
+    let terms = weigh(snapshot, prompt)?;
+    if !matches_clearly(&terms, |_, term| term.notes > 0) {
+        return Ok(Vec::new());
     }
+    let findings = find_locally(snapshot, prompt)?;
+    let mut recalled: Vec<Recalled> = Vec::new();
+    for excerpt in &findings.excerpts {
+        let Some(note) = findings.notes.get(excerpt.candidate) else {
+            continue;
+        };
+        let summary = &note.summary;
+        let is_shown = recalled
+            .iter()
+            .any(|shown| shown.summary.note.id == summary.note.id);
+        if is_shown || summary.other_project || summary.state != State::Current {
+            continue;
+        }
+        let passages = note
+            .passages
+            .get(excerpt.passages.clone())
+            .unwrap_or_default();
+        let text: String = passages
+            .iter()
+            .map(|passage| passage.text.as_str())
+            .collect();
+        let held: HashSet<String> = [&text, summary.note.title()]
+            .into_iter()
+            .flat_map(text::terms)
+            .collect();
+        if matches_clearly(&terms, |word, _| held.contains(word)) {
+            recalled.push(Recalled {
+                summary: summary.clone(),
+                text,
+            });
+        }
+        if recalled.len() == RECALLED_NOTES {
+            break;
+        }
+    }
+    Ok(recalled)
+}
+
+/// The prompt's terms without its stop words. One that no note holds counts against a match
+/// as much as the rarest does.
+fn weigh(snapshot: &Snapshot<'_>, prompt: &str) -> Result<HashMap<String, Term>, Error> {
+    let all = usize::try_from(snapshot.reader().index_totals()?.notes).unwrap_or(usize::MAX);
+    let rare = (all / RARE_ONE_IN).clamp(ALWAYS_RARE, MOST_COUNTED - 1);
+    let telling: HashSet<String> = text::content_terms(prompt).into_iter().collect();
+    let mut terms = HashMap::new();
+    for word in Query::new(prompt, &[])
+        .terms()
+        .iter()
+        .filter(|word| telling.contains(*word))
+    {
+        let notes = snapshot
+            .reader()
+            .latest_notes_with(word, MOST_COUNTED)?
+            .len();
+        let weight = (1.0 + all as f32 / notes.max(1) as f32).ln();
+        terms.insert(
+            word.clone(),
+            Term {
+                weight,
+                notes,
+                is_rare: notes <= rare,
+            },
+        );
+    }
+    Ok(terms)
 }
 
 /// Two terms or more, a rare one among them, and enough of the prompt's weight.

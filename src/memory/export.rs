@@ -2,14 +2,13 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use serde::Serialize;
 use tokio::sync::mpsc::Sender;
 
-use super::view::View;
-use super::{Error, Memory, State};
+use crate::error::Error;
 use crate::note::{Note, NoteId};
+use crate::snapshot::{Snapshot, State};
 use crate::store::{Record, RecordFilter};
 
 pub struct Exported {
@@ -32,75 +31,66 @@ pub struct LeftOut {
     pub catalogue_is_behind: bool,
 }
 
-impl Memory {
-    /// Stops early if the receiver is dropped.
-    pub async fn export(self: &Arc<Self>, notes: Sender<Exported>) -> Result<LeftOut, Error> {
-        self.freshen().await;
-        self.view(None, move |view| view.export(&notes)).await
+pub fn export(snapshot: &Snapshot<'_>, notes: &Sender<Exported>) -> Result<LeftOut, Error> {
+    let mut left_out = LeftOut {
+        catalogue_is_behind: snapshot.has_server() && snapshot.reader().listed_at()?.is_none(),
+        ..LeftOut::default()
+    };
+    let mut ids = Vec::new();
+    snapshot
+        .reader()
+        .each_record(&RecordFilter::default(), |record| {
+            match record.note.id {
+                id if is_exportable(snapshot, &record) => ids.push(id),
+                id if id.is_foreign() => left_out.foreign += 1,
+                _ => left_out.without_text += 1,
+            }
+            Ok::<_, Error>(ControlFlow::Continue(()))
+        })?;
+    let history = exportable_history(snapshot)?;
+    for id in ids.into_iter().rev() {
+        let Some(record) = snapshot.get(id)? else {
+            continue;
+        };
+        let summary = snapshot.summary(&record)?;
+        if summary.state == State::Superseded && !history.contains(&id) {
+            left_out.without_successor += 1;
+            continue;
+        }
+        // The summary has no links that lead outside the scope, and neither may the name.
+        let note = summary.note.named();
+        let exported = Exported {
+            note,
+            state: summary.state,
+            text: snapshot.runs(&record)?.concat(),
+        };
+        if notes.blocking_send(exported).is_err() {
+            break;
+        }
     }
+    Ok(left_out)
 }
 
-impl View<'_> {
-    fn export(&self, notes: &Sender<Exported>) -> Result<LeftOut, Error> {
-        let mut left_out = LeftOut {
-            catalogue_is_behind: self.memory.server.is_some() && self.reader.listed_at()?.is_none(),
-            ..LeftOut::default()
-        };
-        let mut ids = Vec::new();
-        self.reader
-            .each_record(&RecordFilter::default(), |record| {
-                match record.note.id {
-                    id if self.is_exportable(&record) => ids.push(id),
-                    id if id.is_foreign() => left_out.foreign += 1,
-                    _ => left_out.without_text += 1,
-                }
-                Ok::<_, Error>(ControlFlow::Continue(()))
-            })?;
-        let history = self.exportable_history()?;
-        for id in ids.into_iter().rev() {
-            let Some(record) = self.get(id)? else {
-                continue;
-            };
-            let summary = self.summary(&record)?;
-            if summary.state == State::Superseded && !history.contains(&id) {
-                left_out.without_successor += 1;
-                continue;
-            }
-            // The summary has no links that lead outside the scope, and neither may the name.
-            let note = summary.note.named();
-            let exported = Exported {
-                note,
-                state: summary.state,
-                text: self.runs(&record)?.concat(),
-            };
-            if notes.blocking_send(exported).is_err() {
-                break;
-            }
+/// The notes that are superseded by an unbroken chain of exportable ones.
+fn exportable_history(snapshot: &Snapshot<'_>) -> Result<HashSet<NoteId>, Error> {
+    let mut ahead = Vec::new();
+    for note in &snapshot.reader().linked_notes()? {
+        if snapshot.state_by_links(note)? != State::Superseded {
+            ahead.push(note.id);
         }
-        Ok(left_out)
     }
+    let mut history = HashSet::new();
+    while let Some(id) = ahead.pop() {
+        let takes_effect = |record: &Record| snapshot.moment().has_reached(&record.note);
+        let record = snapshot
+            .get(id)?
+            .filter(|r| is_exportable(snapshot, r) && takes_effect(r));
+        let superseded = record.into_iter().flat_map(|record| record.note.supersedes);
+        ahead.extend(superseded.filter(|old| history.insert(*old)));
+    }
+    Ok(history)
+}
 
-    /// The notes that are superseded by an unbroken chain of exportable ones.
-    fn exportable_history(&self) -> Result<HashSet<NoteId>, Error> {
-        let mut ahead = Vec::new();
-        for note in &self.reader.linked_notes()? {
-            if self.state_by_links(note)? != State::Superseded {
-                ahead.push(note.id);
-            }
-        }
-        let mut history = HashSet::new();
-        while let Some(id) = ahead.pop() {
-            let takes_effect = |record: &Record| self.moment.has_reached(&record.note);
-            let record = self
-                .get(id)?
-                .filter(|r| self.is_exportable(r) && takes_effect(r));
-            let superseded = record.into_iter().flat_map(|record| record.note.supersedes);
-            ahead.extend(superseded.filter(|old| history.insert(*old)));
-        }
-        Ok(history)
-    }
-
-    fn is_exportable(&self, record: &Record) -> bool {
-        record.note.forgotten || (!record.note.id.is_foreign() && self.has_whole_text(record))
-    }
+fn is_exportable(snapshot: &Snapshot<'_>, record: &Record) -> bool {
+    record.note.forgotten || (!record.note.id.is_foreign() && snapshot.has_whole_text(record))
 }

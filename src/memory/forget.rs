@@ -1,12 +1,10 @@
 //! Forgetting: a note is erased here at once, and on the server through the outbox.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
-use super::view::View;
-use super::{Delivery, Error, Memory};
+use crate::error::Error;
 use crate::note::NoteId;
+use crate::snapshot::{Delivery, Journal, Snapshot, delivery};
 use crate::store::Writer;
 
 #[derive(Debug, Serialize)]
@@ -20,37 +18,22 @@ pub struct Forgotten {
     pub delivery: Delivery,
 }
 
-impl Memory {
-    /// `force` allows it for a document that another tool wrote.
-    pub async fn forget(
-        self: &Arc<Self>,
-        reference: &str,
-        force: bool,
-    ) -> Result<Forgotten, Error> {
-        self.ensure_writable()?;
-        let attempt = || {
-            let (memory, reference) = (self.clone(), reference.to_owned());
-            self.store
-                .write(move |writer| erase(&memory, writer, reference, force))
-        };
-        let forgotten = self.retry_on_unknown(attempt).await?;
-        let scrubbed = self.store.scrub().await;
-        self.wake_outbox();
-        Ok(Forgotten {
-            scrubbed,
-            ..forgotten
-        })
-    }
+pub async fn forget(journal: &Journal, reference: String, force: bool) -> Result<Forgotten, Error> {
+    let forgotten =
+        (journal.write(move |snapshot, writer| erase(snapshot, writer, reference, force))).await?;
+    Ok(Forgotten {
+        scrubbed: journal.store().scrub().await,
+        ..forgotten
+    })
 }
 
 fn erase(
-    memory: &Memory,
+    snapshot: &Snapshot<'_>,
     writer: &Writer<'_>,
     reference: String,
     force: bool,
 ) -> Result<Forgotten, Error> {
-    let view = View::new(memory, writer, None);
-    let mut record = view
+    let mut record = snapshot
         .exactly(&reference)?
         .ok_or(Error::UnknownNote { reference })?;
     let (id, already) = (record.note.id, record.note.forgotten);
@@ -65,6 +48,6 @@ fn erase(
         id,
         already,
         scrubbed: false,
-        delivery: view.delivery(&record)?,
+        delivery: delivery(snapshot, &record)?,
     })
 }

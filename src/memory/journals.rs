@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Error, Memory};
+use crate::error::Error;
 use crate::note::Scope;
+use crate::snapshot::Journal;
 use crate::store::{self, Priority, Store};
 
 /// Notes are up to 1 MiB each, and a transaction holds up other saves.
@@ -15,58 +16,54 @@ pub struct Moved {
     pub notes: u64,
 }
 
-impl Memory {
-    /// `from` is a URL, `off` or a journal's name. Each batch is committed here before it is
-    /// removed there, so an interrupted move loses nothing and can be run again.
-    pub async fn move_from(&self, from: &str) -> Result<Moved, Error> {
-        self.ensure_writable()?;
-        if self.settings.scope.is_limited() {
-            return Err(Error::NotInScopedMemory);
+/// `from` is a URL, `off` or a journal's name. Each batch is committed here before it is
+/// removed there, so an interrupted move loses nothing and can be run again.
+pub async fn move_from(journal: &Journal, from: &str) -> Result<Moved, Error> {
+    journal.access().ensure_writable()?;
+    journal.access().ensure_unscoped()?;
+    let here = journal.store().location();
+    let there = here.other(from).ok_or_else(|| Error::UnknownJournal {
+        name: from.to_owned(),
+        known: here.others().into_iter().map(|other| other.name).collect(),
+    })?;
+    let mut moved = Moved {
+        from: there.name().to_owned(),
+        notes: 0,
+    };
+    let source = Store::new(there, Scope::default());
+    let linked = source.read(|reader| reader.linked_notes()).await?;
+    let copy_tombstones = move |writer: &store::Writer<'_>| {
+        linked
+            .iter()
+            .filter(|note| note.forgotten)
+            .try_for_each(|note| writer.forget(note))
+    };
+    journal.store().write(copy_tombstones).await?;
+    loop {
+        let batch = source
+            .read(|reader| reader.oldest_journal_notes(BATCH))
+            .await?;
+        if batch.is_empty() {
+            break;
         }
-        let here = self.store.location();
-        let there = here.other(from).ok_or_else(|| Error::UnknownJournal {
-            name: from.to_owned(),
-            known: here.others().into_iter().map(|other| other.name).collect(),
-        })?;
-        let mut moved = Moved {
-            from: there.name().to_owned(),
-            notes: 0,
+        let ids: Vec<_> = batch.iter().map(|entry| entry.note.id).collect();
+        moved.notes += ids.len() as u64;
+        let add = move |writer: &store::Writer<'_>| {
+            batch.iter().try_for_each(|entry| {
+                writer
+                    .add_to_journal(
+                        &entry.note,
+                        &entry.text,
+                        entry.fingerprint.as_deref(),
+                        Priority::Bulk,
+                    )
+                    .map(drop)
+            })
         };
-        let source = Store::new(there, Scope::default());
-        let linked = source.read(|reader| reader.linked_notes()).await?;
-        let copy_tombstones = move |writer: &store::Writer<'_>| {
-            linked
-                .iter()
-                .filter(|note| note.forgotten)
-                .try_for_each(|note| writer.forget(note))
-        };
-        self.store.write(copy_tombstones).await?;
-        loop {
-            let batch = source
-                .read(|reader| reader.oldest_journal_notes(BATCH))
-                .await?;
-            if batch.is_empty() {
-                break;
-            }
-            let ids: Vec<_> = batch.iter().map(|entry| entry.note.id).collect();
-            moved.notes += ids.len() as u64;
-            let add = move |writer: &store::Writer<'_>| {
-                batch.iter().try_for_each(|entry| {
-                    writer
-                        .add_to_journal(
-                            &entry.note,
-                            &entry.text,
-                            entry.fingerprint.as_deref(),
-                            Priority::Bulk,
-                        )
-                        .map(drop)
-                })
-            };
-            self.store.write(add).await?;
-            source.write(move |writer| writer.hand_over(&ids)).await?;
-        }
-        source.scrub().await;
-        self.store.scrub().await;
-        Ok(moved)
+        journal.store().write(add).await?;
+        source.write(move |writer| writer.hand_over(&ids)).await?;
     }
+    source.scrub().await;
+    journal.store().scrub().await;
+    Ok(moved)
 }

@@ -1,14 +1,13 @@
 //! Listing notes by kind and state, newest first.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use super::view::View;
-use super::{Delivery, Error, Memory, NoteSummary, Notice, State};
+use crate::error::Error;
 use crate::note::{Kind, Project, Status};
+use crate::snapshot::{Delivery, NoteSummary, Notice, Snapshot, State, delivery, notices};
 use crate::store::{Record, RecordFilter};
 use crate::text;
 
@@ -75,60 +74,55 @@ pub struct ListedNote {
     pub delivery: Option<Delivery>,
 }
 
-impl Memory {
-    pub async fn list(self: &Arc<Self>, request: ListRequest) -> Result<Listing, Error> {
-        self.freshen().await;
-        self.view(None, move |view| view.list(&request)).await
-    }
+pub fn list(snapshot: &Snapshot<'_>, request: &ListRequest) -> Result<Listing, Error> {
+    let filter = RecordFilter {
+        kind: request.kind,
+        since: request.since,
+        undelivered: request.state == ListState::Undelivered,
+    };
+    let (mut notes, mut more) = (Vec::new(), false);
+    snapshot.reader().each_record(&filter, |record| {
+        if is_listed(snapshot, &record, request)? {
+            if notes.len() >= request.limit.clamp(1, MAX_LISTED) {
+                more = true;
+                return Ok::<_, Error>(ControlFlow::Break(()));
+            }
+            let first_block = snapshot.blocks(&record, 0..1)?.pop();
+            notes.push(ListedNote {
+                summary: snapshot.summary(&record)?,
+                opening: first_block
+                    .map(|b| text::squeeze(&b.text))
+                    .unwrap_or_default(),
+                delivery: filter
+                    .undelivered
+                    .then(|| delivery(snapshot, &record))
+                    .transpose()?,
+            });
+        }
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(Listing {
+        notes,
+        more,
+        catalogue_is_behind: snapshot.has_server() && snapshot.reader().listed_at()?.is_none(),
+        notices: notices(snapshot)?,
+    })
 }
 
-impl View<'_> {
-    pub(super) fn list(&self, request: &ListRequest) -> Result<Listing, Error> {
-        let filter = RecordFilter {
-            kind: request.kind,
-            since: request.since,
-            undelivered: request.state == ListState::Undelivered,
-        };
-        let (mut notes, mut more) = (Vec::new(), false);
-        self.reader.each_record(&filter, |record| {
-            if self.is_listed(&record, request)? {
-                if notes.len() >= request.limit.clamp(1, MAX_LISTED) {
-                    more = true;
-                    return Ok::<_, Error>(ControlFlow::Break(()));
-                }
-                let first_block = self.blocks(&record, 0..1)?.pop();
-                notes.push(ListedNote {
-                    summary: self.summary(&record)?,
-                    opening: first_block
-                        .map(|b| text::squeeze(&b.text))
-                        .unwrap_or_default(),
-                    delivery: filter
-                        .undelivered
-                        .then(|| self.delivery(&record))
-                        .transpose()?,
-                });
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(Listing {
-            notes,
-            more,
-            catalogue_is_behind: self.memory.server.is_some() && self.reader.listed_at()?.is_none(),
-            notices: self.notices()?,
-        })
-    }
-
-    fn is_listed(&self, record: &Record, request: &ListRequest) -> Result<bool, Error> {
-        let (note, validity) = (&record.note, self.validity()?);
-        let stands = matches!(self.state(record)?, State::Current | State::Scheduled)
-            && !note.is_retraction();
-        let fits = match request.state {
-            ListState::Current => stands,
-            ListState::Open => stands && note.status == Some(Status::Open),
-            ListState::Review => stands && validity.is_under_review(note.id),
-            ListState::Conflict => stands && validity.rivals(note.id).next().is_some(),
-            ListState::Undelivered => self.memory.server.is_some(),
-        };
-        Ok(fits && note.is_in(request.project.as_ref()))
-    }
+fn is_listed(
+    snapshot: &Snapshot<'_>,
+    record: &Record,
+    request: &ListRequest,
+) -> Result<bool, Error> {
+    let (note, validity) = (&record.note, snapshot.validity()?);
+    let stands = matches!(snapshot.state(record)?, State::Current | State::Scheduled)
+        && !note.is_retraction();
+    let fits = match request.state {
+        ListState::Current => stands,
+        ListState::Open => stands && note.status == Some(Status::Open),
+        ListState::Review => stands && validity.is_under_review(note.id),
+        ListState::Conflict => stands && validity.rivals(note.id).next().is_some(),
+        ListState::Undelivered => snapshot.has_server(),
+    };
+    Ok(fits && note.is_in(request.project.as_ref()))
 }

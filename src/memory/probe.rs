@@ -1,13 +1,10 @@
 //! Checks that go further than `status`, because they write.
 
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Delivery, Draft, Error, Memory, SearchMode, SearchRequest};
 use crate::lightrag::{self, Mode, Retrieval};
 use crate::note::NoteId;
-use crate::store;
 
 /// Always the same, so that a probe left by a killed run is taken up and deleted by the next one.
 const TEXT: &str = "This probe note checks that the memory saves, finds and deletes notes.";
@@ -32,108 +29,91 @@ pub enum ProbeSearch {
     Failed(Error),
 }
 
-impl Memory {
-    pub fn journal_path(&self) -> PathBuf {
-        self.store.location().path().to_owned()
-    }
+/// Saves a note, finds it and forgets it. Indexing and deletion each get `patience`. The note
+/// is forgotten whatever happens, and the outbox finishes a deletion that takes longer.
+pub async fn probe(
+    memory: &Memory,
+    patience: Duration,
+    interrupted: impl Future<Output = ()>,
+) -> Result<Probe, Error> {
+    let draft = Draft {
+        text: TEXT.to_owned(),
+        source: Some(SOURCE.to_owned()),
+        ..Draft::default()
+    };
+    let id = memory.save(draft).await?.note.id;
+    let search = tokio::select! {
+        search = find_probe(memory, id, patience) => search.unwrap_or_else(ProbeSearch::Failed),
+        () = interrupted => ProbeSearch::Interrupted,
+    };
+    let patience = if matches!(search, ProbeSearch::Interrupted) {
+        Duration::ZERO
+    } else {
+        patience
+    };
+    let deletion = async {
+        memory.forget(&id.to_string(), false).await?;
+        deliver_patiently(memory, id, patience).await
+    };
+    Ok(Probe {
+        id,
+        search,
+        deletion: deletion.await,
+    })
+}
 
-    pub async fn check_journal_is_writable(&self) -> Result<(), store::Error> {
-        self.store.write(|_| Ok(())).await
-    }
-
-    /// Saves a note, finds it and forgets it. Indexing and deletion each get `patience`. The note
-    /// is forgotten whatever happens, and the outbox finishes a deletion that takes longer.
-    pub async fn probe(
-        self: &Arc<Self>,
-        patience: Duration,
-        interrupted: impl Future<Output = ()>,
-    ) -> Result<Probe, Error> {
-        let draft = Draft {
-            text: TEXT.to_owned(),
-            source: Some(SOURCE.to_owned()),
-            ..Draft::default()
-        };
-        let id = self.save(draft).await?.note.id;
-        let search = tokio::select! {
-            search = self.find_probe(id, patience) => search.unwrap_or_else(ProbeSearch::Failed),
-            () = interrupted => ProbeSearch::Interrupted,
-        };
-        let patience = if matches!(search, ProbeSearch::Interrupted) {
-            Duration::ZERO
-        } else {
-            patience
-        };
-        let deletion = async {
-            self.forget(&id.to_string(), false).await?;
-            self.deliver_patiently(id, patience).await
-        };
-        Ok(Probe {
-            id,
-            search,
-            deletion: deletion.await,
-        })
-    }
-
-    async fn find_probe(
-        self: &Arc<Self>,
-        id: NoteId,
-        patience: Duration,
-    ) -> Result<ProbeSearch, Error> {
-        let request = SearchRequest {
+async fn find_probe(memory: &Memory, id: NoteId, patience: Duration) -> Result<ProbeSearch, Error> {
+    let request = SearchRequest {
+        query: TEXT.to_owned(),
+        mode: Some(SearchMode::Instant),
+        ..SearchRequest::default()
+    };
+    let notes = memory.search(request).await?.findings.notes;
+    let mut found = notes.iter().any(|found| found.summary.note.id == id);
+    if let Some(remote) = memory.remote().filter(|_| found) {
+        match deliver_patiently(memory, id, patience).await? {
+            Delivery::Indexed => {}
+            other => return Ok(ProbeSearch::NotIndexed(other)),
+        }
+        let retrieval = Retrieval {
             query: TEXT.to_owned(),
-            mode: Some(SearchMode::Instant),
-            ..SearchRequest::default()
+            mode: Mode::Naive,
+            keywords: Some(lightrag::Keywords {
+                high: vec![SOURCE.to_owned()],
+                low: Vec::new(),
+            }),
+            chunks: 20,
+            graph_items: 1,
+            graph_tokens: 100,
         };
-        let notes = self.search(request).await?.findings.notes;
-        let mut found = notes.iter().any(|found| found.summary.note.id == id);
-        if let Some(server) = self.server.as_ref().filter(|_| found) {
-            match self.deliver_patiently(id, patience).await? {
-                Delivery::Indexed => {}
-                other => return Ok(ProbeSearch::NotIndexed(other)),
-            }
-            let retrieval = Retrieval {
-                query: TEXT.to_owned(),
-                mode: Mode::Naive,
-                keywords: Some(lightrag::Keywords {
-                    high: vec![SOURCE.to_owned()],
-                    low: Vec::new(),
-                }),
-                chunks: 20,
-                graph_items: 1,
-                graph_tokens: 100,
-            };
-            let reply = server
-                .client
-                .retrieve(&retrieval, self.settings.search_timeout)
-                .await?;
-            found = reply
-                .chunks
-                .iter()
-                .any(|chunk| chunk.name.contains(&id.to_string()));
-        }
-        Ok(if found {
-            ProbeSearch::Found
-        } else {
-            ProbeSearch::NotFound
-        })
+        let reply = remote.client.retrieve(&retrieval, remote.timeout).await?;
+        found = reply
+            .chunks
+            .iter()
+            .any(|chunk| chunk.name.contains(&id.to_string()));
     }
+    Ok(if found {
+        ProbeSearch::Found
+    } else {
+        ProbeSearch::NotFound
+    })
+}
 
-    async fn deliver_patiently(
-        self: &Arc<Self>,
-        id: NoteId,
-        patience: Duration,
-    ) -> Result<Delivery, Error> {
-        let started = tokio::time::Instant::now();
-        loop {
-            let delivery = self.deliver_once(id).await?;
-            let is_over = matches!(
-                delivery,
-                Delivery::Local | Delivery::Indexed | Delivery::Deleted
-            );
-            if is_over || started.elapsed() >= patience {
-                return Ok(delivery);
-            }
-            tokio::time::sleep(POLL).await;
+async fn deliver_patiently(
+    memory: &Memory,
+    id: NoteId,
+    patience: Duration,
+) -> Result<Delivery, Error> {
+    let started = tokio::time::Instant::now();
+    loop {
+        let delivery = memory.deliver_once(id).await?;
+        let is_over = matches!(
+            delivery,
+            Delivery::Local | Delivery::Indexed | Delivery::Deleted
+        );
+        if is_over || started.elapsed() >= patience {
+            return Ok(delivery);
         }
+        tokio::time::sleep(POLL).await;
     }
 }

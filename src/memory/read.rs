@@ -1,14 +1,12 @@
 //! Reading notes whole, and checking a citation against them.
 
 use std::collections::{HashSet, VecDeque};
-use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::error::{ensure_count, ensure_length};
-use super::view::View;
-use super::{Error, Memory, NoteSummary, State};
+use crate::error::{Error, ensure_count, ensure_length};
 use crate::note::NoteId;
+use crate::snapshot::{NoteSummary, Snapshot, State};
 use crate::store::Record;
 use crate::text;
 
@@ -53,86 +51,83 @@ pub enum Quote {
     CannotTell,
 }
 
-impl Memory {
-    pub async fn read(
-        self: &Arc<Self>,
-        references: Vec<String>,
-        quote: Option<String>,
-    ) -> Result<Vec<Reading>, Error> {
-        if references.is_empty() {
-            return Err(Error::Blank { argument: "ids" });
-        }
-        ensure_count("ids", &references, MAX_REFERENCES)?;
-        ensure_length(
-            "quote",
-            quote.as_deref().unwrap_or_default(),
-            MAX_QUOTE_CHARS,
-        )?;
-        let quote = quote
-            .map(|quote| text::squeeze(&quote))
-            .filter(|quote| !quote.is_empty());
-        self.freshen().await;
-        self.view(None, move |view| {
-            let read = |reference: String| {
-                let found = view.note_text(&reference, quote.as_deref())?;
-                Ok(Reading { reference, found })
-            };
-            references.into_iter().map(read).collect()
-        })
-        .await
+pub fn read(
+    snapshot: &Snapshot<'_>,
+    references: Vec<String>,
+    quote: Option<String>,
+) -> Result<Vec<Reading>, Error> {
+    if references.is_empty() {
+        return Err(Error::Blank { argument: "ids" });
     }
+    ensure_count("ids", &references, MAX_REFERENCES)?;
+    ensure_length(
+        "quote",
+        quote.as_deref().unwrap_or_default(),
+        MAX_QUOTE_CHARS,
+    )?;
+    let quote = quote
+        .map(|quote| text::squeeze(&quote))
+        .filter(|quote| !quote.is_empty());
+    let read = |reference: String| {
+        let found = note_text(snapshot, &reference, quote.as_deref())?;
+        Ok(Reading { reference, found })
+    };
+    references.into_iter().map(read).collect()
 }
 
-impl View<'_> {
-    fn note_text(&self, reference: &str, quote: Option<&str>) -> Result<Option<NoteText>, Error> {
-        let records = self.resolve(reference)?;
-        let is_current = |record: &&Record| matches!(self.state(record), Ok(State::Current));
-        let Some(record) = records.iter().find(is_current).or(records.first()) else {
-            return Ok(None);
-        };
-        let (runs, whole) = (self.runs(record)?, self.has_whole_text(record));
-        let (earlier, cut_before) = self.history(record, |r| Ok(r.note.supersedes.clone()))?;
-        let (later, cut_after) =
-            self.history(record, |r| Ok(self.reader.direct_successors(r.note.id)?))?;
-        let evidence = self.records(record.note.based_on.iter().copied(), usize::MAX)?;
-        let others = records.iter().map(|other| other.note.id);
-        Ok(Some(NoteText {
-            summary: self.summary(record)?,
-            quote: quote.map(|quote| check_quote(quote, &runs, whole)),
-            runs,
-            whole,
-            earlier,
-            later,
-            history_is_cut: cut_before || cut_after,
-            evidence: evidence
-                .iter()
-                .map(|r| self.summary(r))
-                .collect::<Result<_, _>>()?,
-            namesakes: others.filter(|id| *id != record.note.id).collect(),
-        }))
-    }
+fn note_text(
+    snapshot: &Snapshot<'_>,
+    reference: &str,
+    quote: Option<&str>,
+) -> Result<Option<NoteText>, Error> {
+    let records = snapshot.resolve(reference)?;
+    let is_current = |record: &&Record| matches!(snapshot.state(record), Ok(State::Current));
+    let Some(record) = records.iter().find(is_current).or(records.first()) else {
+        return Ok(None);
+    };
+    let (runs, whole) = (snapshot.runs(record)?, snapshot.has_whole_text(record));
+    let (earlier, cut_before) = history(snapshot, record, |r| Ok(r.note.supersedes.clone()))?;
+    let (later, cut_after) = history(snapshot, record, |r| {
+        Ok(snapshot.reader().direct_successors(r.note.id)?)
+    })?;
+    let evidence = snapshot.records(record.note.based_on.iter().copied(), usize::MAX)?;
+    let others = records.iter().map(|other| other.note.id);
+    Ok(Some(NoteText {
+        summary: snapshot.summary(record)?,
+        quote: quote.map(|quote| check_quote(quote, &runs, whole)),
+        runs,
+        whole,
+        earlier,
+        later,
+        history_is_cut: cut_before || cut_after,
+        evidence: evidence
+            .iter()
+            .map(|r| snapshot.summary(r))
+            .collect::<Result<_, _>>()?,
+        namesakes: others.filter(|id| *id != record.note.id).collect(),
+    }))
+}
 
-    /// The nearest notes along `step`, and whether there are more.
-    fn history(
-        &self,
-        start: &Record,
-        step: impl Fn(&Record) -> Result<Vec<NoteId>, Error>,
-    ) -> Result<(Vec<NoteSummary>, bool), Error> {
-        let mut seen = HashSet::from([start.note.id]);
-        let mut queue = VecDeque::from(step(start)?);
-        let mut summaries = Vec::new();
-        while let Some(id) = queue.pop_front() {
-            let Some(record) = self.get(id)?.filter(|_| seen.insert(id)) else {
-                continue;
-            };
-            if summaries.len() == MAX_HISTORY {
-                return Ok((summaries, true));
-            }
-            summaries.push(self.summary(&record)?);
-            queue.extend(step(&record)?);
+/// The nearest notes along `step`, and whether there are more.
+fn history(
+    snapshot: &Snapshot<'_>,
+    start: &Record,
+    step: impl Fn(&Record) -> Result<Vec<NoteId>, Error>,
+) -> Result<(Vec<NoteSummary>, bool), Error> {
+    let mut seen = HashSet::from([start.note.id]);
+    let mut queue = VecDeque::from(step(start)?);
+    let mut summaries = Vec::new();
+    while let Some(id) = queue.pop_front() {
+        let Some(record) = snapshot.get(id)?.filter(|_| seen.insert(id)) else {
+            continue;
+        };
+        if summaries.len() == MAX_HISTORY {
+            return Ok((summaries, true));
         }
-        Ok((summaries, false))
+        summaries.push(snapshot.summary(&record)?);
+        queue.extend(step(&record)?);
     }
+    Ok((summaries, false))
 }
 
 fn check_quote(quote: &str, runs: &[String], whole: bool) -> Quote {

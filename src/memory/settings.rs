@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::lightrag::{self, Mode};
-use crate::note::{Project, Scope};
+use crate::snapshot::Access;
 
 #[derive(Clone)]
 pub struct Settings {
@@ -25,18 +25,5 @@ pub struct Settings {
     pub mirror_limit: Option<u64>,
     pub mask_secrets: bool,
     pub max_edges: usize,
-    pub project: ProjectSource,
-    /// The author of saved notes, in place of the client's name.
-    pub agent: Option<String>,
-    pub scope: Scope,
-    pub read_only: bool,
-}
-
-/// Where the current project comes from.
-#[derive(Clone, Debug)]
-pub enum ProjectSource {
-    None,
-    Named(Project),
-    /// The git repository around this folder, looked up on first use.
-    Repository(PathBuf),
+    pub access: Access,
 }

@@ -1,14 +1,16 @@
 //! The state of the whole memory, or of one save.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+
 use std::time::Duration;
 
-use super::view::View;
-use super::{Delivery, Error, Memory, NoteSummary, Server};
+use super::synchronise::deliver_once;
+use crate::error::Error;
 use crate::lightrag::{self, Counts, Document, Health, Pipeline};
 use crate::note::{NoteId, Project};
-use crate::store::{self, Backlog, Coverage, OtherJournal};
+use crate::remote::Remote;
+use crate::snapshot::{Delivery, Journal, NoteSummary, Snapshot, delivery, other_journals};
+use crate::store::{self, Backlog, Coverage, OtherJournal, ReadPriority};
 
 const CHECK_TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -58,85 +60,97 @@ pub enum Tracked {
     Documents(Vec<Document>),
 }
 
-impl Memory {
-    pub async fn status(self: &Arc<Self>) -> Report {
-        let server = async { Some(self.server_report(self.server.as_ref()?).await) };
-        let (mut server, ()) = tokio::join!(server, self.freshen());
-        let memory = self.clone();
-        let local = self.store.read(move |reader| {
-            let journal = JournalReport {
-                notes: reader.journal_count()?,
-                backlog: if memory.server.is_some() {
-                    reader.backlog()?
-                } else {
-                    Backlog::default()
-                },
-                missing: reader.missing_count()?,
-                mirror: reader.coverage()?,
-                mirror_limit: memory.settings.mirror_limit,
-                other_journals: View::new(&memory, reader, None).other_journals(),
-            };
-            Ok::<_, store::Error>((journal, reader.document_counts()?))
-        });
-        let local = local.await;
-        if let Some(server) = server.as_mut().filter(|_| self.settings.scope.is_limited()) {
-            // The server's own counts and its latest message cover every document.
-            let [waiting, indexing, processed, failed] = local.as_ref().map_or([0; 4], |l| l.1);
-            let inside = Counts {
-                waiting,
-                indexing,
-                processed,
-                failed,
-            };
-            server.counts = server.counts.clone().map(|_| inside);
-            server
-                .pipeline
-                .iter_mut()
-                .for_each(|pipeline| pipeline.message = None);
-        }
-        Report {
-            server,
-            journal: local.map(|(journal, _)| journal),
-            journal_path: self.store.location().path().to_owned(),
-            project: self.project().cloned(),
-            scope: self.settings.scope.entries(),
-            read_only: self.settings.read_only,
-        }
+pub async fn status(journal: &Journal, remote: Option<&Remote>) -> Report {
+    let access = journal.access();
+    let mut server = match remote {
+        Some(remote) => Some(tokio::join!(server_report(remote), remote.freshen()).0),
+        None => None,
+    };
+    let local = journal.read_as_of(ReadPriority::InOrder, None, |snapshot| {
+        Ok((
+            journal_report(snapshot)?,
+            snapshot.reader().document_counts()?,
+        ))
+    });
+    let local = local.await;
+    if let Some(server) = server.as_mut().filter(|_| access.scope.is_limited()) {
+        // The server's own counts and its latest message cover every document.
+        let [waiting, indexing, processed, failed] = local.as_ref().map_or([0; 4], |l| l.1);
+        let inside = Counts {
+            waiting,
+            indexing,
+            processed,
+            failed,
+        };
+        server.counts = server.counts.clone().map(|_| inside);
+        server
+            .pipeline
+            .iter_mut()
+            .for_each(|pipeline| pipeline.message = None);
     }
+    Report {
+        server,
+        journal: local.map(|(journal, _)| journal),
+        journal_path: journal.store().location().path().to_owned(),
+        project: access.current_project().cloned(),
+        scope: access.scope.entries(),
+        read_only: access.read_only,
+    }
+}
 
-    /// The state of one save, by its id or by LightRAG's track id.
-    pub async fn track(self: &Arc<Self>, reference: &str) -> Result<Tracked, Error> {
-        let reference = reference.trim().to_owned();
-        let unknown = Error::UnknownNote {
-            reference: reference.clone(),
-        };
-        let wanted = reference.clone();
-        if let Some(record) = self.view(None, move |view| view.exactly(&wanted)).await? {
-            if !self.settings.read_only && !self.is_working_in_background() {
-                // With no worker alive, nobody else would notice that it has been indexed.
-                self.deliver_once(record.note.id).await?;
-            }
-            return (self.view(None, move |view| {
-                let record = view.get(record.note.id)?.ok_or(unknown)?;
-                Ok(Tracked::Note(
-                    Box::new(view.summary(&record)?),
-                    view.delivery(&record)?,
-                ))
-            }))
-            .await;
+fn journal_report(snapshot: &Snapshot<'_>) -> Result<JournalReport, store::Error> {
+    let reader = snapshot.reader();
+    Ok(JournalReport {
+        notes: reader.journal_count()?,
+        backlog: if snapshot.has_server() {
+            reader.backlog()?
+        } else {
+            Backlog::default()
+        },
+        missing: reader.missing_count()?,
+        mirror: reader.coverage()?,
+        mirror_limit: snapshot.mirror_limit(),
+        other_journals: other_journals(snapshot),
+    })
+}
+
+/// The state of one save, by its id or by LightRAG's track id.
+pub async fn track(
+    journal: &Journal,
+    remote: Option<&Remote>,
+    reference: &str,
+) -> Result<Tracked, Error> {
+    let reference = reference.trim().to_owned();
+    let unknown = Error::UnknownNote {
+        reference: reference.clone(),
+    };
+    let wanted = reference.clone();
+    if let Some(record) = journal
+        .read(move |snapshot| snapshot.exactly(&wanted))
+        .await?
+    {
+        if !journal.access().read_only && !remote.is_some_and(Remote::is_followed) {
+            // With no worker alive, nobody else would notice that it has been indexed.
+            deliver_once(journal, remote, record.note.id).await?;
         }
-        let Some(server) = self
-            .server
-            .as_ref()
-            .filter(|_| NoteId::parse(&reference).is_none())
-        else {
-            return Err(unknown);
-        };
-        let documents = server.client.track(&reference, CHECK_TIMEOUT).await?;
-        self.view(None, move |view| {
+        return (journal.read(move |snapshot| {
+            let record = snapshot.get(record.note.id)?.ok_or(unknown)?;
+            Ok(Tracked::Note(
+                Box::new(snapshot.summary(&record)?),
+                delivery(snapshot, &record)?,
+            ))
+        }))
+        .await;
+    }
+    let Some(remote) = remote.filter(|_| NoteId::parse(&reference).is_none()) else {
+        return Err(unknown);
+    };
+    let documents = remote.client.track(&reference, CHECK_TIMEOUT).await?;
+    journal
+        .read(move |snapshot| {
             let mut seen = Vec::new();
             for document in documents {
-                let record = view.identify(&document.name, &document.id)?;
+                let record = snapshot.identify(&document.name, &document.id)?;
                 seen.extend(
                     record
                         .filter(|record| !record.note.forgotten)
@@ -148,34 +162,31 @@ impl Memory {
                 .ok_or(unknown)
         })
         .await
-    }
+}
 
-    async fn server_report(&self, server: &Server) -> ServerReport {
-        let deadline = self.settings.search_deadline;
-        // Long enough to tell a slow server from a stalled one.
-        let patience = (deadline * 2)
-            .max(CHECK_TIMEOUT)
-            .min(self.settings.search_timeout);
-        let (health, counts, pipeline, search) = tokio::join!(
-            server.client.health(CHECK_TIMEOUT),
-            server.client.counts(CHECK_TIMEOUT),
-            server.client.pipeline(CHECK_TIMEOUT),
-            server.lanes.probe(lightrag::Mode::Mix, patience),
-        );
-        let idle = pipeline.as_ref().is_ok_and(|pipeline| !pipeline.busy);
-        let slow_now = search
-            .as_ref()
-            .ok()
-            .copied()
-            .filter(|took| idle && *took > deadline);
-        ServerReport {
-            url: server.client.url().to_string(),
-            health,
-            counts,
-            pipeline: pipeline.ok(),
-            search,
-            slow: server.lanes.steady_delay().or(slow_now),
-            deadline,
-        }
+async fn server_report(remote: &Remote) -> ServerReport {
+    let deadline = remote.deadline;
+    // Long enough to tell a slow server from a stalled one.
+    let patience = (deadline * 2).max(CHECK_TIMEOUT).min(remote.timeout);
+    let (health, counts, pipeline, search) = tokio::join!(
+        remote.client.health(CHECK_TIMEOUT),
+        remote.client.counts(CHECK_TIMEOUT),
+        remote.client.pipeline(CHECK_TIMEOUT),
+        remote.health.probe(lightrag::Mode::Mix, patience),
+    );
+    let idle = pipeline.as_ref().is_ok_and(|pipeline| !pipeline.busy);
+    let slow_now = search
+        .as_ref()
+        .ok()
+        .copied()
+        .filter(|took| idle && *took > deadline);
+    ServerReport {
+        url: remote.client.url().to_string(),
+        health,
+        counts,
+        pipeline: pipeline.ok(),
+        search,
+        slow: remote.health.steady_delay().or(slow_now),
+        deadline,
     }
 }

@@ -5,10 +5,15 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Error, Memory};
-use crate::lightrag;
-use crate::store::{Backlog, Coverage};
-use crate::sync;
+use crate::error::Error;
+use crate::note::NoteId;
+use crate::remote::Remote;
+use crate::snapshot::{Delivery, Journal, delivery};
+use crate::store::{Backlog, Coverage, Store};
+use crate::{lightrag, sync};
+
+/// How long a command that is about to exit gives its one attempt at delivery.
+const ONE_ATTEMPT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug)]
 pub enum SyncProgress {
@@ -41,66 +46,80 @@ impl SyncReport {
     }
 }
 
-impl Memory {
-    /// Lists the server, delivers all that can be, and fills the mirror. It stops waiting for
-    /// LightRAG when nothing has been delivered for `patience`.
-    pub async fn sync(
-        self: &Arc<Self>,
-        restore: bool,
-        patience: Duration,
-        progress: impl Fn(SyncProgress) + Sync,
-    ) -> Result<SyncReport, Error> {
+/// Lists the server, delivers all that can be, and fills the mirror. It stops waiting for
+/// LightRAG when nothing has been delivered for `patience`.
+pub async fn sync(
+    journal: &Journal,
+    remote: Option<&Remote>,
+    restore: bool,
+    patience: Duration,
+    progress: impl Fn(SyncProgress) + Sync,
+) -> Result<SyncReport, Error> {
+    if restore {
+        journal.access().ensure_writable()?;
+    }
+    let (store, mut report) = (journal.store(), SyncReport::default());
+    let Some(remote) = remote else {
+        store.scrub().await;
+        return Ok(report);
+    };
+    let syncer = &remote.syncer;
+    store.write(|writer| writer.retry_mirror_gaps()).await?;
+    progress(SyncProgress::Listing);
+    // Tombstones first, so that nothing forgotten elsewhere is sent.
+    report.server_error = server_error(syncer.list_everything().await)?;
+    if report.server_error.is_none() {
         if restore {
-            self.ensure_writable()?;
+            report.restored = store.write(|writer| writer.queue_missing()).await?;
         }
-        let mut report = SyncReport::default();
-        let Some(server) = &self.server else {
-            self.store.scrub().await;
-            return Ok(report);
-        };
-        let syncer = &server.syncer;
-        self.store
-            .write(|writer| writer.retry_mirror_gaps())
-            .await?;
-        progress(SyncProgress::Listing);
-        // Tombstones first, so that nothing forgotten elsewhere is sent.
-        report.server_error = server_error(syncer.list_everything().await)?;
-        if report.server_error.is_none() {
-            if restore {
-                report.restored = self.store.write(|writer| writer.queue_missing()).await?;
-            }
-            let delivers = !self.settings.read_only;
-            let delivering = |done, total| progress(SyncProgress::Delivering { done, total });
-            if delivers {
-                report.delivered = syncer.deliver_all(patience, delivering).await?;
-            }
-            let was_done = self.store.read(|reader| reader.job_count()).await? == 0;
-            let mirroring = |done, total| progress(SyncProgress::Mirroring { done, total });
-            report.mirror_error = server_error(syncer.mirror_everything(mirroring).await)?;
-            if delivers && was_done {
-                // Meanwhile an agent may have saved a note, or a listing brought a tombstone.
-                report.delivered += syncer.deliver_all(patience, delivering).await?;
-            }
+        let delivers = !journal.access().read_only;
+        let delivering = |done, total| progress(SyncProgress::Delivering { done, total });
+        if delivers {
+            report.delivered = syncer.deliver_all(patience, delivering).await?;
         }
-        let report = self.view(None, move |view| {
-            report.left = view.reader.backlog()?;
-            report.missing = view.reader.missing_count()?;
-            if view.memory.settings.mirror_limit.is_some() {
-                report.mirror = Some(view.reader.coverage()?);
-            }
-            Ok(report)
-        });
-        let report = report.await;
-        self.store.scrub().await;
-        report
+        let was_done = store.read(|reader| reader.job_count()).await? == 0;
+        let mirroring = |done, total| progress(SyncProgress::Mirroring { done, total });
+        report.mirror_error = server_error(syncer.mirror_everything(mirroring).await)?;
+        if delivers && was_done {
+            // Meanwhile an agent may have saved a note, or a listing brought a tombstone.
+            report.delivered += syncer.deliver_all(patience, delivering).await?;
+        }
     }
+    let report = journal.read(move |snapshot| {
+        report.left = snapshot.reader().backlog()?;
+        report.missing = snapshot.reader().missing_count()?;
+        if snapshot.mirror_limit().is_some() {
+            report.mirror = Some(snapshot.reader().coverage()?);
+        }
+        Ok(report)
+    });
+    let report = report.await;
+    store.scrub().await;
+    report
+}
 
-    /// Deletes the copy of the server's text, and gives its size in bytes. The journal stays.
-    pub async fn clear_mirror(&self) -> Result<u64, Error> {
-        let bytes = self.store.write(|writer| writer.clear_mirror()).await?;
-        self.store.scrub().await;
-        Ok(bytes)
+/// One bounded attempt to deliver a note or its forgetting, for a process about to exit.
+pub async fn deliver_once(
+    journal: &Journal,
+    remote: Option<&Remote>,
+    id: NoteId,
+) -> Result<Delivery, Error> {
+    if let Some(remote) = remote {
+        remote.syncer.deliver_once(id, ONE_ATTEMPT).await;
     }
+    let outcome = journal.read(move |snapshot| match snapshot.get(id)? {
+        Some(record) => delivery(snapshot, &record),
+        // A tombstone has no project, so it is in nobody's scope.
+        None => Ok(Delivery::Deleting { trouble: None }),
+    });
+    outcome.await
+}
+
+/// Deletes the copy of the server's text, and gives its size in bytes. The journal stays.
+pub async fn clear_mirror(store: &Arc<Store>) -> Result<u64, Error> {
+    let bytes = store.write(|writer| writer.clear_mirror()).await?;
+    store.scrub().await;
+    Ok(bytes)
 }
 
 /// The server's trouble belongs in the report; the journal's ends the sync.

@@ -33,6 +33,8 @@ pub fn caveat(texts: &Texts, caveat: &Caveat, detail: Detail) -> String {
             tr!(texts, "caveat-journal", cause = store_cause(texts, error))
         }
         (Caveat::JournalUnreadable { .. }, Detail::Brief) => tr!(texts, "caveat-journal-brief"),
+        (Caveat::LocalSearchLate, Detail::Full) => tr!(texts, "caveat-local-late"),
+        (Caveat::LocalSearchLate, Detail::Brief) => tr!(texts, "caveat-local-late-brief"),
         (Caveat::WeakMatch, Detail::Full) => tr!(texts, "caveat-weak"),
         (Caveat::WeakMatch, Detail::Brief) => tr!(texts, "caveat-weak-brief"),
         (Caveat::AsOf { moment }, _) => tr!(
@@ -58,6 +60,7 @@ pub fn caveat_json(texts: &Texts, each: &Caveat) -> Value {
         ),
         Caveat::CatalogueBehind => ("catalogue_behind", Value::Null),
         Caveat::JournalUnreadable { .. } => ("journal_unreadable", Value::Null),
+        Caveat::LocalSearchLate => ("local_search_late", Value::Null),
         Caveat::WeakMatch => ("weak_match", Value::Null),
         Caveat::AsOf { moment } => ("as_of", json!({ "moment": moment })),
         Caveat::OneProject { project } => ("one_project", json!({ "project": project })),

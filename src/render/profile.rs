@@ -9,7 +9,7 @@ use super::escape::inline;
 use super::graph::{gap, gap_json, name_and_kind};
 use super::label::Detail;
 use crate::i18n::{Texts, tr};
-use crate::memory::{Census, GraphSample, Profile, Summary, Tally};
+use crate::memory::{Census, GraphSample, NameCount, Overview, Profile};
 
 const NAME_CHARS: usize = 80;
 /// How long a list in the profile is. The catalogues hold more.
@@ -29,13 +29,16 @@ pub fn profile(texts: &Texts, profile: &Profile, budget: Budget) -> Reply {
         |heading: String, items: Vec<String>| list(texts, &heading, &items, LISTED, "; ", room);
     text += &list(
         tr!(texts, "profile-projects"),
-        tallies(&profile.census.projects),
+        name_counts(&profile.census.projects),
     );
     text += &extent;
     if let Some(sample) = sample {
         text += &list(tr!(texts, "profile-entities"), entities(sample));
-        text += &list(tr!(texts, "profile-kinds"), tallies(&sample.kinds));
-        text += &list(tr!(texts, "profile-keywords"), tallies(&sample.keywords));
+        text += &list(tr!(texts, "profile-kinds"), name_counts(&sample.kinds));
+        text += &list(
+            tr!(texts, "profile-keywords"),
+            name_counts(&sample.keywords),
+        );
     }
     let json = json!({
         "notes": profile.census,
@@ -65,13 +68,13 @@ pub fn keyword_catalogue(texts: &Texts, profile: &Profile, budget: Budget) -> St
         texts,
         profile,
         &tr!(texts, "profile-keywords"),
-        |sample| tallies(&sample.keywords),
+        |sample| name_counts(&sample.keywords),
         budget,
     )
 }
 
 /// One line for the server's instructions.
-pub fn summary(texts: &Texts, summary: &Summary) -> String {
+pub fn summary(texts: &Texts, summary: &Overview) -> String {
     let mut sentences = vec![tr!(texts, "summary-notes", count = summary.notes)];
     sentences.extend(summary.span.map(|(first, last)| {
         tr!(
@@ -230,8 +233,8 @@ fn entities(sample: &GraphSample) -> Vec<String> {
     sample.entities.iter().map(name_and_kind).collect()
 }
 
-fn tallies(tallies: &[Tally]) -> Vec<String> {
-    tallies
+fn name_counts(name_counts: &[NameCount]) -> Vec<String> {
+    name_counts
         .iter()
         .map(|each| format!("{} ({})", inline(&each.name, NAME_CHARS), each.count))
         .collect()

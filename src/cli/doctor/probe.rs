@@ -17,7 +17,7 @@ pub async fn findings(context: &Context, patience: Duration) -> Vec<Finding> {
             pending::<()>().await;
         }
     };
-    let probe = match memory.probe(patience, interrupted).await {
+    let probe = match crate::memory::probe(memory, patience, interrupted).await {
         Ok(probe) => probe,
         Err(error) => {
             return vec![Grade::Failure.of(

@@ -89,13 +89,11 @@ pub enum Failure {
 
 impl Tool {
     /// Why these settings take the tool away, if they do.
-    pub fn withheld_by(&self, settings: &memory::Settings) -> Option<memory::Error> {
+    pub fn withheld_by(&self, access: &memory::Access) -> Option<memory::Error> {
         match self.effect {
-            Effect::Adds | Effect::Erases if settings.read_only => Some(memory::Error::ReadOnly),
-            Effect::AsksLlm if settings.scope.is_limited() => {
-                Some(memory::Error::NotInScopedMemory)
-            }
-            _ => None,
+            Effect::Adds | Effect::Erases => access.ensure_writable().err(),
+            Effect::AsksLlm => access.ensure_unscoped().err(),
+            Effect::Reads => None,
         }
     }
 }

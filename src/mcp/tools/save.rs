@@ -44,9 +44,11 @@ async fn run(call: Call<'_>) -> Result<Outcome, Failure> {
         based_on: arguments.list("based_on"),
         date: arguments.period("date").map(|period| period.start),
         project: arguments.project("project")?,
-        client: call.caller.name(),
+        ..Draft::default()
     };
-    let mut saved = call.memory.save(draft).await?;
+    let mut access = call.memory.access().clone();
+    access.agent = access.agent.or(call.caller.name());
+    let mut saved = call.memory.with_access(access).save(draft).await?;
     // The note is saved, however the attempt at delivery ends.
     if let Caller::CommandLine = call.caller
         && let Ok(delivery) = call.memory.deliver_once(saved.note.id).await

@@ -3,10 +3,8 @@ use serde_json::json;
 use super::*;
 use crate::lightrag::{Counts, Health, Pipeline};
 use crate::memory::{
-    Answer, Delivery, Error, JournalReport, ProjectSource, Quote, Report, Saved, ServerReport,
-    Settings,
+    Answer, Delivery, Error, JournalReport, Quote, Report, Saved, ServerReport, Settings,
 };
-use crate::note::Scope;
 use crate::render::{answer, error, readings, report, saved};
 use crate::store::Coverage;
 
@@ -221,10 +219,7 @@ fn an_error_names_its_cause_its_cure_and_the_address_without_secrets() {
         mirror_limit: None,
         mask_secrets: true,
         max_edges: 0,
-        project: ProjectSource::None,
-        agent: None,
-        scope: Scope::default(),
-        read_only: false,
+        access: Default::default(),
     };
     let server = Some(ServerFailure::Failed {
         error: unreachable_server(),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::outline::{Outline, Paragraph};
-use super::score::{Scorer, worth};
+use super::score::{Scorer, support_of_place};
 use super::{Candidate, Excerpt};
 
 /// A note of at most this many characters is shown whole: the reason for a decision is rarely in
@@ -12,12 +12,12 @@ use super::{Candidate, Excerpt};
 const SHORT_NOTE: usize = 600;
 /// Relevance ends at this share of the best score.
 const CUTOFF: f32 = 0.35;
-/// The best paragraphs of LightRAG's first notes get at least these shares of the best score,
+/// The best paragraphs of a source's first notes get at least these shares of the best score,
 /// whatever their words.
-const SERVER_FAVOURITES: [f32; 3] = [0.9, 0.8, 0.7];
-/// What LightRAG's first place is worth with no word in common. It does not grow with the best
+const FAVOURITES: [f32; 3] = [0.9, 0.8, 0.7];
+/// What full support is worth with no word in common. It does not grow with the best
 /// score, so later places are shown when words match poorly, as in a paraphrase, and only then.
-const SERVER_ALONE: f32 = 0.4;
+const SUPPORT_ALONE: f32 = 0.4;
 /// A paragraph of this many characters is shown once, however many notes hold it. A shorter one
 /// ("Fixed.") may mean something else in each.
 const LONG_ENOUGH_TO_REPEAT: usize = 80;
@@ -31,8 +31,8 @@ pub struct Scored<'a> {
     candidate: &'a Candidate,
     outline: &'a Outline,
     scores: Vec<f32>,
-    /// The best place in LightRAG's ranking, of this note or one that it stands for.
-    server_rank: Option<usize>,
+    /// The most that this note has, or one that it stands for.
+    support: f32,
 }
 
 impl<'a> Scored<'a> {
@@ -41,42 +41,34 @@ impl<'a> Scored<'a> {
         scores
             .iter_mut()
             .for_each(|score| *score *= candidate.boost);
-        let server_rank = candidate
-            .pieces
-            .iter()
-            .filter_map(|piece| piece.server_rank)
-            .min();
+        let support = candidate.pieces.iter().map(|piece| piece.support);
         let mut note = Self {
             candidate,
             outline,
             scores,
-            server_rank,
+            support: support.fold(0.0, f32::max),
         };
-        note.raise_best(SERVER_ALONE * worth(server_rank));
+        note.raise_best(SUPPORT_ALONE * note.support);
         note
     }
 
     pub fn stand_for(&mut self, replaced: &Scored) {
         self.raise_best(replaced.best());
-        self.server_rank = self
-            .server_rank
-            .into_iter()
-            .chain(replaced.server_rank)
-            .min();
+        self.support = self.support.max(replaced.support);
     }
 
     fn best(&self) -> f32 {
         self.scores.iter().copied().fold(0.0, f32::max)
     }
 
-    /// Raises the best paragraph to `floor`: one of the chunk that LightRAG liked most, if any, and
+    /// Raises the best paragraph to `floor`: one of the chunk that has most support, if any, and
     /// the first among equals. A heading would say nothing alone.
     fn raise_best(&mut self, floor: f32) {
         let outline = self.outline;
         let merit = |paragraph: &Paragraph, score: f32| {
             (
                 !outline.is_heading(paragraph),
-                worth(paragraph.server_rank).to_bits(),
+                paragraph.support.to_bits(),
                 score.to_bits(),
             )
         };
@@ -88,15 +80,12 @@ impl<'a> Scored<'a> {
         }
     }
 
-    /// With no word in common, nothing tells which paragraph made LightRAG choose a chunk. So the
+    /// With no word in common, nothing tells which paragraph made a source choose a chunk. So the
     /// whole of a favourite chunk is relevant, at least when nothing matches better.
     fn raise_favourite_chunks(&mut self) {
         for (score, paragraph) in self.scores.iter_mut().zip(&self.outline.paragraphs) {
-            if paragraph
-                .server_rank
-                .is_some_and(|rank| rank < SERVER_FAVOURITES.len())
-            {
-                *score = score.max(SERVER_ALONE / 2.0 * worth(paragraph.server_rank));
+            if favourite_share(paragraph.support).is_some() {
+                *score = score.max(SUPPORT_ALONE / 2.0 * paragraph.support);
             }
         }
     }
@@ -181,14 +170,16 @@ impl<'a> Scored<'a> {
     }
 }
 
+fn favourite_share(support: f32) -> Option<f32> {
+    let mut places = FAVOURITES.into_iter().enumerate();
+    places.find_map(|(place, share)| (support >= support_of_place(place)).then_some(share))
+}
+
 /// The excerpts of all `notes`, best first.
 pub fn choose(mut notes: Vec<Scored>, scorer: &Scorer) -> Vec<Excerpt> {
     let best = notes.iter().map(Scored::best).fold(0.0, f32::max);
     for note in &mut notes {
-        if let Some(share) = note
-            .server_rank
-            .and_then(|rank| SERVER_FAVOURITES.get(rank))
-        {
+        if let Some(share) = favourite_share(note.support) {
             note.raise_best(best * share);
             note.raise_favourite_chunks();
         }

@@ -1,5 +1,5 @@
 //! Ranking in two steps: [`best_blocks`] says which notes to read, judging by the index alone, and
-//! [`rank`] says which of their passages to show, fusing word matching with LightRAG's order.
+//! [`rank`] says which of their passages to show, fusing word matching with other sources' support.
 
 mod blocks;
 mod excerpts;
@@ -12,6 +12,8 @@ mod tests;
 use std::ops::Range;
 
 pub use blocks::{BLOCKS_WANTED, NOTES_WANTED, Totals, best_blocks};
+
+pub use score::support_of_place;
 
 use super::Query;
 use matcher::Matcher;
@@ -67,8 +69,8 @@ pub struct Piece {
     /// Consecutive positions are contiguous text.
     pub position: u32,
     pub text: String,
-    /// The place, from 0, of the best of LightRAG's chunks that covers this piece.
-    pub server_rank: Option<usize>,
+    /// How far a source other than words vouches for it, from 0 to 1.
+    pub support: f32,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -31,7 +31,7 @@ pub struct Paragraph {
     /// In characters.
     pub length: usize,
     pub is_code: bool,
-    pub server_rank: Option<usize>,
+    pub support: f32,
     /// Paragraphs of one run have no gap between them.
     pub run: usize,
     /// The paragraphs that say what this one is about: its heading, and the head of its table.
@@ -58,7 +58,7 @@ impl Outline {
                     if !(follows_previous && outline.has_room_for(text)) {
                         let paragraph = outline.paragraph_opened_by(text, run, matcher);
                         outline.paragraphs.push(Paragraph {
-                            server_rank: piece.server_rank,
+                            support: piece.support,
                             ..paragraph
                         });
                     }

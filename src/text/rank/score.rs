@@ -21,10 +21,10 @@ const IN_TITLE: f32 = 0.6;
 const AS_SUBJECT: f32 = 0.5;
 /// The most that a term adds by recurring throughout the note.
 const AS_TOPIC: f32 = 0.3;
-/// What LightRAG's first place adds to every paragraph of the chunk.
-const SERVER: f32 = 0.15;
-/// The place in LightRAG's ranking that is worth half of the first.
-const SERVER_HALF: f32 = 5.0;
+/// What full support adds to a paragraph.
+const SUPPORT: f32 = 0.15;
+/// The place in a source's order that is worth half of the first.
+const HALF_PLACE: f32 = 5.0;
 
 pub struct Scorer {
     /// They add up to 1.
@@ -106,17 +106,15 @@ impl Scorer {
                     .fold(0.0, f32::max);
                 weight * (nearest + AS_SUBJECT * strength(paragraph.in_subject, bit))
             };
-            present.iter().map(by_term).sum::<f32>()
-                + as_topic
-                + SERVER * worth(paragraph.server_rank)
+            present.iter().map(by_term).sum::<f32>() + as_topic + SUPPORT * paragraph.support
         };
         paragraphs.iter().enumerate().map(score).collect()
     }
 }
 
-/// What a place in LightRAG's ranking is worth; the first is worth 1.
-pub fn worth(server_rank: Option<usize>) -> f32 {
-    server_rank.map_or(0.0, |rank| SERVER_HALF / (SERVER_HALF + rank as f32))
+/// The support of a source that gives only an order; its first place, 0, is worth 1.
+pub fn support_of_place(place: usize) -> f32 {
+    HALF_PLACE / (HALF_PLACE + place as f32)
 }
 
 /// The terms around a paragraph, and what they count for there.

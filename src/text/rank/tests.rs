@@ -5,7 +5,7 @@ fn note(text: &str, server_rank: Option<usize>) -> Candidate {
     let piece = |(position, text): (u32, &str)| Piece {
         position,
         text: text.to_owned(),
-        server_rank,
+        support: server_rank.map_or(0.0, support_of_place),
     };
     Candidate {
         pieces: (0..).zip(blocks(text)).map(piece).collect(),

@@ -42,7 +42,7 @@ pub fn queries(input: &str) {
     let piece = |(block, position): (&str, u32)| Piece {
         position,
         text: block.to_owned(),
-        server_rank: None,
+        support: 0.0,
     };
     let candidate = Candidate {
         pieces: blocks(text).into_iter().zip(0..).map(piece).collect(),

@@ -1,7 +1,7 @@
 //! Why an operation did nothing.
 
-use super::ServerFailure;
 use crate::note::NoteId;
+use crate::remote::ServerFailure;
 use crate::{lightrag, store};
 
 /// `argument` is a tool argument's name.
@@ -59,7 +59,7 @@ pub enum Error {
     UnknownJournal { name: String, known: Vec<String> },
 }
 
-pub(super) fn ensure_not_blank(argument: &'static str, value: &str) -> Result<(), Error> {
+pub fn ensure_not_blank(argument: &'static str, value: &str) -> Result<(), Error> {
     let invisible = |c: char| {
         c.is_whitespace() || c.is_control() || matches!(c, '\u{200b}'..='\u{200d}' | '\u{feff}')
     };
@@ -69,22 +69,14 @@ pub(super) fn ensure_not_blank(argument: &'static str, value: &str) -> Result<()
     Ok(())
 }
 
-pub(super) fn ensure_length(
-    argument: &'static str,
-    value: &str,
-    limit: usize,
-) -> Result<(), Error> {
+pub fn ensure_length(argument: &'static str, value: &str, limit: usize) -> Result<(), Error> {
     if value.chars().nth(limit).is_some() {
         return Err(Error::TooLong { argument, limit });
     }
     Ok(())
 }
 
-pub(super) fn ensure_count<T>(
-    argument: &'static str,
-    items: &[T],
-    limit: usize,
-) -> Result<(), Error> {
+pub fn ensure_count<T>(argument: &'static str, items: &[T], limit: usize) -> Result<(), Error> {
     if items.len() > limit {
         return Err(Error::TooMany { argument, limit });
     }

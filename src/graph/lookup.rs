@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use futures_util::future::try_join_all;
 
-use super::inquiry::{Halt, Inquiry};
+use super::call::{GraphCall, Halt, nameable};
+use super::links::{self, Link};
 use super::names::{Fit, LooseName};
-use super::{Link, Resolution, reach};
+use crate::error::Error;
 use crate::lightrag::Subgraph;
-use crate::memory::view::View;
-use crate::memory::{EntityLine, Error};
+use crate::snapshot::{EntityLine, Snapshot, graph_lines};
 
 const MAX_CANDIDATES: usize = 8;
 const MAX_NEAR_MATCHES: usize = 5;
@@ -22,6 +22,33 @@ const SPARE_NODES: usize = 20;
 const FEWEST_NODES: usize = 80;
 /// To LightRAG this label means the whole graph.
 const WHOLE_GRAPH: &str = "*";
+
+#[derive(Debug)]
+pub enum Resolution {
+    Found(EntityLine),
+    Several {
+        candidates: Vec<EntityLine>,
+        more: bool,
+    },
+    /// Also when the entity may not be shown, which must look the same.
+    Unknown {
+        near: Vec<EntityLine>,
+    },
+    NotLookedUp,
+}
+
+impl Resolution {
+    pub fn found(&self) -> Option<&EntityLine> {
+        match self {
+            Self::Found(entity) => Some(entity),
+            _ => None,
+        }
+    }
+
+    pub(super) fn found_name(&self) -> Option<&str> {
+        self.found().map(|entity| entity.name.as_str())
+    }
+}
 
 pub struct Looked {
     pub outcome: Resolution,
@@ -48,7 +75,7 @@ struct Labels {
     checked: HashMap<String, Option<EntityLine>>,
 }
 
-impl Inquiry<'_> {
+impl GraphCall<'_> {
     pub(super) async fn look_up(
         &self,
         name: &str,
@@ -99,7 +126,7 @@ impl Inquiry<'_> {
             return Ok(None);
         }
         Ok(self
-            .view(move |view| view.open(&label, &graph, hops))
+            .read(move |snapshot| open(snapshot, &label, &graph, hops))
             .await?
             .0)
     }
@@ -121,13 +148,13 @@ impl Inquiry<'_> {
         });
         let read = try_join_all(read.collect::<Vec<_>>()).await?;
         if !read.is_empty() {
-            let look = move |view: &View<'_>| {
+            let look = move |snapshot: &Snapshot<'_>| {
                 let check = |(label, graph): (String, Arc<Subgraph>)| {
                     let entity = graph.entities.iter().find(|entity| entity.name == label);
                     Ok((
                         label,
                         entity
-                            .map(|entity| view.nameable(entity, false))
+                            .map(|entity| nameable(snapshot, entity, false))
                             .transpose()?
                             .flatten(),
                     ))
@@ -136,7 +163,7 @@ impl Inquiry<'_> {
                     .map(check)
                     .collect::<Result<Vec<_>, Error>>()
             };
-            labels.checked.extend(self.view(look).await?.0);
+            labels.checked.extend(self.read(look).await?.0);
         }
         Ok(fitting
             .iter()
@@ -152,31 +179,34 @@ impl Inquiry<'_> {
     }
 }
 
-impl View<'_> {
-    fn open(&self, label: &str, graph: &Subgraph, hops: usize) -> Result<Option<Looked>, Error> {
-        let Some(entity) = graph.entities.iter().find(|entity| entity.name == label) else {
-            return Ok(None);
-        };
-        // Measured twice: a relation that is no longer true must not lead anywhere.
-        let near = reach::within(label, hops, graph.relations.iter().collect(), |r| &r.ends);
-        let near: Vec<_> = near
-            .into_iter()
-            .map(|(_, relation)| relation.clone())
-            .collect();
-        let lines = self.graph_lines(std::slice::from_ref(entity), &near, &[], None)?;
-        let links = reach::within(label, hops, lines.relations, |line| &line.ends);
-        let mut links: Vec<Link> = links
-            .into_iter()
-            .map(|(hop, line)| Link { hop, line })
-            .collect();
-        reach::face_outwards(label, &mut links);
-        Ok(self
-            .nameable(entity, !links.is_empty())?
-            .map(|entity| Looked {
-                outcome: Resolution::Found(entity),
-                links,
-                partly_read: graph.truncated,
-                undated: lines.undated,
-            }))
-    }
+fn open(
+    snapshot: &Snapshot<'_>,
+    label: &str,
+    graph: &Subgraph,
+    hops: usize,
+) -> Result<Option<Looked>, Error> {
+    let Some(entity) = graph.entities.iter().find(|entity| entity.name == label) else {
+        return Ok(None);
+    };
+    // Measured twice: a relation that is no longer true must not lead anywhere.
+    let near = links::within(label, hops, graph.relations.iter().collect(), |r| &r.ends);
+    let near: Vec<_> = near
+        .into_iter()
+        .map(|(_, relation)| relation.clone())
+        .collect();
+    let lines = graph_lines(snapshot, std::slice::from_ref(entity), &near, &[], None)?;
+    let links = links::within(label, hops, lines.relations, |line| &line.ends);
+    let mut links: Vec<Link> = links
+        .into_iter()
+        .map(|(hop, line)| Link { hop, line })
+        .collect();
+    links::face_outwards(label, &mut links);
+    Ok(
+        nameable(snapshot, entity, !links.is_empty())?.map(|entity| Looked {
+            outcome: Resolution::Found(entity),
+            links,
+            partly_read: graph.truncated,
+            undated: lines.undated,
+        }),
+    )
 }

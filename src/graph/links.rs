@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
-use crate::memory::RelationLine;
+use crate::snapshot::RelationLine;
 
 #[derive(Clone, Debug)]
 pub struct Link {

@@ -1,19 +1,17 @@
-//! The search requests in flight, and what they have shown of the server's health.
+//! Searches LightRAG, and remembers what the replies have shown of its health.
 //!
-//! LightRAG never cancels a request, so one that a search has stopped waiting for keeps its place
-//! here until it ends. Naive has a lane of its own, since it often works when the graph modes hang.
+//! Naive mode has a limiter of its own, since it often works when the graph modes hang.
 
-use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tokio::sync::{Semaphore, SemaphorePermit};
-use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio::time::{Instant, sleep};
 
-use super::race::{KnownTrouble, ServerFailure};
+use super::{RequestLimiter, ServerFailure};
 use crate::lightrag::{self, Client, Keywords, Mode, Retrieval, Retrieved};
 
-const REQUESTS_PER_LANE: usize = 3;
+const REQUESTS_IN_FLIGHT: usize = 3;
 /// More searches than this would only wait out their deadlines in a queue.
 const WAITING_SEARCHES: usize = 8;
 /// A failure this quick costs the next search nothing, so it is not remembered, and that search
@@ -24,17 +22,24 @@ const SLOWEST_PROBES: Duration = Duration::from_secs(8);
 /// With nobody searching, trouble is forgotten instead of probed.
 const INTEREST: Duration = Duration::from_secs(300);
 
-pub struct Lanes {
+pub struct ServerHealth {
     client: Arc<Client>,
     deadline: Duration,
     timeout: Duration,
-    graph: Arc<Semaphore>,
-    naive: Arc<Semaphore>,
+    graph: RequestLimiter,
+    naive: RequestLimiter,
     seats: Semaphore,
-    health: Mutex<Health>,
+    observed: Mutex<Observed>,
 }
 
-struct Health {
+/// What earlier searches ran into, and nothing has cleared since.
+#[derive(Clone, Debug, Default)]
+pub struct KnownTrouble {
+    pub graph: Option<ServerFailure>,
+    pub naive: Option<ServerFailure>,
+}
+
+struct Observed {
     trouble: KnownTrouble,
     probing: bool,
     last_search: Instant,
@@ -43,16 +48,16 @@ struct Health {
     last_reply: Instant,
 }
 
-impl Lanes {
+impl ServerHealth {
     pub fn new(client: Arc<Client>, deadline: Duration, timeout: Duration) -> Arc<Self> {
         Arc::new(Self {
             client,
             deadline,
             timeout,
-            graph: Arc::new(Semaphore::new(REQUESTS_PER_LANE)),
-            naive: Arc::new(Semaphore::new(REQUESTS_PER_LANE)),
+            graph: RequestLimiter::new(REQUESTS_IN_FLIGHT, deadline),
+            naive: RequestLimiter::new(REQUESTS_IN_FLIGHT, deadline),
             seats: Semaphore::new(WAITING_SEARCHES),
-            health: Mutex::new(Health {
+            observed: Mutex::new(Observed {
                 trouble: KnownTrouble::default(),
                 probing: false,
                 last_search: Instant::now(),
@@ -73,18 +78,18 @@ impl Lanes {
     }
 
     pub fn known_trouble(&self) -> KnownTrouble {
-        let mut health = self.health();
-        health.last_search = Instant::now();
-        health.trouble.clone()
+        let mut observed = self.observed();
+        observed.last_search = Instant::now();
+        observed.trouble.clone()
     }
 
     pub fn in_trouble(&self) -> bool {
-        self.health().trouble.naive.is_some()
+        self.observed().trouble.naive.is_some()
     }
 
     /// How long replies take, if they steadily miss the deadline.
     pub fn steady_delay(&self) -> Option<Duration> {
-        let [earlier, latest] = self.health().delays;
+        let [earlier, latest] = self.observed().delays;
         (earlier.min(latest) > self.deadline).then_some(latest)
     }
 
@@ -95,32 +100,21 @@ impl Lanes {
         search_started: Instant,
         patient: bool,
     ) -> Result<Retrieved, ServerFailure> {
-        let (lane, queue_for) = match retrieval.mode {
+        let (limiter, queue_for) = match retrieval.mode {
             Mode::Naive => (&self.naive, self.timeout),
             _ if patient => (&self.graph, self.timeout),
             _ => (&self.graph, self.deadline / 2),
         };
-        let place = timeout(queue_for, lane.clone().acquire_owned()).await;
-        let place = place.ok().and_then(Result::ok).ok_or(ServerFailure::Busy)?;
-        // Just ahead of the search's deadline, so that the next search already knows.
-        let stalled_at = (search_started + self.deadline.mul_f32(0.98))
-            .max(Instant::now() + self.deadline.mul_f32(0.45));
-        let lanes = self.clone();
-        let request = tokio::spawn(async move {
-            let _place = place;
-            let mut reply = pin!(lanes.retrieve(&retrieval, lanes.timeout));
-            if let Ok(reply) = timeout_at(stalled_at, &mut reply).await {
-                return reply;
+        let (sender, watcher, mode) = (self.clone(), self.clone(), retrieval.mode);
+        let request = async move { sender.retrieve(&retrieval, sender.timeout).await };
+        let note_stall = move || {
+            if watcher.steady_delay().is_none() {
+                watcher.record(mode, Some(ServerFailure::Stalled));
             }
-            if lanes.steady_delay().is_none() {
-                lanes.record(retrieval.mode, Some(ServerFailure::Stalled));
-            }
-            reply.await
-        });
-        request
+        };
+        limiter
+            .send(request, search_started, queue_for, note_stall)
             .await
-            .map_err(|_| ServerFailure::Busy)?
-            .map_err(|error| ServerFailure::Failed { error })
     }
 
     /// Times the smallest real search.
@@ -159,10 +153,10 @@ impl Lanes {
                 if reply.is_empty() && retrieval.mode == Mode::Naive && took > self.deadline => {}
             Ok(_) => {
                 self.record(retrieval.mode, None);
-                let mut health = self.health();
-                if sent >= health.last_reply {
-                    health.delays = [health.delays[1], took];
-                    health.last_reply = Instant::now();
+                let mut observed = self.observed();
+                if sent >= observed.last_reply {
+                    observed.delays = [observed.delays[1], took];
+                    observed.last_reply = Instant::now();
                 }
             }
             Err(error) => {
@@ -179,13 +173,13 @@ impl Lanes {
     }
 
     fn record(self: &Arc<Self>, mode: Mode, trouble: Option<ServerFailure>) {
-        let mut health = self.health();
-        if trouble.is_some() && !std::mem::replace(&mut health.probing, true) {
+        let mut observed = self.observed();
+        if trouble.is_some() && !std::mem::replace(&mut observed.probing, true) {
             tokio::spawn(self.clone().watch_for_recovery());
         }
         match mode {
-            Mode::Naive => health.trouble.naive = trouble,
-            _ => health.trouble.graph = trouble,
+            Mode::Naive => observed.trouble.naive = trouble,
+            _ => observed.trouble.graph = trouble,
         }
     }
 
@@ -211,21 +205,21 @@ impl Lanes {
     }
 
     fn mode_in_trouble(&self) -> Option<Mode> {
-        self.health().trouble.first_mode()
+        self.observed().trouble.first_mode()
     }
 
     fn mode_to_probe(&self) -> Option<Mode> {
-        let mut health = self.health();
-        if health.last_search.elapsed() > INTEREST {
-            health.trouble = KnownTrouble::default();
+        let mut observed = self.observed();
+        if observed.last_search.elapsed() > INTEREST {
+            observed.trouble = KnownTrouble::default();
         }
-        let mode = health.trouble.first_mode();
-        health.probing = mode.is_some();
+        let mode = observed.trouble.first_mode();
+        observed.probing = mode.is_some();
         mode
     }
 
-    fn health(&self) -> MutexGuard<'_, Health> {
-        self.health.lock().unwrap_or_else(PoisonError::into_inner)
+    fn observed(&self) -> MutexGuard<'_, Observed> {
+        self.observed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::lightrag::Chunk;
-use crate::memory::Error;
-use crate::memory::view::View;
+use super::sources::Extent;
+use crate::error::Error;
+use crate::snapshot::Snapshot;
 use crate::store::Record;
 use crate::text;
 use crate::text::rank::{Candidate, Piece};
@@ -17,14 +17,14 @@ const PROBE_CHARS: usize = 40;
 
 /// A note and the parts of its text that are worth ranking.
 #[derive(Clone)]
-pub struct Gathered {
+pub struct GatheredNote {
     pub record: Record,
     pieces: BTreeMap<u32, Piece>,
-    /// Chunks that the index does not hold, with their ranks.
-    loose: Vec<(usize, Option<u32>, String)>,
+    /// Chunks that the index does not hold, with their support.
+    loose: Vec<(f32, Option<u32>, String)>,
 }
 
-impl Gathered {
+impl GatheredNote {
     pub fn new(record: Record) -> Self {
         Self {
             record,
@@ -32,92 +32,64 @@ impl Gathered {
             loose: Vec::new(),
         }
     }
-}
 
-impl View<'_> {
-    /// Marks the chunk's place in the local text, or keeps the chunk itself if it has none.
-    pub(super) fn add_chunk(
-        &self,
-        note: &mut Gathered,
-        chunk: &Chunk,
-        server_rank: usize,
+    pub fn is_empty(&self) -> bool {
+        self.pieces.is_empty() && self.loose.is_empty()
+    }
+
+    pub fn add(
+        &mut self,
+        snapshot: &Snapshot<'_>,
+        extent: Extent,
+        support: f32,
     ) -> Result<(), Error> {
-        let text = note.record.note.text_of(&chunk.text);
-        let held = self.has_whole_text(&note.record);
-        let start = if held {
-            self.locate(&note.record, &text)?
-        } else {
-            None
-        };
-        // The journal is the truth, even where LightRAG changed the text beyond recognition.
-        let Some(start) = start.or(note.record.in_journal.then_some(0)) else {
-            if held {
-                // The document has changed since it was mirrored.
-                note.pieces.clear();
-                note.record.whole = false;
+        match extent {
+            Extent::Blocks(positions) => {
+                self.load(snapshot, positions.clone())?;
+                for (_, piece) in self.pieces.range_mut(positions) {
+                    piece.support = piece.support.max(support);
+                }
             }
-            note.loose.push((server_rank, chunk.position, text));
-            return Ok(());
-        };
-        let mut covered = 0;
-        for position in start..note.record.blocks {
-            self.load(note, position..position + 1)?;
-            if let Some(piece) = note.pieces.get_mut(&position) {
-                piece.server_rank.get_or_insert(server_rank);
-                covered += piece.text.len();
-            }
-            if covered >= text.len() {
-                break;
+            Extent::Chunk { position, text } => {
+                if snapshot.has_whole_text(&self.record) {
+                    // The document has changed since it was mirrored.
+                    self.pieces.clear();
+                    self.record.whole = false;
+                }
+                self.loose.push((support, position, text));
             }
         }
         Ok(())
     }
 
-    /// The block in which a chunk starts. One probe may straddle two blocks, so there are two.
-    fn locate(&self, record: &Record, chunk: &str) -> Result<Option<u32>, Error> {
-        let Some(key) = record.key else {
-            return Ok(None);
-        };
-        for skip in [0, PROBE_CHARS] {
-            let probe: String = chunk.chars().skip(skip).take(PROBE_CHARS).collect();
-            let probe = probe.trim();
-            if !probe.is_empty()
-                && let Some(position) = self.reader.block_containing(key, probe)?
-            {
-                return Ok(Some(position));
-            }
-        }
-        Ok(None)
-    }
-
-    pub(super) fn load(&self, note: &mut Gathered, positions: Range<u32>) -> Result<(), Error> {
-        let blocks = note.record.blocks;
+    pub fn load(&mut self, snapshot: &Snapshot<'_>, positions: Range<u32>) -> Result<(), Error> {
+        let blocks = self.record.blocks;
         let mut wanted = if blocks <= WHOLE_NOTE_BLOCKS {
             0..blocks
         } else {
             positions.start..positions.end.min(blocks)
         };
-        if let Some(first) = wanted.find(|position| !note.pieces.contains_key(position)) {
-            for block in self.blocks(&note.record, first..wanted.end)? {
+        if let Some(first) = wanted.find(|position| !self.pieces.contains_key(position)) {
+            for block in snapshot.blocks(&self.record, first..wanted.end)? {
                 let piece = Piece {
                     position: block.position,
                     text: block.text,
-                    server_rank: None,
+                    support: 0.0,
                 };
-                note.pieces.entry(block.position).or_insert(piece);
+                self.pieces.entry(block.position).or_insert(piece);
             }
         }
         Ok(())
     }
 
     /// Also whether its pieces reach the start and the end of the note.
-    pub(super) fn candidate(&self, note: Gathered) -> (Candidate, bool, bool) {
-        let Gathered {
+    pub fn candidate(self, snapshot: &Snapshot<'_>) -> (Candidate, bool, bool) {
+        let GatheredNote {
             record,
             pieces,
             loose,
-        } = note;
-        let held = self.has_whole_text(&record);
+        } = self;
+        let held = snapshot.has_whole_text(&record);
         let (pieces, from_start, to_end) = if loose.is_empty() {
             let from_start = pieces.contains_key(&0);
             let to_end = held && pieces.contains_key(&record.blocks.saturating_sub(1));
@@ -133,7 +105,7 @@ impl View<'_> {
         let candidate = Candidate {
             pieces,
             whole: from_start && to_end && contiguous,
-            boost: if self.in_current_project(&record.note) {
+            boost: if snapshot.access().in_current_project(&record.note) {
                 CURRENT_PROJECT_BOOST
             } else {
                 1.0
@@ -151,7 +123,7 @@ impl View<'_> {
 /// The chunks without their overlaps, then the local blocks that they do not repeat.
 fn with_loose_chunks(
     local: BTreeMap<u32, Piece>,
-    loose: Vec<(usize, Option<u32>, String)>,
+    loose: Vec<(f32, Option<u32>, String)>,
 ) -> Vec<Piece> {
     let runs = text::stitch(
         loose
@@ -176,11 +148,11 @@ fn with_loose_chunks(
             let origin = loose
                 .iter()
                 .find(|(_, _, chunk)| chunk.contains(middle.trim()));
-            let server_rank = origin.map(|(rank, ..)| *rank);
+            let support = origin.map_or(0.0, |(support, ..)| *support);
             pieces.push(Piece {
                 position,
                 text: block.to_owned(),
-                server_rank,
+                support,
             });
             position += 1;
         }

@@ -8,9 +8,8 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::validity::Moment;
-use super::view::View;
-use super::{Error, State};
+use super::{Moment, Snapshot, State};
+use crate::error::Error;
 use crate::lightrag::{Chunk, Entity, Relation, Sources};
 use crate::note::{self, Note, NoteId, Project};
 use crate::text;
@@ -59,50 +58,48 @@ pub struct Said {
     pub may_be_outdated: bool,
 }
 
-impl View<'_> {
-    /// `chunks` lend their text where the index has none; `project` narrows as in search.
-    pub fn graph_lines(
-        &self,
-        entities: &[Entity],
-        relations: &[Relation],
-        chunks: &[Chunk],
-        project: Option<&Project>,
-    ) -> Result<GraphLines, Error> {
-        let mut sieve = Sieve {
-            view: self,
-            chunks,
-            project,
-            terms: HashMap::new(),
-            undated: 0,
-        };
-        let mut lines = GraphLines::default();
-        for entity in entities {
-            let said = sieve.sift(&entity.descriptions, &entity.sources)?;
-            lines.entities.extend(said.map(|(said, _)| EntityLine {
-                name: entity.name.clone(),
-                kind: entity.kind.clone(),
+/// `chunks` lend their text where the index has none; `project` narrows as in search.
+pub fn graph_lines(
+    snapshot: &Snapshot<'_>,
+    entities: &[Entity],
+    relations: &[Relation],
+    chunks: &[Chunk],
+    project: Option<&Project>,
+) -> Result<GraphLines, Error> {
+    let mut filter = TruthFilter {
+        snapshot,
+        chunks,
+        project,
+        terms: HashMap::new(),
+        undated: 0,
+    };
+    let mut lines = GraphLines::default();
+    for entity in entities {
+        let said = filter.filter(&entity.descriptions, &entity.sources)?;
+        lines.entities.extend(said.map(|(said, _)| EntityLine {
+            name: entity.name.clone(),
+            kind: entity.kind.clone(),
+            said,
+        }));
+    }
+    for relation in relations {
+        let said = filter.filter(&relation.descriptions, &relation.sources)?;
+        lines
+            .relations
+            .extend(said.map(|(said, untouched)| RelationLine {
+                ends: relation.ends.clone(),
+                // Keywords are merged too, and are too short to be told apart.
+                keywords: if untouched {
+                    relation.keywords.clone()
+                } else {
+                    Vec::new()
+                },
+                weight: relation.weight,
                 said,
             }));
-        }
-        for relation in relations {
-            let said = sieve.sift(&relation.descriptions, &relation.sources)?;
-            lines
-                .relations
-                .extend(said.map(|(said, untouched)| RelationLine {
-                    ends: relation.ends.clone(),
-                    // Keywords are merged too, and are too short to be told apart.
-                    keywords: if untouched {
-                        relation.keywords.clone()
-                    } else {
-                        Vec::new()
-                    },
-                    weight: relation.weight,
-                    said,
-                }));
-        }
-        lines.undated = sieve.undated;
-        Ok(lines)
     }
+    lines.undated = filter.undated;
+    Ok(lines)
 }
 
 /// Every source name in a part of the graph.
@@ -121,8 +118,8 @@ pub fn source_names<'a>(
 
 type Terms = Rc<HashSet<String>>;
 
-struct Sieve<'a> {
-    view: &'a View<'a>,
+struct TruthFilter<'a> {
+    snapshot: &'a Snapshot<'a>,
     chunks: &'a [Chunk],
     project: Option<&'a Project>,
     terms: HashMap<NoteId, Option<Terms>>,
@@ -136,16 +133,17 @@ struct Origins {
     forgotten: bool,
 }
 
-impl Sieve<'_> {
+impl TruthFilter<'_> {
     /// What may be said, and whether all of the line's sources are current.
-    fn sift(&mut self, all: &[String], sources: &Sources) -> Result<Option<(Said, bool)>, Error> {
+    fn filter(&mut self, all: &[String], sources: &Sources) -> Result<Option<(Said, bool)>, Error> {
         let Some(origins) = self.origins(sources)? else {
             return Ok(None);
         };
         let untouched = origins.stale.is_empty() && !origins.forgotten;
         let (descriptions, may_be_outdated) = if untouched {
             // A source that LightRAG left off a long list may be a superseded one.
-            let may_hide_old = sources.maybe_capped && self.view.validity()?.has_superseded_notes();
+            let may_hide_old =
+                sources.maybe_capped && self.snapshot.validity()?.has_superseded_notes();
             (all.to_vec(), may_hide_old)
         } else if origins.current.is_empty() {
             return Ok(None);
@@ -171,28 +169,28 @@ impl Sieve<'_> {
 
     /// `None` if the line must go whatever it says.
     fn origins(&mut self, sources: &Sources) -> Result<Option<Origins>, Error> {
-        let dated = matches!(self.view.moment, Moment::AsOf(_));
-        let narrowed = self.view.memory.settings.scope.is_limited() || self.project.is_some();
+        let dated = matches!(self.snapshot.moment(), Moment::AsOf(_));
+        let narrowed = self.snapshot.access().scope.is_limited() || self.project.is_some();
         let unlisted = sources.maybe_capped || sources.names.is_empty();
         if unlisted && (narrowed || dated) {
             self.undated += usize::from(!narrowed);
             return Ok(None);
         }
         let mut origins = Origins {
-            forgotten: unlisted && self.view.reader.deletion_is_pending()?,
+            forgotten: unlisted && self.snapshot.reader().deletion_is_pending()?,
             ..Origins::default()
         };
         for name in &sources.names {
             // Hubs have many sources, and without a filter the name says all that is needed.
             let note = if narrowed || dated {
-                self.view.identify(name, "")?.map(|record| record.note)
+                self.snapshot.identify(name, "")?.map(|record| record.note)
             } else {
                 Some(Note::from_name(name, ""))
             };
             let Some(note) = note.filter(|note| note.is_in(self.project)) else {
                 return Ok(None);
             };
-            match self.view.state_by_links(&note)? {
+            match self.snapshot.state_by_links(&note)? {
                 State::Forgotten => origins.forgotten = true,
                 _ if dated && note.date.is_none() => {
                     self.undated += 1;
@@ -244,7 +242,7 @@ impl Sieve<'_> {
         if !certain.is_empty() || origins.forgotten {
             return Ok((certain, false));
         }
-        if matches!(self.view.moment, Moment::AsOf(_)) {
+        if matches!(self.snapshot.moment(), Moment::AsOf(_)) {
             self.undated += usize::from(!doubtful.is_empty());
             return Ok((Vec::new(), false));
         }
@@ -279,9 +277,9 @@ impl Sieve<'_> {
 
     fn text_of(&self, note: &Note) -> Result<String, Error> {
         let mut text = String::new();
-        if let Some(record) = self.view.get(note.id)? {
+        if let Some(record) = self.snapshot.get(note.id)? {
             text.extend(
-                self.view
+                self.snapshot
                     .blocks(&record, 0..COMPARED_BLOCKS)?
                     .into_iter()
                     .map(|b| b.text),

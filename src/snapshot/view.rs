@@ -1,6 +1,6 @@
-//! One snapshot of the memory, as this process may see it. Every read passes through here.
+//! One snapshot of the memory, as one caller may see it. Every read passes through here.
 //!
-//! The store's lookups return only notes inside the scope, and `View::identify` holds the names
+//! The store's lookups return only notes inside the scope, and `Snapshot::identify` holds the names
 //! in LightRAG's replies to the same rule. A note outside the scope looks like no note at all.
 
 use std::cell::OnceCell;
@@ -12,19 +12,20 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::validity::{Moment, Validity};
-use super::{Error, Memory};
+use super::{Access, Journal};
+use crate::error::Error;
 use crate::note::{Note, NoteId};
-use crate::store::{Block, Reader, Record, Stage, Trouble};
+use crate::store::{Block, Location, Reader, Record};
 
 /// The most successors or rivals that a summary names.
 const MAX_RELATIVES: usize = 5;
 /// The most notes that one source name stands for.
 const MAX_NAMESAKES: usize = 10;
 
-pub struct View<'a> {
-    pub memory: &'a Memory,
-    pub reader: &'a Reader<'a>,
-    pub moment: Moment,
+pub struct Snapshot<'a> {
+    journal: &'a Journal,
+    reader: &'a Reader<'a>,
+    moment: Moment,
     validity: OnceCell<Arc<Validity>>,
     /// Notes with links that LightRAG has just named and the catalogue does not list yet.
     learned: HashMap<NoteId, Note>,
@@ -58,38 +59,14 @@ pub enum State {
     Missing,
 }
 
-/// How far a note, or its forgetting, has got on its way to the server.
-#[derive(Clone, Debug, Serialize)]
-#[serde(tag = "stage", rename_all = "snake_case")]
-pub enum Delivery {
-    /// There is no server to deliver to.
-    Local,
-    Queued {
-        trouble: Option<Trouble>,
-    },
-    Accepted {
-        trouble: Option<Trouble>,
-    },
-    /// Indexing failed; it will be deleted and sent again.
-    Repairing {
-        trouble: Option<Trouble>,
-        next_try: DateTime<Utc>,
-    },
-    Indexed,
-    /// Forgotten here, and perhaps still on the server.
-    Deleting {
-        trouble: Option<Trouble>,
-    },
-    Deleted,
-    Missing,
-    /// Someone else's document, which LightRAG has not indexed.
-    NotIndexed,
-}
-
-impl<'a> View<'a> {
-    pub fn new(memory: &'a Memory, reader: &'a Reader<'a>, as_of: Option<DateTime<Utc>>) -> Self {
+impl<'a> Snapshot<'a> {
+    pub(super) fn new(
+        journal: &'a Journal,
+        reader: &'a Reader<'a>,
+        as_of: Option<DateTime<Utc>>,
+    ) -> Self {
         Self {
-            memory,
+            journal,
             reader,
             moment: as_of.map_or_else(|| Moment::Now(Utc::now()), Moment::AsOf),
             validity: OnceCell::new(),
@@ -97,11 +74,42 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The same transaction, with what is true worked out again.
+    pub fn anew(&self) -> Self {
+        Self::new(self.journal, self.reader, None)
+    }
+
+    /// Its lookups of notes return only those inside the scope.
+    pub fn reader(&self) -> &Reader<'a> {
+        self.reader
+    }
+
+    pub fn access(&self) -> &Access {
+        &self.journal.access
+    }
+
+    pub fn moment(&self) -> Moment {
+        self.moment
+    }
+
+    pub fn has_server(&self) -> bool {
+        self.journal.has_server
+    }
+
+    /// `None` when the mirror is off.
+    pub fn mirror_limit(&self) -> Option<u64> {
+        self.journal.mirror_limit
+    }
+
+    pub fn location(&self) -> &Location {
+        self.journal.store().location()
+    }
+
     pub fn validity(&self) -> Result<&Validity, Error> {
         if let Some(validity) = self.validity.get() {
             return Ok(validity);
         }
-        let validity = self.memory.validity.at(self.reader, self.moment)?;
+        let validity = self.journal.validity.at(self.reader, self.moment)?;
         Ok(self.validity.get_or_init(|| validity))
     }
 
@@ -198,7 +206,7 @@ impl<'a> View<'a> {
         let (validity, id) = (self.validity()?, record.note.id);
         let ids = |records: Vec<Record>| records.iter().map(|r| r.note.id).collect::<Vec<_>>();
         let mut note = record.note.clone();
-        if self.memory.settings.scope.is_limited() {
+        if self.access().scope.is_limited() {
             note.supersedes = ids(self.records(note.supersedes, usize::MAX)?);
             note.based_on = ids(self.records(note.based_on, usize::MAX)?);
             if note.supersedes != record.note.supersedes {
@@ -214,21 +222,14 @@ impl<'a> View<'a> {
             under_review: state == State::Current && validity.is_under_review(id),
             in_conflict: validity.rivals(id).next().is_some(),
             conflicts_with,
-            other_project: note.project.is_some() && !self.in_current_project(&note),
+            other_project: note.project.is_some() && !self.access().in_current_project(&note),
             note,
         })
     }
 
-    pub fn in_current_project(&self, note: &Note) -> bool {
-        let both = self.memory.project().zip(note.project.as_ref());
-        both.is_some_and(|(current, its)| current.covers(its) || its.covers(current))
-    }
-
     /// Whether this process uses the text that the index holds for the note.
     pub fn uses_text(&self, record: &Record) -> bool {
-        record.in_journal
-            || self.memory.settings.mirror_limit.is_some()
-            || !record.note.supersedes.is_empty()
+        record.in_journal || self.mirror_limit().is_some() || !record.note.supersedes.is_empty()
     }
 
     pub fn blocks(&self, record: &Record, positions: Range<u32>) -> Result<Vec<Block>, Error> {
@@ -256,43 +257,14 @@ impl<'a> View<'a> {
         record.whole && self.uses_text(record)
     }
 
-    pub fn delivery(&self, record: &Record) -> Result<Delivery, Error> {
-        let Some(key) = record.key.filter(|_| self.memory.server.is_some()) else {
-            return Ok(Delivery::Local);
-        };
-        Ok(match self.reader.job_of(key)? {
-            Some(job) if record.note.forgotten => Delivery::Deleting {
-                trouble: job.trouble,
-            },
-            None if record.note.forgotten => Delivery::Deleted,
-            Some(job) if job.is_send() => match job.stage {
-                Stage::Queued => Delivery::Queued {
-                    trouble: job.trouble,
-                },
-                Stage::Accepted if self.reader.is_indexed(key)? => Delivery::Indexed,
-                Stage::Accepted => Delivery::Accepted {
-                    trouble: job.trouble,
-                },
-                Stage::Failed | Stage::Clearing => Delivery::Repairing {
-                    trouble: job.trouble,
-                    next_try: job.due,
-                },
-            },
-            _ if record.missing => Delivery::Missing,
-            _ if self.reader.is_indexed(key)? => Delivery::Indexed,
-            _ => Delivery::NotIndexed,
-        })
-    }
-
     fn admit(&self, note: Note) -> Result<Option<Record>, Error> {
         if let Some(mut record) = self.reader.record(note.id)? {
             // The server has just named it, whatever the last listing said.
             record.missing = false;
             return Ok(Some(record));
         }
-        let scope = &self.memory.settings.scope;
-        let outside = !scope.admits(note.project.as_ref(), &note.source)
-            || (scope.is_limited() && self.reader.knows(note.id)?);
+        let outside = !self.access().admits(&note)
+            || (self.access().scope.is_limited() && self.reader.knows(note.id)?);
         Ok((!outside).then(|| Record::unlisted(note)))
     }
 }

@@ -9,10 +9,11 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::Fuse;
-use serde::Serialize;
+
 use tokio::time::{Instant, sleep_until};
 
 use crate::lightrag::{self, Mode};
+use crate::remote::{KnownTrouble, ServerFailure};
 
 /// Before 1.5.7, naive mode reports a dead embedder as no match, after retrying for longer than this.
 const SUSPICIOUSLY_SLOW: Duration = Duration::from_secs(1);
@@ -23,32 +24,6 @@ pub struct Plan {
     pub deadline: Duration,
     pub wait: bool,
     pub known: KnownTrouble,
-}
-
-/// What earlier searches ran into, and nothing has cleared since.
-#[derive(Clone, Debug, Default)]
-pub struct KnownTrouble {
-    pub graph: Option<ServerFailure>,
-    pub naive: Option<ServerFailure>,
-}
-
-/// Why a request brought nothing.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "miss", rename_all = "snake_case")]
-pub enum ServerFailure {
-    Failed {
-        error: lightrag::Error,
-    },
-    /// No reply by the deadline.
-    Late {
-        seconds: f64,
-    },
-    /// Earlier requests are still unanswered, so this one was not made.
-    Stalled,
-    /// As many requests as LightRAG can take are in flight.
-    Busy,
-    /// The graph modes found nothing, and naive did.
-    NoMatch,
 }
 
 /// With both fields, naive stood in for the primary mode; with neither, nothing was asked.

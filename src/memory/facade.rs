@@ -1,0 +1,278 @@
+//! The memory as one caller has it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use tokio::sync::mpsc::Sender;
+
+use super::*;
+use crate::lightrag::{Client, Mode};
+use crate::note::NoteId;
+use crate::remote::Remote;
+use crate::search::{self, SearchSettings};
+use crate::snapshot::{self, Journal, Snapshot};
+use crate::sync::Syncer;
+use crate::{graph, store};
+
+pub struct Memory {
+    settings: Settings,
+    journal: Journal,
+    /// `None` is a complete memory without a server.
+    remote: Option<Arc<Remote>>,
+    works_in_background: Arc<AtomicBool>,
+}
+
+impl Memory {
+    /// Touches neither the disk nor the network.
+    pub fn new(settings: Settings) -> Arc<Self> {
+        let url = settings.server.as_ref().map(|server| &server.url);
+        let location = store::Location::new(&settings.data_dir, settings.journal.as_deref(), url);
+        let journal = Journal::new(
+            location,
+            settings.access.clone(),
+            url.is_some(),
+            settings.mirror_limit,
+        );
+        let remote = settings.server.clone().map(|server| {
+            let client = Arc::new(Client::new(server));
+            let syncer = Syncer::new(
+                journal.store().clone(),
+                client.clone(),
+                settings.mirror_limit,
+            );
+            Arc::new(Remote::new(
+                client,
+                syncer,
+                settings.search_deadline,
+                settings.search_timeout,
+            ))
+        });
+        Arc::new(Self {
+            settings,
+            journal,
+            remote,
+            works_in_background: Arc::default(),
+        })
+    }
+
+    /// The same memory for another caller.
+    pub fn with_access(&self, access: Access) -> Arc<Self> {
+        Arc::new(Self {
+            journal: self.journal.with_access(access.clone()),
+            settings: Settings {
+                access,
+                ..self.settings.clone()
+            },
+            remote: self.remote.clone(),
+            works_in_background: self.works_in_background.clone(),
+        })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn access(&self) -> &Access {
+        self.journal.access()
+    }
+
+    pub fn journal_path(&self) -> PathBuf {
+        self.journal.store().location().path().to_owned()
+    }
+
+    /// Delivers notes and follows the server for as long as the runtime lives.
+    pub fn work_in_background(&self) {
+        if !self.works_in_background.swap(true, Ordering::Relaxed) {
+            tokio::spawn(overview::keep_fresh(self.journal.clone()));
+            if let Some(remote) = self.remote() {
+                remote.follow(!self.access().read_only);
+            }
+        }
+    }
+
+    pub async fn search(&self, request: SearchRequest) -> Result<Search, Error> {
+        let settings = SearchSettings {
+            mode: self.settings.search_mode,
+            server_keywords: self.settings.server_keywords,
+            has_mirror: self.settings.mirror_limit.is_some(),
+        };
+        search::search(&self.journal, self.remote(), settings, request).await
+    }
+
+    pub async fn graph(&self, request: GraphRequest) -> Result<Neighbourhood, Error> {
+        graph::neighbourhood(
+            &self.journal,
+            self.remote(),
+            self.settings.max_edges,
+            request,
+        )
+        .await
+    }
+
+    pub async fn profile(&self, as_of: Option<DateTime<Utc>>) -> Result<Profile, Error> {
+        let profile = graph::profile(&self.journal, self.remote(), as_of).await?;
+        if as_of.is_none() {
+            overview::keep(&self.journal, &profile.census).await;
+        }
+        Ok(profile)
+    }
+
+    pub fn stored_overview(&self) -> Option<Overview> {
+        overview::stored(&self.journal)
+    }
+
+    pub async fn answer(&self, query: &str, mode: Option<Mode>) -> Result<Answer, Error> {
+        let mode = mode.unwrap_or(self.settings.search_mode);
+        answer::answer(
+            &self.journal,
+            self.remote(),
+            query,
+            mode,
+            self.settings.answer_timeout,
+        )
+        .await
+    }
+
+    pub async fn read(
+        &self,
+        references: Vec<String>,
+        quote: Option<String>,
+    ) -> Result<Vec<Reading>, Error> {
+        self.read_fresh(move |snapshot| read::read(snapshot, references, quote))
+            .await
+    }
+
+    pub async fn list(&self, request: ListRequest) -> Result<Listing, Error> {
+        self.read_fresh(move |snapshot| list::list(snapshot, &request))
+            .await
+    }
+
+    /// Stops early if the receiver is dropped.
+    pub async fn export(&self, notes: Sender<Exported>) -> Result<LeftOut, Error> {
+        self.read_fresh(move |snapshot| export::export(snapshot, &notes))
+            .await
+    }
+
+    pub async fn brief(&self) -> Result<Brief, Error> {
+        self.journal.read(|snapshot| brief::brief(snapshot)).await
+    }
+
+    pub async fn recall(&self, prompt: &str) -> Result<Vec<Recalled>, Error> {
+        let prompt = prompt.to_owned();
+        self.journal
+            .read(move |snapshot| brief::recall(snapshot, &prompt))
+            .await
+    }
+
+    pub async fn notices(&self) -> Result<Vec<Notice>, Error> {
+        self.journal
+            .read(|snapshot| snapshot::notices(snapshot))
+            .await
+    }
+
+    pub async fn status(&self) -> Report {
+        status::status(&self.journal, self.remote()).await
+    }
+
+    pub async fn track(&self, reference: &str) -> Result<Tracked, Error> {
+        status::track(&self.journal, self.remote(), reference).await
+    }
+
+    pub async fn save(&self, draft: Draft) -> Result<Saved, Error> {
+        self.change(|| save::save(&self.journal, draft.clone(), self.settings.mask_secrets))
+            .await
+    }
+
+    /// `force` allows it for a document that another tool wrote.
+    pub async fn forget(&self, reference: &str, force: bool) -> Result<Forgotten, Error> {
+        self.change(|| forget::forget(&self.journal, reference.to_owned(), force))
+            .await
+    }
+
+    pub async fn prepare_import(&self) -> Result<bool, Error> {
+        import::prepare(&self.journal, self.remote()).await
+    }
+
+    pub async fn preview_import(
+        &self,
+        batch: Vec<Incoming>,
+    ) -> Result<Vec<Result<Imported, Error>>, Error> {
+        import::preview(&self.journal, batch, self.settings.mask_secrets).await
+    }
+
+    pub async fn import(
+        &self,
+        batch: Vec<Incoming>,
+    ) -> Result<Vec<Result<Imported, Error>>, Error> {
+        let imported = import::import(&self.journal, batch, self.settings.mask_secrets).await?;
+        self.wake_outbox();
+        Ok(imported)
+    }
+
+    pub async fn move_from(&self, from: &str) -> Result<Moved, Error> {
+        journals::move_from(&self.journal, from).await
+    }
+
+    pub async fn deliver_once(&self, id: NoteId) -> Result<Delivery, Error> {
+        synchronise::deliver_once(&self.journal, self.remote(), id).await
+    }
+
+    pub async fn sync(
+        &self,
+        restore: bool,
+        patience: Duration,
+        progress: impl Fn(SyncProgress) + Sync,
+    ) -> Result<SyncReport, Error> {
+        synchronise::sync(&self.journal, self.remote(), restore, patience, progress).await
+    }
+
+    pub async fn clear_mirror(&self) -> Result<u64, Error> {
+        synchronise::clear_mirror(self.journal.store()).await
+    }
+
+    pub async fn check_journal_is_writable(&self) -> Result<(), store::Error> {
+        self.journal.store().write(|_| Ok(())).await
+    }
+
+    pub(super) fn remote(&self) -> Option<&Remote> {
+        self.remote.as_deref()
+    }
+
+    async fn read_fresh<T: Send + 'static>(
+        &self,
+        look: impl FnOnce(&mut Snapshot<'_>) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        if let Some(remote) = self.remote() {
+            remote.freshen().await;
+        }
+        self.journal.read(look).await
+    }
+
+    /// Runs `attempt` again on a fresh catalogue if it meets a note that is not known here yet.
+    async fn change<T, F: Future<Output = Result<T, Error>>>(
+        &self,
+        attempt: impl Fn() -> F,
+    ) -> Result<T, Error> {
+        let changed = match (attempt().await, self.remote()) {
+            (Err(Error::UnknownNote { .. }), Some(remote)) if !remote.health.in_trouble() => {
+                remote
+                    .syncer
+                    .freshen_catalogue(Duration::ZERO, remote.deadline)
+                    .await;
+                attempt().await?
+            }
+            (outcome, _) => outcome?,
+        };
+        self.wake_outbox();
+        Ok(changed)
+    }
+
+    fn wake_outbox(&self) {
+        if let Some(remote) = self.remote() {
+            remote.syncer.wake_outbox();
+        }
+    }
+}

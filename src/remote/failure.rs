@@ -1,0 +1,24 @@
+//! Why LightRAG did not help a call.
+
+use serde::Serialize;
+
+use crate::lightrag;
+
+/// Why a request brought nothing.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "miss", rename_all = "snake_case")]
+pub enum ServerFailure {
+    Failed {
+        error: lightrag::Error,
+    },
+    /// No reply by the deadline.
+    Late {
+        seconds: f64,
+    },
+    /// Earlier requests are still unanswered, so this one was not made.
+    Stalled,
+    /// As many requests as LightRAG can take are in flight.
+    Busy,
+    /// The graph modes found nothing, and naive did.
+    NoMatch,
+}

@@ -1,0 +1,12 @@
+//! LightRAG as calls meet it: under a deadline, with a bound on requests, and with its recent
+//! troubles in mind.
+
+mod failure;
+mod health;
+mod limiter;
+mod server;
+
+pub use failure::ServerFailure;
+pub use health::{KnownTrouble, ServerHealth};
+pub use limiter::RequestLimiter;
+pub use server::Remote;

@@ -1,0 +1,96 @@
+//! Puts one search's findings together, from the local index and from LightRAG's reply if it came.
+
+use super::fusion::fuse;
+use super::sources::{server, words};
+use super::{Findings, SearchRequest};
+use crate::error::Error;
+use crate::lightrag::{Chunk, Retrieved};
+use crate::note::Project;
+use crate::snapshot::{
+    Caveat, Notice, Snapshot, graph_lines, index_caveats, notices, other_journals, source_names,
+};
+use crate::text::Query;
+
+const MOSTLY_UNKNOWN: f32 = 0.6;
+
+pub struct Composed {
+    pub findings: Findings,
+    /// What this machine's copy of the server lacks.
+    pub caveats: Vec<Caveat>,
+    pub index_is_empty: bool,
+}
+
+/// `hits` are looked up here unless the race has done that.
+pub fn compose(
+    snapshot: &mut Snapshot<'_>,
+    request: &SearchRequest,
+    hits: Option<&words::Hits>,
+    reply: Option<&Retrieved>,
+) -> Result<Composed, Error> {
+    let nothing = Retrieved::default();
+    let Retrieved {
+        chunks,
+        entities,
+        relations,
+    } = reply.unwrap_or(&nothing);
+    let names = chunks.iter().map(|chunk| chunk.name.as_str());
+    snapshot.learn(names.chain(source_names(entities, relations)))?;
+    let (query, project) = (request.terms(), request.project.as_ref());
+    let hits = match hits {
+        Some(hits) => hits,
+        None => &words::hits(snapshot, &query, project)?,
+    };
+    let mut findings = find(snapshot, &query, hits, chunks, project)?;
+    findings.graph = graph_lines(snapshot, entities, relations, chunks, project)?;
+    findings.notices = notices(snapshot)?;
+    if snapshot.reader().journal_is_empty()? {
+        let journals = Some(other_journals(snapshot)).filter(|journals| !journals.is_empty());
+        (findings.notices).extend(journals.map(|journals| Notice::OtherJournals { journals }));
+    }
+    let mut caveats = index_caveats(snapshot)?;
+    // The index can vouch for this only if it is whole, and it knows words outside the scope.
+    if caveats.is_empty()
+        && hits.unknown_share > MOSTLY_UNKNOWN
+        && !findings.excerpts.is_empty()
+        && !snapshot.access().scope.is_limited()
+    {
+        caveats.push(Caveat::WeakMatch);
+    }
+    caveats.retain(|caveat| reply.is_none() || !matches!(caveat, Caveat::PartialMirror { .. }));
+    Ok(Composed {
+        findings,
+        caveats,
+        index_is_empty: snapshot.reader().index_is_empty()?,
+    })
+}
+
+/// The local index alone, for callers that add their own part from LightRAG.
+pub fn find_locally(snapshot: &Snapshot<'_>, query: &str) -> Result<Findings, Error> {
+    let query = Query::new(query, &[]);
+    find(
+        snapshot,
+        &query,
+        &words::hits(snapshot, &query, None)?,
+        &[],
+        None,
+    )
+}
+
+fn find(
+    snapshot: &Snapshot<'_>,
+    query: &Query,
+    hits: &words::Hits,
+    chunks: &[Chunk],
+    project: Option<&Project>,
+) -> Result<Findings, Error> {
+    let spans = [
+        words::spans(snapshot, hits)?,
+        server::spans(snapshot, chunks, project)?,
+    ];
+    fuse(
+        snapshot,
+        query,
+        hits.weights.as_deref(),
+        spans.into_iter().flatten(),
+    )
+}

@@ -1,0 +1,40 @@
+//! What a search found.
+
+use std::time::Duration;
+
+use crate::lightrag::Mode;
+use crate::note::NoteId;
+use crate::snapshot::{Caveat, GraphLines, NoteSummary, Notice};
+use crate::text::rank::{Excerpt, Passage};
+
+#[derive(Debug)]
+pub struct Search {
+    /// The mode in which LightRAG answered; `None` if only the local index did.
+    pub mode: Option<Mode>,
+    pub elapsed: Duration,
+    pub caveats: Vec<Caveat>,
+    pub findings: Findings,
+}
+
+/// More than fits: the budgeter takes the excerpts in order.
+#[derive(Debug, Default)]
+pub struct Findings {
+    pub notes: Vec<FoundNote>,
+    /// Best first; `candidate` indexes `notes`.
+    pub excerpts: Vec<Excerpt>,
+    pub graph: GraphLines,
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Debug)]
+pub struct FoundNote {
+    pub summary: NoteSummary,
+    /// Superseded notes that it stands in for, or else those that it supersedes.
+    pub replaces: Vec<NoteId>,
+    /// In reading order. One empty passage means that this machine does not hold the text.
+    pub passages: Vec<Passage>,
+    /// The first passage opens the note.
+    pub from_start: bool,
+    /// The last passage closes the note.
+    pub to_end: bool,
+}

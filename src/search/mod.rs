@@ -1,0 +1,18 @@
+//! Search: the local index and LightRAG together, under one deadline.
+//!
+//! `race` decides how long to wait. Each of the `sources` then gives scored spans of notes,
+//! `fusion` ranks them as one, and `compose` adds the graph and what the reply may lack.
+
+mod candidate;
+mod compose;
+mod findings;
+mod fusion;
+mod race;
+mod request;
+mod run;
+mod sources;
+
+pub use compose::find_locally;
+pub use findings::{Findings, FoundNote, Search};
+pub use request::{MAX_QUERY_CHARS, SearchMode, SearchRequest, SearchSettings};
+pub use run::search;

@@ -1,0 +1,7 @@
+//! Where candidates come from. A source is a file that gives [`Span`]s, and a line in `compose`.
+
+pub mod server;
+mod span;
+pub mod words;
+
+pub use span::{Extent, Span, may_match};

@@ -1,0 +1,118 @@
+//! Finds the best blocks in the index, among the notes that may be shown.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use super::{Extent, Span, may_match};
+use crate::error::Error;
+use crate::note::{NoteId, Project};
+use crate::snapshot::Snapshot;
+use crate::text::{Query, rank};
+
+/// A long chain may match in every link; its best few say enough.
+pub const PREDECESSORS_PER_NOTE: usize = 2;
+
+/// Where the query's terms stand in the index, among the notes that may be shown.
+#[derive(Default)]
+pub struct Hits {
+    /// Best note first, each with the positions of its best blocks.
+    pub notes: Vec<(NoteId, Vec<u32>)>,
+    pub weights: Option<Vec<f32>>,
+    /// The share of the query's weight in terms that no note has.
+    pub unknown_share: f32,
+}
+
+impl Hits {
+    pub fn is_empty(&self) -> bool {
+        self.notes.is_empty()
+    }
+}
+
+pub fn hits(
+    snapshot: &Snapshot<'_>,
+    query: &Query,
+    project: Option<&Project>,
+) -> Result<Hits, Error> {
+    let postings = query
+        .terms()
+        .iter()
+        .map(|term| snapshot.reader().postings(term));
+    let postings = postings.collect::<Result<Vec<_>, _>>()?;
+    let totals = snapshot.reader().index_totals()?;
+    let indexed = totals.notes > 0;
+    let (blocks, weights) = rank::best_blocks(&postings, totals);
+    let unknown = weights
+        .iter()
+        .zip(&postings)
+        .filter(|(_, places)| places.is_empty());
+    let unknown_share =
+        unknown.map(|(weight, _)| weight).sum::<f32>() / weights.iter().sum::<f32>();
+    let mut notes: Vec<(NoteId, Vec<u32>)> = Vec::new();
+    let mut places: HashMap<i64, Option<usize>> = HashMap::new();
+    let mut stood_for: HashMap<NoteId, usize> = HashMap::new();
+    let mut taken = 0;
+    for hit in blocks {
+        let place = match places.entry(hit.note) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(_) if notes.len() >= rank::NOTES_WANTED => break,
+            Entry::Vacant(new) => {
+                let id = worth_gathering(snapshot, hit.note, project, &mut stood_for)?;
+                notes.extend(id.map(|id| (id, Vec::new())));
+                *new.insert(id.map(|_| notes.len() - 1))
+            }
+        };
+        if let Some((_, positions)) = place.and_then(|place| notes.get_mut(place)) {
+            positions.push(hit.block);
+            taken += 1;
+            if taken >= rank::BLOCKS_WANTED {
+                break;
+            }
+        }
+    }
+    Ok(Hits {
+        notes,
+        weights: indexed.then_some(weights),
+        unknown_share,
+    })
+}
+
+fn worth_gathering(
+    snapshot: &Snapshot<'_>,
+    key: i64,
+    project: Option<&Project>,
+    stood_for: &mut HashMap<NoteId, usize>,
+) -> Result<Option<NoteId>, Error> {
+    let Some(record) = snapshot.reader().record_by_key(key)? else {
+        return Ok(None);
+    };
+    if !snapshot.uses_text(&record) || !may_match(snapshot, &record, project)? {
+        return Ok(None);
+    }
+    let id = record.note.id;
+    let Some(successors) = snapshot.validity()?.successors(id) else {
+        return Ok(Some(id));
+    };
+    Ok(successors.first().and_then(|successor| {
+        let count = stood_for.entry(*successor).or_default();
+        *count += 1;
+        (*count <= PREDECESSORS_PER_NOTE).then_some(id)
+    }))
+}
+
+/// Each hit with the blocks around it. They carry no support: ranking weighs words by paragraph.
+pub fn spans(snapshot: &Snapshot<'_>, hits: &Hits) -> Result<Vec<Span>, Error> {
+    let mut spans = Vec::new();
+    for (id, positions) in &hits.notes {
+        // Checked again: it may have been forgotten while LightRAG was awaited.
+        if let Some(record) = snapshot.get(*id)?
+            && may_match(snapshot, &record, None)?
+        {
+            spans.extend(positions.iter().map(|position| Span {
+                record: record.clone(),
+                extent: Extent::Blocks(position.saturating_sub(1)..position + 2),
+                support: 0.0,
+            }));
+        }
+    }
+    Ok(spans)
+}

@@ -1,0 +1,68 @@
+//! What a reply may lack, so that a gap is never taken for an empty memory.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use serde::Serialize;
+
+use super::Snapshot;
+use crate::error::Error;
+use crate::note::Project;
+use crate::remote::ServerFailure;
+use crate::store;
+
+/// After this long without a listing, what other machines superseded may be shown as current.
+const CATALOGUE_OVERDUE: TimeDelta = TimeDelta::minutes(10);
+
+/// What a search did not cover.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "caveat", rename_all = "snake_case")]
+pub enum Caveat {
+    /// LightRAG answered in naive mode, so there is no graph.
+    FellBack {
+        cause: ServerFailure,
+    },
+    /// Nothing came from LightRAG. An empty result is then no proof that nothing matches.
+    NoServerResults {
+        cause: ServerFailure,
+    },
+    /// Only the local index was searched, and it does not hold all of the server's documents.
+    PartialMirror {
+        whole: u64,
+        documents: u64,
+    },
+    /// The server's documents have not been listed lately, so news from elsewhere may be missing.
+    CatalogueBehind,
+    /// No note has the words that matter most in the query.
+    WeakMatch,
+    /// The caller's own filters, without which an empty result would look like an empty memory.
+    AsOf {
+        moment: DateTime<Utc>,
+    },
+    OneProject {
+        project: Project,
+    },
+    /// The local index missed the deadline, so only LightRAG's results are there.
+    LocalSearchLate,
+    JournalUnreadable {
+        error: store::Error,
+    },
+}
+
+/// What a reply from the local index alone may lack.
+pub fn index_caveats(snapshot: &Snapshot<'_>) -> Result<Vec<Caveat>, Error> {
+    if !snapshot.has_server() {
+        return Ok(Vec::new());
+    }
+    let (whole, documents) = snapshot.reader().mirrored_share()?;
+    let whole = snapshot.mirror_limit().map_or(0, |_| whole);
+    let partial = (whole < documents).then_some(Caveat::PartialMirror { whole, documents });
+    Ok(partial
+        .into_iter()
+        .chain(catalogue_caveat(snapshot)?)
+        .collect())
+}
+
+pub fn catalogue_caveat(snapshot: &Snapshot<'_>) -> Result<Option<Caveat>, Error> {
+    let overdue = |at| Utc::now() - at > CATALOGUE_OVERDUE;
+    let behind = snapshot.has_server() && snapshot.reader().listed_at()?.is_none_or(overdue);
+    Ok(behind.then_some(Caveat::CatalogueBehind))
+}

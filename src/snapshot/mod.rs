@@ -1,0 +1,20 @@
+//! What exists, what is current, and what this caller may see. Every operation reaches the
+//! journal's file through a [`Journal`], which holds it to its [`Access`].
+
+mod access;
+mod caveat;
+mod delivery;
+mod graph_lines;
+mod journal;
+mod notice;
+mod validity;
+mod view;
+
+pub use access::{Access, ProjectSource};
+pub use caveat::{Caveat, catalogue_caveat, index_caveats};
+pub use delivery::{Delivery, delivery};
+pub use graph_lines::{EntityLine, GraphLines, RelationLine, Said, graph_lines, source_names};
+pub use journal::Journal;
+pub use notice::{Notice, notices, other_journals};
+pub use validity::Moment;
+pub use view::{NoteSummary, Snapshot, State};

@@ -1,0 +1,48 @@
+//! Trouble that the user should hear of without asking.
+
+use chrono::{TimeDelta, Utc};
+use serde::Serialize;
+
+use super::Snapshot;
+use crate::error::Error;
+use crate::store::{Backlog, OtherJournal};
+
+/// A note that has waited this long is stuck even if nothing has failed.
+const OVERDUE: TimeDelta = TimeDelta::minutes(10);
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "notice", rename_all = "snake_case")]
+pub enum Notice {
+    /// Notes or deletions are not reaching the server.
+    Stuck(Backlog),
+    /// Notes of the journal disappeared from the server; `sync --restore` sends them again.
+    Missing { notes: u64 },
+    /// This journal is empty, and others are not; `move` brings their notes over.
+    OtherJournals { journals: Vec<OtherJournal> },
+}
+
+pub fn notices(snapshot: &Snapshot<'_>) -> Result<Vec<Notice>, Error> {
+    if !snapshot.has_server() {
+        return Ok(Vec::new());
+    }
+    let mut notices = Vec::new();
+    if snapshot.reader().may_be_stuck(Utc::now() - OVERDUE)? {
+        let backlog = snapshot.reader().backlog()?;
+        if backlog.notes + backlog.deletions > 0 {
+            notices.push(Notice::Stuck(backlog));
+        }
+    }
+    match snapshot.reader().missing_count()? {
+        0 => {}
+        notes => notices.push(Notice::Missing { notes }),
+    }
+    Ok(notices)
+}
+
+/// Other journals that hold notes. A scoped process is told nothing of them.
+pub fn other_journals(snapshot: &Snapshot<'_>) -> Vec<OtherJournal> {
+    if snapshot.access().scope.is_limited() {
+        return Vec::new();
+    }
+    snapshot.location().others()
+}
