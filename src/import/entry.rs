@@ -8,11 +8,11 @@ use serde_json::{Map, Value};
 
 use super::{Options, Problem, dates};
 use crate::memory::{Draft, Incoming, State};
-use crate::note::{DEFAULT_SOURCE, Kind, Note, NoteId, Project, Status};
+use crate::note::{Anchors, DEFAULT_SOURCE, Kind, Note, NoteId, Project, Status};
 
 /// The key that marks an exported note, and holds the version of the format.
 pub const MARK: &str = "lightrag_memory";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 #[derive(Serialize)]
 pub struct Entry<'a> {
@@ -36,6 +36,18 @@ pub struct Entry<'a> {
     scheduled: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     forgotten: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    user: Option<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    private: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pinned: bool,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    corrects: &'a [NoteId],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    corrected_parts: &'a [String],
+    #[serde(skip_serializing_if = "Anchors::is_empty")]
+    anchors: &'a Anchors,
     /// Only in Markdown, where a reader cannot follow the links to find it out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<State>,
@@ -45,8 +57,11 @@ pub struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     pub fn of(note: &'a Note) -> Self {
+        // A reader of version 1 skips the fields that it does not know. It must refuse the notes
+        // that would then be sent to a server, or stand as if they corrected nothing.
+        let needs_version_2 = note.private || !note.corrects.is_empty();
         Self {
-            lightrag_memory: VERSION,
+            lightrag_memory: if needs_version_2 { VERSION } else { 1 },
             id: note.id,
             name: &note.name,
             source: &note.source,
@@ -59,6 +74,12 @@ impl<'a> Entry<'a> {
             based_on: &note.based_on,
             scheduled: note.scheduled,
             forgotten: note.forgotten,
+            user: note.user.as_deref(),
+            private: note.private,
+            pinned: note.pinned,
+            corrects: &note.corrects,
+            corrected_parts: &note.corrected_parts,
+            anchors: &note.anchors,
             state: None,
             text: None,
         }
@@ -115,7 +136,7 @@ impl Fields {
 
     fn exported(&mut self) -> Result<Incoming, Problem> {
         match self.require(MARK)? {
-            VERSION => {}
+            1..=VERSION => {}
             0 => return Err(Problem::BadField { field: MARK }),
             version => return Err(Problem::NewerFormat { version }),
         }
@@ -131,6 +152,12 @@ impl Fields {
             based_on: self.take("based_on")?.unwrap_or_default(),
             scheduled: self.take("scheduled")?.unwrap_or_default(),
             forgotten: self.take("forgotten")?.unwrap_or_default(),
+            user: self.take("user")?,
+            private: self.take("private")?.unwrap_or_default(),
+            pinned: self.take("pinned")?.unwrap_or_default(),
+            corrects: self.take("corrects")?.unwrap_or_default(),
+            corrected_parts: self.take("corrected_parts")?.unwrap_or_default(),
+            anchors: self.take("anchors")?.unwrap_or_default(),
             ..Note::bare(
                 self.require("id")?,
                 source.as_deref().unwrap_or(DEFAULT_SOURCE),

@@ -1,7 +1,7 @@
 //! A note's text on the server: one header line for what the name does not carry, then the text.
 //!
 //! ```text
-//! memory: id=<id>[ kind=<kind>][ status=<status>][ by=<author>][ based_on=<id>+<id>][ source=<source>]
+//! memory: id=<id>[ <field>=<value>]…
 //! ```
 //!
 //! The header is short and in lower case so that it barely moves the note's embedding and gives
@@ -21,22 +21,26 @@ impl Note {
         let fields = [
             (
                 "kind",
-                (self.kind != Kind::Fact).then(|| self.kind.as_str().to_owned()),
+                listed((self.kind != Kind::Fact).then(|| self.kind.as_str())),
             ),
-            ("status", status.map(|status| status.as_str().to_owned())),
-            ("by", self.author.as_deref().map(escape)),
-            (
-                "based_on",
-                (!self.based_on.is_empty()).then(|| id::join(&self.based_on)),
-            ),
+            ("status", listed(status.map(Status::as_str))),
+            ("pinned", listed(self.pinned.then_some("yes"))),
+            ("by", listed(&self.author)),
+            ("based_on", id::join(&self.based_on)),
             (
                 "source",
-                (name::slug(&self.source) != self.source).then(|| escape(&self.source)),
+                listed((name::slug(&self.source) != self.source).then_some(&self.source)),
             ),
+            // A listing shows only the start of a text, so what can wait for the mirror comes last.
+            ("user", listed(&self.user)),
+            ("parts", listed(&self.corrected_parts)),
+            ("commit", listed(&self.anchors.commit)),
+            ("branch", listed(&self.anchors.branch)),
+            ("files", listed(&self.anchors.files)),
         ];
         let mut body = self.header_start();
         for (key, value) in fields {
-            body.extend(value.map(|value| format!(" {key}={value}")));
+            body.extend((!value.is_empty()).then(|| format!(" {key}={value}")));
         }
         if self.forgotten {
             // Differs from the note's own text, which may still be on the server.
@@ -60,6 +64,12 @@ impl Note {
                 ("by", author) => self.author = Some(unescape(author)),
                 ("based_on", ids) => self.based_on = id::split(ids),
                 ("source", source) => self.source = unescape(source),
+                ("pinned", _) => self.pinned = true,
+                ("user", user) => self.user = Some(unescape(user)),
+                ("parts", parts) => self.corrected_parts = parts.split('+').map(unescape).collect(),
+                ("commit", commit) => self.anchors.commit = Some(unescape(commit)),
+                ("branch", branch) => self.anchors.branch = Some(unescape(branch)),
+                ("files", files) => self.anchors.files = files.split('+').map(unescape).collect(),
                 _ => {}
             }
         }
@@ -101,6 +111,15 @@ fn shift_joiners(text: &str, shift: impl Fn(usize) -> usize) -> String {
     shifted
 }
 
+/// A field's values, joined by `+`.
+fn listed(values: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let escaped: Vec<String> = values
+        .into_iter()
+        .map(|value| escape(value.as_ref()))
+        .collect();
+    escaped.join("+")
+}
+
 /// Percent-encodes only what would break the line, so that Russian stays readable and short.
 fn escape(value: &str) -> String {
     let mut escaped = String::new();
@@ -125,7 +144,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::note::NoteId;
+    use crate::note::{Anchors, NoteId};
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
@@ -135,12 +154,20 @@ mod tests {
             source in "\\PC{1,30}|[a-z %+=\n]{1,20}",
             author in "\\PC{1,20}",
             text in "[a<|\u{2060}\n ]{0,30}|memory: id=k3f9x2abcd by=x\n\\PC{0,30}",
-            cut in 0..200usize,
+            cut in 0..400usize,
         ) {
             let note = Note {
                 date: Some(DateTime::UNIX_EPOCH),
                 kind: Kind::Task,
                 status: Some(Status::Done),
+                user: Some(author.clone()),
+                pinned: true,
+                corrected_parts: vec!["0a1b2c3d".to_owned()],
+                anchors: Anchors {
+                    commit: Some("0123456789ab".to_owned()),
+                    branch: Some(source.clone()),
+                    files: vec![source.clone(), "src/a+b.rs".to_owned()],
+                },
                 author: Some(author),
                 based_on: vec![NoteId::foreign("a"), NoteId::foreign("b")],
                 ..Note::bare(NoteId::parse("k3f9x2abcd").unwrap(), &source)
@@ -152,6 +179,7 @@ mod tests {
             read.read_header(&body.chars().take(cut).collect::<String>());
             prop_assert!(read.author.is_none() || read.author == note.author);
             prop_assert!(note.based_on.starts_with(&read.based_on));
+            prop_assert!(note.anchors.files.starts_with(&read.anchors.files));
             read.read_header(&body);
             prop_assert_eq!(read.text_of(&body), text);
             prop_assert_eq!(read, note);

@@ -41,6 +41,33 @@ pub struct Note {
     pub scheduled: bool,
     /// A tombstone: only the id, the date and the links are left.
     pub forgotten: bool,
+    /// The person for whom `author`, an agent, was working.
+    pub user: Option<String>,
+    /// It never leaves this machine, so the name and the header have no field for it.
+    pub private: bool,
+    /// A standing rule, which opens every brief.
+    pub pinned: bool,
+    /// Documents that stay current, except for the parts that this note corrects.
+    pub corrects: Vec<NoteId>,
+    /// A digest of each of those parts.
+    pub corrected_parts: Vec<String>,
+    pub anchors: Anchors,
+}
+
+/// Where in a repository a note was written.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Anchors {
+    pub commit: Option<String>,
+    pub branch: Option<String>,
+    /// From the repository's root, with `/` between the parts.
+    pub files: Vec<String>,
+}
+
+impl Anchors {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 impl Note {
@@ -59,6 +86,12 @@ impl Note {
             based_on: Vec::new(),
             scheduled: false,
             forgotten: false,
+            user: None,
+            private: false,
+            pinned: false,
+            corrects: Vec::new(),
+            corrected_parts: Vec::new(),
+            anchors: Anchors::default(),
         }
     }
 

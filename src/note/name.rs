@@ -2,7 +2,7 @@
 //! carries all that decides what is current:
 //!
 //! ```text
-//! <source>--<YYYYMMDD-HHMMSS>-<id>[~p=<project>][~s=<id>+<id>][~retracted][~scheduled][~forgotten].md
+//! <source>--<YYYYMMDD-HHMMSS>-<id>[~p=<project>][~s=<ids>][~c=<ids>][~retracted][~scheduled][~forgotten].md
 //! ```
 
 use chrono::{DateTime, NaiveDateTime, Utc};
@@ -19,8 +19,8 @@ impl Note {
         let stamp = self.date.unwrap_or_default().format(STAMP);
         let mut parts = vec![format!("{}--{stamp}-{}", slug(&self.source), self.id)];
         parts.extend(self.project.iter().map(|project| format!("p={project}")));
-        if !self.supersedes.is_empty() {
-            parts.push(format!("s={}", id::join(&self.supersedes)));
+        for (key, ids) in [("s", &self.supersedes), ("c", &self.corrects)] {
+            parts.extend((!ids.is_empty()).then(|| format!("{key}={}", id::join(ids))));
         }
         let flags = [
             (self.is_retraction(), "retracted"),
@@ -100,6 +100,7 @@ fn parse_own(name: &str, (source, date, rest): Dated<'_>) -> Option<Note> {
         match field.split_once('=').unwrap_or((field, "")) {
             ("p", project) => note.project = Project::new(project),
             ("s", ids) => note.supersedes = id::split(ids),
+            ("c", ids) => note.corrects = id::split(ids),
             ("retracted", _) => note.status = Some(Status::Retracted),
             ("scheduled", _) => note.scheduled = true,
             ("forgotten", _) => note.forgotten = true,
@@ -148,6 +149,7 @@ mod tests {
                 date: DateTime::from_timestamp(seconds, 0),
                 project: Project::new(&project),
                 supersedes: (0..links).map(|n| NoteId::foreign(&n.to_string())).collect(),
+                corrects: (1..links).map(|n| NoteId::foreign(&format!("c{n}"))).collect(),
                 status: retracted.then_some(Status::Retracted),
                 scheduled,
                 ..Note::bare(NoteId::derived(&[source.as_bytes()]), &source)

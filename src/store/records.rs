@@ -7,14 +7,15 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Row, ToSql, params};
 
 use super::{Error, Reader, Writer, stored_as_words};
-use crate::note::{Kind, Note, NoteId, Project, Status};
+use crate::note::{Anchors, Kind, Note, NoteId, Project, Status};
 
 /// A query for whole records, in the order of `Record::from_row`.
 macro_rules! select_records {
     ($rest:literal) => {
         concat!(
             "SELECT key, id, name, source, date, project, kind, status, author, supersedes, based_on,
-                    scheduled, forgotten, in_journal, missing, chunks, whole, blocks ",
+                    scheduled, forgotten, in_journal, missing, chunks, whole, blocks,
+                    user, private, pinned, corrects, corrected_parts, anchors ",
             $rest
         )
     };
@@ -83,6 +84,14 @@ impl Record {
             based_on: ids(10)?,
             scheduled: row.get(11)?,
             forgotten: row.get(12)?,
+            user: row.get(18)?,
+            private: row.get(19)?,
+            pinned: row.get(20)?,
+            corrects: ids(21)?,
+            corrected_parts: (row.get_ref(22)?.as_str()?.split_whitespace())
+                .map(str::to_owned)
+                .collect(),
+            anchors: row.get::<_, Option<Anchors>>(23)?.unwrap_or_default(),
         };
         Ok(Self {
             key: row.get(0)?,
@@ -190,11 +199,13 @@ impl Writer<'_> {
         let spaced = |ids: &[NoteId]| ids.iter().map(NoteId::as_str).collect::<Vec<_>>().join(" ");
         self.run(
             "INSERT INTO notes (id, name, source, date, project, kind, status, author, supersedes,
-                                based_on, scheduled, forgotten)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
+                                based_on, scheduled, forgotten, user, private, pinned, corrects,
+                                corrected_parts, anchors)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)
              ON CONFLICT (id) DO UPDATE SET
                  name = ?2, source = ?3, date = ?4, project = ?5, kind = ?6, status = ?7, author = ?8,
-                 supersedes = ?9, based_on = ?10, scheduled = ?11, forgotten = ?12",
+                 supersedes = ?9, based_on = ?10, scheduled = ?11, forgotten = ?12, user = ?13,
+                 private = ?14, pinned = ?15, corrects = ?16, corrected_parts = ?17, anchors = ?18",
             params![
                 note.id,
                 note.name,
@@ -208,6 +219,12 @@ impl Writer<'_> {
                 spaced(&note.based_on),
                 note.scheduled,
                 note.forgotten,
+                note.user,
+                note.private,
+                note.pinned,
+                spaced(&note.corrects),
+                note.corrected_parts.join(" "),
+                (!note.anchors.is_empty()).then(|| serde_json::json!(note.anchors).to_string()),
             ],
         )?;
         for old in &note.supersedes {
@@ -233,6 +250,12 @@ impl ToSql for NoteId {
 impl FromSql for NoteId {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
         Self::parse(value.as_str()?).ok_or(FromSqlError::InvalidType)
+    }
+}
+
+impl FromSql for Anchors {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        serde_json::from_str(value.as_str()?).map_err(FromSqlError::other)
     }
 }
 

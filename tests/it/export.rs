@@ -87,7 +87,7 @@ fn a_line_that_is_not_what_export_writes_is_refused() {
     let sandbox = filled(Sandbox::offline());
     let line = VERSION_1.lines().next().unwrap();
     for (from, to, cause) in [
-        (":1,", ":2,", "Upgrade"),
+        (":1,", ":3,", "Upgrade"),
         (
             "\"lightrag_memory\":1,",
             "",

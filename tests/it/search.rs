@@ -323,3 +323,20 @@ fn a_match_on_common_words_alone_is_called_weak() {
     );
     omits(&agent.search("Which cache do we use?"), &["weak match"]);
 }
+
+#[test]
+fn a_damaged_index_is_never_taken_for_no_match() {
+    let fake = Fake::start();
+    fake.plant("queue.md", QUEUE);
+    let machine = Sandbox::on(&fake).env("LIGHTRAG_SEARCH_DEADLINE", "15");
+    machine.run(&["sync"]).ok();
+    let is_journal = |path: &std::path::PathBuf| path.extension().is_some_and(|end| end == "db");
+    let journal = machine.files().into_iter().find(is_journal).unwrap();
+    let damage = "UPDATE block_terms_data SET block = x'ffffffffffffffff' WHERE id = 10";
+    let connection = rusqlite::Connection::open(journal).unwrap();
+    assert_eq!(connection.execute(damage, []).unwrap(), 1);
+    drop(connection);
+
+    let reply = machine.run(&["search", "giraffes", "--json"]).json();
+    assert_eq!(reply["caveats"][0]["code"], "journal_unreadable", "{reply}");
+}
