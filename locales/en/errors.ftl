@@ -62,5 +62,5 @@ cure-log = See LightRAG's log.
 cure-providers = Check LightRAG's log and its LLM and embedding providers.
 cure-free-space = Free some space and try again.
 cure-data-folder = Check the data folder, its permissions and its free space, or set LIGHTRAG_MCP_DATA_DIR.
-cure-damaged = The file is left untouched, and memory_status gives its path. Close the agents, then restore it from a backup, or move it aside with its -wal and -shm files to start a new one.
+cure-damaged = Run `lightrag-memory repair`: it salvages the notes and keeps the old file.
 cure-upgrade = The file is left untouched. Upgrade lightrag-memory.

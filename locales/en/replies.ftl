@@ -157,7 +157,6 @@ tracked-duplicate = Document { $name } was turned away as a duplicate.
 tracked-more = Documents not listed: { $count }.
 forgotten = Forgotten, id: { $id }
 forgotten-already = Already forgotten, id: { $id }
-forgotten-not-scrubbed = Another process is reading the journal, so the text may still be on this disk. To erase it: lightrag-memory sync
 
 ## Answers
 

@@ -62,5 +62,5 @@ cure-log = Посмотрите лог LightRAG.
 cure-providers = Проверьте лог LightRAG, его LLM и модель эмбеддингов.
 cure-free-space = Освободите место и повторите.
 cure-data-folder = Проверьте папку данных, права на неё и свободное место или задайте LIGHTRAG_MCP_DATA_DIR.
-cure-damaged = Файл не тронут, путь к нему покажет memory_status. Закройте агентов и восстановите его из резервной копии или переместите вместе с файлами -wal и -shm, чтобы начать новый.
+cure-damaged = Выполните `lightrag-memory repair`: команда спасёт заметки и сохранит старый файл.
 cure-upgrade = Файл не тронут. Обновите lightrag-memory.

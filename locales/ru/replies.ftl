@@ -154,7 +154,6 @@ tracked-duplicate = Документ { $name } отклонён как дубл�
 tracked-more = Не показано документов: { $count }.
 forgotten = Забыто, id: { $id }
 forgotten-already = Уже забыто, id: { $id }
-forgotten-not-scrubbed = Журнал читает другой процесс, поэтому текст мог остаться на диске. Стереть его: lightrag-memory sync
 
 ## Ответы LightRAG
 

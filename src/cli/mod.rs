@@ -12,6 +12,7 @@ mod import;
 mod logging;
 mod mirror;
 mod move_notes;
+mod repair;
 mod serve;
 mod setup;
 mod sync;
@@ -40,6 +41,7 @@ const PROGRAM: &str = "lightrag-memory";
 static COMMANDS: &[&Command] = &[
     &setup::COMMAND,
     &doctor::COMMAND,
+    &repair::COMMAND,
     &sync::COMMAND,
     &serve::COMMAND,
     &hook::COMMAND,

@@ -28,7 +28,9 @@ pub async fn run(context: &Context, tool: &Tool, matches: &ArgMatches) -> Exit {
             Err(exit) => return exit,
         };
     }
-    match context.gateway.call(tool, given, Caller::CommandLine).await {
+    let outcome = context.gateway.call(tool, given, Caller::CommandLine).await;
+    context.memory().mend().await;
+    match outcome {
         (reply, Ending::Done) => context.show(&reply, Exit::Done),
         (reply, Ending::Negative) => context.show(&reply, Exit::Failed),
         (reply, Ending::Failed) => context.show_error(&reply, Exit::Failed),

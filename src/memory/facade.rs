@@ -86,6 +86,7 @@ impl Memory {
     /// Delivers notes and follows the server for as long as the runtime lives.
     pub fn work_in_background(&self) {
         if !self.works_in_background.swap(true, Ordering::Relaxed) {
+            tokio::spawn(self.journal.store().clone().keep_up());
             tokio::spawn(overview::keep_fresh(self.journal.clone()));
             if let Some(remote) = self.remote() {
                 remote.follow(!self.access().read_only);
@@ -152,6 +153,8 @@ impl Memory {
 
     /// Stops early if the receiver is dropped.
     pub async fn export(&self, notes: Sender<Exported>) -> Result<LeftOut, Error> {
+        // If it cannot be rebuilt, the export may still get round the damage.
+        self.journal.store().rebuild_if_damaged().await.ok();
         self.read_fresh(move |snapshot| export::export(snapshot, &notes))
             .await
     }
@@ -231,6 +234,21 @@ impl Memory {
 
     pub async fn clear_mirror(&self) -> Result<u64, Error> {
         synchronise::clear_mirror(self.journal.store()).await
+    }
+
+    /// `None` if the journal is sound.
+    pub async fn repair(&self) -> Result<Option<store::Repair>, Error> {
+        self.access().ensure_unscoped()?;
+        Ok(self.journal.store().repair().await?)
+    }
+
+    /// For a process about to exit: rebuilds the derived tables if a call found them damaged.
+    pub async fn mend(&self) {
+        self.journal.store().mend().await;
+    }
+
+    pub async fn check_journal_is_sound(&self) -> Result<(), store::Error> {
+        self.journal.store().check_integrity().await
     }
 
     pub async fn check_journal_is_writable(&self) -> Result<(), store::Error> {

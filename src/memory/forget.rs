@@ -5,16 +5,15 @@ use serde::Serialize;
 use crate::error::Error;
 use crate::note::NoteId;
 use crate::snapshot::{Delivery, Journal, Snapshot, delivery};
-use crate::store::Writer;
+use crate::store::{Effort, Remnant, Writer};
 
 #[derive(Debug, Serialize)]
 pub struct Forgotten {
     pub id: NoteId,
     /// It had been forgotten before.
     pub already: bool,
-    /// No file holds its text any longer. If not, another process is reading the journal, and the
-    /// next `sync` or `forget` finishes the job.
-    pub scrubbed: bool,
+    /// Where its text may still be on this machine.
+    pub remnants: Vec<Remnant>,
     pub delivery: Delivery,
 }
 
@@ -22,7 +21,7 @@ pub async fn forget(journal: &Journal, reference: String, force: bool) -> Result
     let forgotten =
         (journal.write(move |snapshot, writer| erase(snapshot, writer, reference, force))).await?;
     Ok(Forgotten {
-        scrubbed: journal.store().scrub().await,
+        remnants: journal.store().scrub_with(Effort::Prompt).await,
         ..forgotten
     })
 }
@@ -47,7 +46,7 @@ fn erase(
     Ok(Forgotten {
         id,
         already,
-        scrubbed: false,
+        remnants: Vec::new(),
         delivery: delivery(snapshot, &record)?,
     })
 }

@@ -24,7 +24,9 @@ pub async fn move_from(journal: &Journal, from: &str) -> Result<Moved, Error> {
     let here = journal.store().location();
     let there = here.other(from).ok_or_else(|| Error::UnknownJournal {
         name: from.to_owned(),
-        known: here.others().into_iter().map(|other| other.name).collect(),
+        known: (journal.store().other_journals().into_iter())
+            .map(|other| other.name)
+            .collect(),
     })?;
     let mut moved = Moved {
         from: there.name().to_owned(),

@@ -8,8 +8,8 @@ use serde::Serialize;
 use crate::error::Error;
 use crate::note::NoteId;
 use crate::remote::Remote;
-use crate::snapshot::{Delivery, Journal, delivery};
-use crate::store::{Backlog, Coverage, Store};
+use crate::snapshot::{Delivery, Journal, delivery, left_behind};
+use crate::store::{Backlog, Coverage, Effort, OtherJournal, Remnant, Store};
 use crate::{lightrag, sync};
 
 /// How long a command that is about to exit gives its one attempt at delivery.
@@ -38,6 +38,10 @@ pub struct SyncReport {
     pub mirror_error: Option<lightrag::Error>,
     /// Why the server could not be listed. That does.
     pub server_error: Option<lightrag::Error>,
+    /// Other journals whose notes this sync could not deliver.
+    pub other_journals: Vec<OtherJournal>,
+    /// Where forgotten text may still be on this machine.
+    pub remnants: Vec<Remnant>,
 }
 
 impl SyncReport {
@@ -59,8 +63,10 @@ pub async fn sync(
         journal.access().ensure_writable()?;
     }
     let (store, mut report) = (journal.store(), SyncReport::default());
+    store.rebuild_if_damaged().await?;
+    report.other_journals = journal.read(|snapshot| Ok(left_behind(snapshot)?)).await?;
     let Some(remote) = remote else {
-        store.scrub().await;
+        report.remnants = store.scrub_with(Effort::Thorough).await;
         return Ok(report);
     };
     let syncer = &remote.syncer;
@@ -93,9 +99,9 @@ pub async fn sync(
         }
         Ok(report)
     });
-    let report = report.await;
-    store.scrub().await;
-    report
+    let mut report = report.await?;
+    report.remnants = store.scrub_with(Effort::Thorough).await;
+    Ok(report)
 }
 
 /// One bounded attempt to deliver a note or its forgetting, for a process about to exit.

@@ -144,7 +144,7 @@ pub fn store_error(texts: &Texts, error: &store::Error) -> String {
     let cure = match error {
         store::Error::DiskFull => tr!(texts, "cure-free-space"),
         store::Error::ReadOnly | store::Error::Other { .. } => tr!(texts, "cure-data-folder"),
-        store::Error::Damaged => tr!(texts, "cure-damaged"),
+        store::Error::Damaged | store::Error::Emptied => tr!(texts, "cure-damaged"),
         store::Error::Locked => tr!(texts, "cure-retry"),
         store::Error::NewerSchema { .. } => tr!(texts, "cure-upgrade"),
     };
@@ -159,6 +159,7 @@ pub fn store_cause(texts: &Texts, error: &store::Error) -> String {
         store::Error::DiskFull => tr!(texts, "journal-disk-full"),
         store::Error::ReadOnly => tr!(texts, "journal-read-only"),
         store::Error::Damaged => tr!(texts, "journal-damaged"),
+        store::Error::Emptied => tr!(texts, "journal-emptied"),
         store::Error::Locked => tr!(texts, "journal-locked"),
         store::Error::NewerSchema { found, known } => {
             tr!(
@@ -177,7 +178,7 @@ pub fn store_code(error: &store::Error) -> &'static str {
     match error {
         store::Error::DiskFull => "disk_full",
         store::Error::ReadOnly => "journal_read_only",
-        store::Error::Damaged => "journal_damaged",
+        store::Error::Damaged | store::Error::Emptied => "journal_damaged",
         store::Error::Locked => "journal_locked",
         store::Error::NewerSchema { .. } => "journal_too_new",
         store::Error::Other { .. } => "journal_failed",

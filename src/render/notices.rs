@@ -51,6 +51,14 @@ pub fn other_journal(texts: &Texts, journal: &OtherJournal) -> String {
     let name = one_line(&journal.name, JOURNAL_NAME_CHARS);
     let argument = shlex::try_quote(&name).unwrap_or_default();
     let command = format!("lightrag-memory move --from {argument}");
+    if journal.undelivered > 0 {
+        return tr!(
+            texts,
+            "notice-other-journal-undelivered",
+            count = journal.undelivered,
+            command = command
+        );
+    }
     tr!(
         texts,
         "notice-other-journal",
@@ -62,7 +70,7 @@ pub fn other_journal(texts: &Texts, journal: &OtherJournal) -> String {
 pub fn journals_json(journals: &[OtherJournal]) -> Value {
     journals
         .iter()
-        .map(|other| json!({ "name": other.name, "notes": other.notes }))
+        .map(|other| json!({ "name": other.name, "notes": other.notes, "undelivered": other.undelivered }))
         .collect()
 }
 
@@ -77,7 +85,7 @@ fn notice(texts: &Texts, notice: &Notice) -> String {
         }
         Notice::Missing { notes } => tr!(texts, "notice-missing", count = *notes),
         Notice::OtherJournals { journals } => {
-            let largest = journals.iter().max_by_key(|journal| journal.notes);
+            let largest = journals.iter().max_by_key(|it| (it.undelivered, it.notes));
             largest
                 .map(|journal| other_journal(texts, journal))
                 .unwrap_or_default()

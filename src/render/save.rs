@@ -8,6 +8,7 @@ use super::escape::inline;
 use super::failures::DETAIL_CHARS;
 use super::label::{Detail, card_json, day, id_list, merged, note_json, own_label};
 use super::notices::{notice_lines, notices_json};
+use super::repair::remnant;
 use crate::i18n::{Texts, tr};
 use crate::lightrag::{Document, DocumentState};
 use crate::memory::{Delivery, Forgotten, Saved, Tracked};
@@ -100,11 +101,12 @@ pub fn forgotten(texts: &Texts, forgotten: &Forgotten) -> Reply {
     if !matches!(forgotten.delivery, Delivery::Local) {
         lines.push(delivery_line(texts, &forgotten.delivery));
     }
-    lines.extend((!forgotten.scrubbed).then(|| tr!(texts, "forgotten-not-scrubbed")));
+    lines.extend(forgotten.remnants.iter().map(|place| remnant(texts, place)));
     let json = json!({
         "id": id,
         "already": forgotten.already,
-        "erased_from_disk": forgotten.scrubbed,
+        "erased_from_disk": forgotten.remnants.is_empty(),
+        "remnants": forgotten.remnants,
         "delivery": delivery_json(texts, &forgotten.delivery),
     });
     Reply {

@@ -6,6 +6,8 @@ use super::Reply;
 use super::delivery::{backlog, backlog_json};
 use super::escape::inline;
 use super::failures::{DETAIL_CHARS, server_error, server_error_json};
+use super::notices::other_journal;
+use super::repair::remnant;
 use super::status::{coverage, coverage_json};
 use crate::i18n::{Texts, tr};
 use crate::memory::{Moved, SyncReport};
@@ -37,7 +39,11 @@ pub fn synced(texts: &Texts, report: &SyncReport) -> Reply {
         .as_ref()
         .map(|error| server_error(texts, error));
     lines.extend(stopped.map(|cause| tr!(texts, "synced-mirror-stopped", cause = cause)));
+    lines.extend((report.other_journals.iter()).map(|other| other_journal(texts, other)));
+    lines.extend(report.remnants.iter().map(|place| remnant(texts, place)));
     let json = json!({
+        "other_journals": report.other_journals,
+        "remnants": report.remnants,
         "complete": report.is_complete(),
         "delivered": delivered,
         "restored": restored,

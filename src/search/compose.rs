@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::lightrag::{Chunk, Retrieved};
 use crate::note::Project;
 use crate::snapshot::{
-    Caveat, Notice, Snapshot, graph_lines, index_caveats, notices, other_journals, source_names,
+    Caveat, Notice, Snapshot, graph_lines, index_caveats, left_behind, notices, source_names,
 };
 use crate::text::Query;
 
@@ -43,10 +43,8 @@ pub fn compose(
     let mut findings = find(snapshot, &query, hits, chunks, project)?;
     findings.graph = graph_lines(snapshot, entities, relations, chunks, project)?;
     findings.notices = notices(snapshot)?;
-    if snapshot.reader().journal_is_empty()? {
-        let journals = Some(other_journals(snapshot)).filter(|journals| !journals.is_empty());
-        (findings.notices).extend(journals.map(|journals| Notice::OtherJournals { journals }));
-    }
+    let journals = Some(left_behind(snapshot)?).filter(|journals| !journals.is_empty());
+    (findings.notices).extend(journals.map(|journals| Notice::OtherJournals { journals }));
     let mut caveats = index_caveats(snapshot)?;
     // The index can vouch for this only if it is whole, and it knows words outside the scope.
     if caveats.is_empty()

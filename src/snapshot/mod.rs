@@ -15,6 +15,6 @@ pub use caveat::{Caveat, catalogue_caveat, index_caveats};
 pub use delivery::{Delivery, delivery};
 pub use graph_lines::{EntityLine, GraphLines, RelationLine, Said, graph_lines, source_names};
 pub use journal::Journal;
-pub use notice::{Notice, notices, other_journals};
+pub use notice::{Notice, left_behind, notices, other_journals};
 pub use validity::Moment;
 pub use view::{NoteSummary, Snapshot, State};

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Snapshot;
 use crate::error::Error;
-use crate::store::{Backlog, OtherJournal};
+use crate::store::{self, Backlog, OtherJournal};
 
 /// A note that has waited this long is stuck even if nothing has failed.
 const OVERDUE: TimeDelta = TimeDelta::minutes(10);
@@ -17,7 +17,7 @@ pub enum Notice {
     Stuck(Backlog),
     /// Notes of the journal disappeared from the server; `sync --restore` sends them again.
     Missing { notes: u64 },
-    /// This journal is empty, and others are not; `move` brings their notes over.
+    /// Other journals were left behind; `move` brings their notes over.
     OtherJournals { journals: Vec<OtherJournal> },
 }
 
@@ -44,5 +44,15 @@ pub fn other_journals(snapshot: &Snapshot<'_>) -> Vec<OtherJournal> {
     if snapshot.access().scope.is_limited() {
         return Vec::new();
     }
-    snapshot.location().others()
+    snapshot.store().other_journals()
+}
+
+/// The other journals that look like this memory's earlier ones: all of them while this one is
+/// empty, and after that those with notes that were never delivered.
+pub fn left_behind(snapshot: &Snapshot<'_>) -> Result<Vec<OtherJournal>, store::Error> {
+    let mut journals = other_journals(snapshot);
+    if !journals.is_empty() && !snapshot.reader().journal_is_empty()? {
+        journals.retain(|journal| journal.undelivered > 0);
+    }
+    Ok(journals)
 }

@@ -15,7 +15,7 @@ use super::validity::{Moment, Validity};
 use super::{Access, Journal};
 use crate::error::Error;
 use crate::note::{Note, NoteId};
-use crate::store::{Block, Location, Reader, Record};
+use crate::store::{Block, Reader, Record, Store, join_blocks};
 
 /// The most successors or rivals that a summary names.
 const MAX_RELATIVES: usize = 5;
@@ -101,8 +101,8 @@ impl<'a> Snapshot<'a> {
         self.journal.mirror_limit
     }
 
-    pub fn location(&self) -> &Location {
-        self.journal.store().location()
+    pub(super) fn store(&self) -> &Store {
+        self.journal.store()
     }
 
     pub fn validity(&self) -> Result<&Validity, Error> {
@@ -241,16 +241,7 @@ impl<'a> Snapshot<'a> {
 
     /// The text that is held of the note, as runs with gaps between them.
     pub fn runs(&self, record: &Record) -> Result<Vec<String>, Error> {
-        let mut runs: Vec<String> = Vec::new();
-        let mut next = 0;
-        for block in self.blocks(record, 0..u32::MAX)? {
-            match runs.last_mut() {
-                Some(run) if block.position == next => run.push_str(&block.text),
-                _ => runs.push(block.text),
-            }
-            next = block.position + 1;
-        }
-        Ok(runs)
+        Ok(join_blocks(self.blocks(record, 0..u32::MAX)?))
     }
 
     pub fn has_whole_text(&self, record: &Record) -> bool {

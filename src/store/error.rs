@@ -15,6 +15,9 @@ pub enum Error {
     /// The file is left as it is.
     #[error("the journal is damaged")]
     Damaged,
+    /// The file is left as it is.
+    #[error("the journal has been cut to nothing")]
+    Emptied,
     #[error("another process keeps the journal locked")]
     Locked,
     /// The file is left as it is.
@@ -24,9 +27,18 @@ pub enum Error {
     Other { cause: String },
 }
 
+impl Error {
+    /// Whether `repair` is the cure.
+    pub fn is_damage(&self) -> bool {
+        matches!(self, Self::Damaged | Self::Emptied)
+    }
+}
+
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
-        use rusqlite::Error::{FromSqlConversionFailure, InvalidColumnType};
+        use rusqlite::Error::{
+            FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType, Utf8Error,
+        };
         // How a full disk shows when the journal exists and its side files do not.
         if error
             .sqlite_error()
@@ -39,7 +51,14 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => Self::ReadOnly,
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged,
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
-            _ if matches!(error, FromSqlConversionFailure(..) | InvalidColumnType(..)) => {
+            _ if matches!(
+                error,
+                FromSqlConversionFailure(..)
+                    | IntegralValueOutOfRange(..)
+                    | InvalidColumnType(..)
+                    | Utf8Error(..)
+            ) =>
+            {
                 Self::Damaged
             }
             _ => Self::Other {

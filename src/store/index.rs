@@ -11,13 +11,26 @@ use rusqlite::params;
 use super::{Error, Reader, Writer};
 use crate::text::{self, rank::Totals};
 
-const POSITION_BITS: u32 = 20;
+pub(super) const POSITION_BITS: u32 = 20;
 const POSITIONS: u32 = 1 << POSITION_BITS;
 
 #[derive(Debug)]
 pub struct Block {
     pub position: u32,
     pub text: String,
+}
+
+/// A note's blocks as runs of text, with gaps between them.
+pub fn join_blocks(blocks: Vec<Block>) -> Vec<String> {
+    let (mut runs, mut next) = (Vec::<String>::new(), 0);
+    for block in blocks {
+        match runs.last_mut() {
+            Some(run) if block.position == next => run.push_str(&block.text),
+            _ => runs.push(block.text),
+        }
+        next = block.position + 1;
+    }
+    runs
 }
 
 impl Reader<'_> {

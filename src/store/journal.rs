@@ -108,6 +108,10 @@ impl Writer<'_> {
             return Ok(None);
         }
         let key = self.put_note(tombstone)?;
+        self.run(
+            "INSERT OR IGNORE INTO erase_elsewhere VALUES (?)",
+            [tombstone.id],
+        )?;
         if known.is_some() {
             self.erase_text(key, "done")?;
         }

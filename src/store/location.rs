@@ -1,11 +1,7 @@
 //! Which file holds which server's journal.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use rusqlite::{Connection, OpenFlags};
-use serde::Serialize;
 use sha2::{Digest, Sha256};
 use url::{Host, Url};
 
@@ -19,13 +15,6 @@ pub struct Location {
     path: PathBuf,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct OtherJournal {
-    /// What `move --from` takes.
-    pub name: String,
-    pub notes: u64,
-}
-
 impl Location {
     pub fn new(data_dir: &Path, given_name: Option<&str>, url: Option<&Url>) -> Self {
         let name = given_name.map(str::to_owned).or_else(|| url.map(address));
@@ -35,11 +24,16 @@ impl Location {
         )
     }
 
-    pub(super) fn in_memory() -> Self {
+    /// A journal that exists, and so has its name already.
+    pub(super) fn at(path: &Path) -> Self {
         Self {
             name: String::new(),
-            path: PathBuf::new(),
+            path: path.to_owned(),
         }
+    }
+
+    pub(super) fn in_memory() -> Self {
+        Self::at(Path::new(""))
     }
 
     pub(super) fn is_in_memory(&self) -> bool {
@@ -71,26 +65,6 @@ impl Location {
             .flatten()
             .map(|name| Self::named(folder, name));
         candidates.find(|other| other.path != self.path && other.path.is_file())
-    }
-
-    /// The journals beside this one that hold notes.
-    pub fn others(&self) -> Vec<OtherJournal> {
-        let entries = self
-            .path
-            .parent()
-            .and_then(|folder| fs::read_dir(folder).ok());
-        let paths = entries
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path());
-        let mut others: Vec<OtherJournal> = paths
-            .filter(|path| *path != self.path && path.extension().is_some_and(|e| e == "db"))
-            .filter_map(|path| peek(&path).ok())
-            .filter(|other| other.notes > 0)
-            .collect();
-        others.sort_by(|a, b| a.name.cmp(&b.name));
-        others
     }
 
     /// The hash keeps apart the names that a file system would confuse.
@@ -132,21 +106,5 @@ fn address(url: &Url) -> String {
         "{}:{port}{}",
         host.trim_end_matches('.'),
         url.path().trim_end_matches('/')
-    )
-}
-
-fn peek(path: &Path) -> rusqlite::Result<OtherJournal> {
-    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    // A search may be waiting for this.
-    connection.busy_timeout(Duration::from_millis(20))?;
-    connection.query_row(
-        "SELECT name, (SELECT count(*) FROM journal) FROM state",
-        [],
-        |row| {
-            Ok(OtherJournal {
-                name: row.get(0)?,
-                notes: row.get::<_, u32>(1)?.into(),
-            })
-        },
     )
 }

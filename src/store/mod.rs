@@ -6,34 +6,45 @@
 mod catalogue;
 mod connection;
 mod error;
+mod files;
 mod index;
 mod journal;
 mod lease;
 mod location;
 mod migrations;
 mod mirror;
+mod network;
+mod other_journals;
 mod outbox;
 mod records;
+mod repair;
+mod scrub;
 mod tally;
+mod upkeep;
 
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rusqlite::{Connection, Params, Row, TransactionBehavior};
+use rusqlite::{Connection, Params, Row, Statement, TransactionBehavior};
 use tokio::sync::Semaphore;
 
 pub use catalogue::{Listed, Progress, Role, ServerDocument};
 pub use error::Error;
-pub use index::Block;
+pub use index::{Block, join_blocks};
 pub use lease::LEASE;
-pub use location::{Location, OtherJournal};
+pub use location::Location;
 pub use mirror::{FoundChunk, Wanted};
+pub use network::network_kind;
+pub use other_journals::OtherJournal;
 pub use outbox::{Cause, Job, Pause, Priority, Stage, Trouble};
 pub use records::{Record, RecordFilter};
+pub use repair::Repair;
+pub use scrub::{Effort, Remnant};
 pub use tally::{Backlog, Coverage};
 
 use crate::note::Scope;
 use connection::Open;
+use upkeep::Upkeep;
 
 /// For each kind of turn.
 const MAX_READERS: usize = 3;
@@ -46,6 +57,8 @@ pub struct Store {
     reading: Arc<Semaphore>,
     reading_next: Arc<Semaphore>,
     writing: Arc<Semaphore>,
+    upkeep: Upkeep,
+    other_journals: Mutex<other_journals::LastLook>,
 }
 
 /// Where a read goes in the queue.
@@ -59,6 +72,7 @@ pub enum ReadPriority {
 /// One snapshot of the file.
 pub struct Reader<'a> {
     connection: &'a Connection,
+    upkeep: &'a Upkeep,
 }
 
 /// A transaction that is on the disk when `Store::write` returns.
@@ -75,6 +89,8 @@ impl Store {
             reading: Arc::new(Semaphore::new(MAX_READERS)),
             reading_next: Arc::new(Semaphore::new(MAX_READERS)),
             writing: Arc::new(Semaphore::new(1)),
+            upkeep: Upkeep::new(),
+            other_journals: Mutex::default(),
         })
     }
 
@@ -110,6 +126,7 @@ impl Store {
             connection::ensure_known_schema(&snapshot)?;
             let outcome = read(&Reader {
                 connection: &snapshot,
+                upkeep: &store.upkeep,
             });
             drop(snapshot);
             lock(&store.idle_readers).push(open);
@@ -123,46 +140,20 @@ impl Store {
         self: &Arc<Self>,
         write: impl FnOnce(&Writer<'_>) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E> {
-        self.with_writer(|connection| {
-            let behaviour = TransactionBehavior::Immediate;
-            let transaction = connection
-                .transaction_with_behavior(behaviour)
+        self.off_thread(&self.writing, move |store| {
+            let mut slot = lock(&store.writer);
+            let open = store.reuse(slot.take())?;
+            let transaction = (slot.insert(open).connection)
+                .transaction_with_behavior(TransactionBehavior::Immediate)
                 .map_err(Error::from)?;
             // A newer program may have upgraded the file since it was opened.
             connection::ensure_known_schema(&transaction)?;
             let outcome = write(&Writer(Reader {
                 connection: &transaction,
+                upkeep: &store.upkeep,
             }))?;
             transaction.commit().map_err(Error::from)?;
             Ok(outcome)
-        })
-        .await
-    }
-
-    /// Clears erased text out of the files' unused space. False if it has to be tried again.
-    pub async fn scrub(self: &Arc<Self>) -> bool {
-        let pending = self.read(|reader| reader.one::<i64>("SELECT erasures FROM state", []));
-        match pending.await {
-            Ok(0) => true,
-            Ok(erasures) => {
-                self.with_writer(move |c| connection::scrub(c, erasures))
-                    .await
-                    == Ok(true)
-            }
-            Err(_) => false,
-        }
-    }
-
-    async fn with_writer<T: Send + 'static, E: From<Error> + Send + 'static>(
-        self: &Arc<Self>,
-        work: impl FnOnce(&mut Connection) -> Result<T, E> + Send + 'static,
-    ) -> Result<T, E> {
-        self.off_thread(&self.writing, move |store| {
-            let mut slot = lock(&store.writer);
-            let mut open = store.reuse(slot.take())?;
-            let outcome = work(&mut open.connection);
-            *slot = Some(open);
-            outcome
         })
         .await
     }
@@ -191,11 +182,19 @@ impl Store {
 }
 
 impl Reader<'_> {
+    /// Every query passes through here, so that damage is noticed wherever it is met.
+    fn with_statement<T>(
+        &self,
+        sql: &str,
+        work: impl FnOnce(&mut Statement<'_>) -> rusqlite::Result<T>,
+    ) -> Result<T, Error> {
+        (self.connection.prepare_cached(sql))
+            .and_then(|mut statement| work(&mut statement))
+            .map_err(|error| self.upkeep.observe(error))
+    }
+
     fn one<T: rusqlite::types::FromSql>(&self, sql: &str, params: impl Params) -> Result<T, Error> {
-        Ok(self
-            .connection
-            .prepare_cached(sql)?
-            .query_row(params, |row| row.get(0))?)
+        self.with_statement(sql, |query| query.query_row(params, |row| row.get(0)))
     }
 
     fn first<T>(
@@ -204,12 +203,9 @@ impl Reader<'_> {
         params: impl Params,
         read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
     ) -> Result<Option<T>, Error> {
-        Ok(self
-            .connection
-            .prepare_cached(sql)?
-            .query_map(params, read)?
-            .next()
-            .transpose()?)
+        self.with_statement(sql, |query| {
+            query.query_map(params, read)?.next().transpose()
+        })
     }
 
     fn all<T>(
@@ -218,10 +214,7 @@ impl Reader<'_> {
         params: impl Params,
         read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>, Error> {
-        let mut statement = self.connection.prepare_cached(sql)?;
-        Ok(statement
-            .query_map(params, read)?
-            .collect::<Result<_, _>>()?)
+        self.with_statement(sql, |query| query.query_map(params, read)?.collect())
     }
 
     fn column<T: rusqlite::types::FromSql>(
@@ -236,7 +229,7 @@ impl Reader<'_> {
 impl Writer<'_> {
     /// How many rows it changed.
     fn run(&self, sql: &str, params: impl Params) -> Result<usize, Error> {
-        Ok(self.connection.prepare_cached(sql)?.execute(params)?)
+        self.with_statement(sql, |statement| statement.execute(params))
     }
 }
 

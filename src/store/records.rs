@@ -156,7 +156,7 @@ impl Reader<'_> {
             .query_map(values, Record::from_row)
             .map_err(Error::from)?
         {
-            if visit(record.map_err(Error::from)?)?.is_break() {
+            if visit(record.map_err(|error| self.upkeep.observe(error))?)?.is_break() {
                 break;
             }
         }

@@ -11,8 +11,10 @@
 mod campaign;
 mod client_limits;
 mod command_line;
+mod damage;
 mod delivery;
 mod doctor;
+mod erasing;
 mod export;
 mod fake_contract;
 mod forget;

@@ -7,11 +7,11 @@ use crate::i18n::{Texts, tr};
 use crate::memory::{JournalReport, Report};
 use crate::render::notices::other_journal;
 use crate::render::{backlog, coverage, store_error};
-use crate::store::Cause;
+use crate::store::{self, Cause};
 
 pub async fn findings(context: &Context, report: &Report) -> Vec<Finding> {
     let (texts, path) = (context.texts(), shown(&report.journal_path));
-    let failure = |error| {
+    let failure = |error: &store::Error| {
         let message = tr!(
             texts,
             "status-journal-failed",
@@ -24,6 +24,9 @@ pub async fn findings(context: &Context, report: &Report) -> Vec<Finding> {
         Ok(journal) => journal,
         Err(error) => return vec![failure(error)],
     };
+    if let Err(error) = context.memory().check_journal_is_sound().await {
+        return vec![failure(&error)];
+    }
     let writable = context.memory().check_journal_is_writable().await;
     let mut findings = vec![match &writable {
         Err(error) if !report.read_only => failure(error),
@@ -32,8 +35,17 @@ pub async fn findings(context: &Context, report: &Report) -> Vec<Finding> {
             tr!(texts, "status-journal", count = journal.notes, path = &path),
         ),
     }];
+    findings.extend(store::network_kind(&report.journal_path).map(|kind| {
+        Grade::Warning.of(
+            "journal",
+            tr!(texts, "doctor-journal-on-network", kind = kind),
+        )
+    }));
     // An empty journal beside a full one is what a changed address looks like.
-    let others = journal.other_journals.iter().filter(|_| journal.notes == 0);
+    let others = journal
+        .other_journals
+        .iter()
+        .filter(|other| journal.notes == 0 || other.undelivered > 0);
     findings.extend(others.map(|other| Grade::Warning.of("journal", other_journal(texts, other))));
     if report.server.is_some() {
         findings.push(undelivered(texts, journal));

@@ -187,6 +187,7 @@ fn in_every_trouble(mut search: Search, words: &str) -> Search {
         Notice::Missing { notes: 1000 },
         Notice::OtherJournals {
             journals: vec![OtherJournal {
+                undelivered: 0,
                 name: words.into(),
                 notes: 5,
             }],

@@ -150,6 +150,7 @@ fn troubled_report() -> Report {
         },
         mirror_limit: Some(1 << 28),
         other_journals: vec![OtherJournal {
+            undelivered: 0,
             name: "old box".into(),
             notes: 5,
         }],
