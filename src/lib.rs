@@ -3,7 +3,7 @@
 //! Imports run one way:
 //!
 //! ```text
-//! cli → mcp → render → memory → graph → search → snapshot → remote → sync
+//! cli → mcp → http → tools → render → memory → graph → search → snapshot → remote → sync
 //!     → {store, lightrag} → {note, text}
 //! ```
 //!
@@ -28,6 +28,7 @@ mod cli;
 mod config;
 mod error;
 mod graph;
+mod http;
 mod i18n;
 mod import;
 mod lightrag;
@@ -38,9 +39,11 @@ mod remote;
 mod render;
 mod search;
 mod setup;
+mod signals;
 mod snapshot;
 mod store;
 mod sync;
 mod text;
+mod tools;
 
 pub use cli::run;

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use crate::config::Config;
 use crate::i18n::Texts;
-use crate::mcp::{Gateway, error_reply};
 use crate::memory::{self, Memory};
 use crate::render::{self, Reply};
+use crate::tools::Gateway;
 
 pub struct Context {
     pub config: Config,
@@ -80,11 +80,11 @@ impl Context {
     }
 
     pub fn fail(&self, message: &str) -> Exit {
-        self.show_error(&error_reply("failed", message.to_owned()), Exit::Failed)
+        self.show_error(&Reply::error("failed", message.to_owned()), Exit::Failed)
     }
 
     pub fn misuse(&self, message: &str) -> Exit {
-        self.show_error(&error_reply("usage", message.to_owned()), Exit::Misused)
+        self.show_error(&Reply::error("usage", message.to_owned()), Exit::Misused)
     }
 
     pub fn fail_with(&self, error: &memory::Error) -> Exit {

@@ -8,10 +8,9 @@ use serde_json::{Value, json};
 use super::{Checks, Command, Context, Exit};
 use crate::config::Config;
 use crate::i18n::{Texts, tr};
-use crate::mcp::{Caller, Ending, Gateway, TOOLS, error_reply};
 use crate::memory;
-
 use crate::render::Reply;
+use crate::tools::{Caller, Ending, Gateway, TOOLS};
 
 pub static COMMAND: Command = Command {
     name: "demo",
@@ -120,7 +119,7 @@ impl Show {
     async fn call(&mut self, name: &str, arguments: Value) -> Result<Value, Reply> {
         let Some(tool) = TOOLS.iter().find(|tool| tool.name == name) else {
             let text = tr!(self.gateway.texts, "server-unknown-tool", name = name);
-            return Err(error_reply("failed", text));
+            return Err(Reply::error("failed", text));
         };
         let given = arguments.as_object().cloned().unwrap_or_default();
         let caller = Caller::Client {

@@ -4,11 +4,11 @@ use std::ffi::OsString;
 
 use clap::{Arg, ArgAction, ArgMatches};
 
-use super::{COMMANDS, PROGRAM, twin};
+use super::{COMMANDS, PROGRAM, tool_command};
 use crate::config::{SETTINGS, flags};
 use crate::i18n::{Texts, tr};
-use crate::mcp::TOOLS;
 use crate::render;
+use crate::tools::TOOLS;
 
 const EXAMPLES: &[&str] = &[
     "demo",
@@ -18,8 +18,8 @@ const EXAMPLES: &[&str] = &[
 ];
 
 pub fn build(texts: &Texts) -> clap::Command {
-    let twins = TOOLS.iter().map(|tool| {
-        let command = clap::Command::new(tool.command).args(twin::arguments(texts, tool));
+    let tools = TOOLS.iter().map(|tool| {
+        let command = clap::Command::new(tool.command).args(tool_command::arguments(texts, tool));
         subcommand(texts, command, tool.about, tool.examples)
     });
     let others = COMMANDS.iter().map(|other| {
@@ -38,7 +38,7 @@ pub fn build(texts: &Texts) -> clap::Command {
         .args_override_self(true)
         .max_term_width(100)
         .arg(version.help(tr!(texts, "cli-flag-version")))
-        .subcommands(twins.chain(others))
+        .subcommands(tools.chain(others))
         .subcommand(help_command(texts));
     document(texts, root, "cli-about", EXAMPLES).args(setting_arguments(texts))
 }
@@ -162,8 +162,8 @@ mod tests {
     fn every_example_parses() {
         let grammar = build(&Texts::new(Language::Russian));
         grammar.clone().debug_assert();
-        let twins = TOOLS.iter().flat_map(|tool| tool.examples);
-        for example in twins.chain(COMMANDS.iter().flat_map(|command| command.examples)) {
+        let tools = TOOLS.iter().flat_map(|tool| tool.examples);
+        for example in tools.chain(COMMANDS.iter().flat_map(|command| command.examples)) {
             let words = shlex::split(example).unwrap().into_iter();
             let words = words.take_while(|word| !["<", ">", "|"].contains(&word.as_str()));
             let parsed = grammar.clone().try_get_matches_from(words);

@@ -1,4 +1,4 @@
-//! The command line. Every tool in `mcp::TOOLS` is a command by itself (see `twin`); any other
+//! The command line. Every tool in `tools::TOOLS` is a command by itself (see `tool_command`); any other
 //! command has a file and a line in [`COMMANDS`].
 
 mod completions;
@@ -16,7 +16,7 @@ mod repair;
 mod serve;
 mod setup;
 mod sync;
-mod twin;
+mod tool_command;
 mod usage;
 
 use std::ffi::OsString;
@@ -31,8 +31,8 @@ use tracing::level_filters::LevelFilter;
 
 use crate::config;
 use crate::i18n::{Texts, tr};
-use crate::mcp::TOOLS;
 use crate::render;
+use crate::tools::TOOLS;
 use context::{Context, Exit};
 
 const PROGRAM: &str = "lightrag-memory";
@@ -118,7 +118,7 @@ fn dispatch(matches: &ArgMatches) -> Exit {
     }
     let work = match (command, TOOLS.iter().find(|tool| tool.command == name)) {
         (Some(command), _) => (command.run)(&context, matches),
-        (None, Some(tool)) => Box::pin(twin::run(&context, tool, matches)),
+        (None, Some(tool)) => Box::pin(tool_command::run(&context, tool, matches)),
         (None, None) => return Exit::Misused,
     };
     let finish = || block_on(&context, is_shared, work);

@@ -5,10 +5,12 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use clap::{Arg, ArgMatches};
 
 use super::{Checks, Command, Context, Exit};
+use crate::http;
 use crate::i18n::{Texts, tr};
-use crate::mcp::{Gateway, http, stdio};
+use crate::mcp::{stdio, streamable};
 use crate::memory::ProjectSource;
 use crate::render;
+use crate::tools::Gateway;
 
 const USUAL_PORT: u16 = 9620;
 
@@ -85,7 +87,7 @@ async fn over_http(context: &Context, given: &str) -> Exit {
         config.memory.access.project = ProjectSource::None;
     }
     let shown = address.to_string();
-    match http::serve(Gateway::new(&config), config.http, address).await {
+    match streamable::serve(Gateway::new(&config), config.http, address).await {
         Ok(()) => Exit::Done,
         Err(http::Error::NeedsToken) => {
             context.misuse(&tr!(texts, "cli-serve-needs-token", address = shown))

@@ -7,8 +7,7 @@ use clap::error::{ContextKind, ErrorKind};
 use super::context::{print, print_aside};
 use super::{COMMANDS, Checks, Exit, PROGRAM, grammar};
 use crate::i18n::{Texts, tr};
-use crate::mcp::error_reply;
-use crate::render;
+use crate::render::{self, Reply};
 
 /// The help of one command, or else of the program.
 pub fn show_help(texts: &Texts, command: Option<&String>) -> Exit {
@@ -39,7 +38,7 @@ pub fn report(texts: &Texts, error: &clap::Error, words: &[OsString]) -> Exit {
         "cli-see-help",
         command = help.collect::<Vec<_>>().join(" ")
     );
-    let reply = error_reply("usage", format!("{}\n{hint}", describe(texts, error)));
+    let reply = Reply::error("usage", format!("{}\n{hint}", describe(texts, error)));
     print_aside(&reply.text);
     if COMMANDS
         .iter()

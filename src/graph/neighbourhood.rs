@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use futures_util::future::join_all;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use super::call::{GraphCall, GraphGap};
@@ -22,7 +22,8 @@ const MAX_ENTITIES: usize = 5;
 const MAX_HOPS: usize = 2;
 const MAX_NAME_CHARS: usize = 500;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct GraphRequest {
     pub entities: Vec<String>,
     /// Clamped to `1..=MAX_HOPS`.

@@ -1,9 +1,9 @@
 //! LightRAG's search modes.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Where LightRAG looks for a query's context.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// Entities, relations and chunks.

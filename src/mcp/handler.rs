@@ -16,11 +16,11 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use super::http::Visit;
-use super::tools::Effect;
-use super::{Caller, Ending, Gateway, TOOLS, Tool, resources, schema};
+use super::open_requests::OpenRequest;
+use super::{resources, schema};
 use crate::i18n::tr;
 use crate::render;
+use crate::tools::{Caller, Effect, Ending, Gateway, TOOLS, Tool};
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 
@@ -48,8 +48,8 @@ impl ServerHandler for Handler {
         context: Context,
     ) -> Result<InitializeResult, ErrorData> {
         let result = self.negotiate_initialize(&request)?;
-        if let Some(visit) = Visit::of(&context.extensions) {
-            visit.introduce(&request.client_info.name);
+        if let Some(open) = OpenRequest::of(&context.extensions) {
+            open.introduce(&request.client_info.name);
         }
         // Later replies take the shape of the agreed version, not of the one asked for.
         request.protocol_version = result.protocol_version.clone();
@@ -62,10 +62,10 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        let settings = self.0.memory.access();
+        let access = self.0.memory.access();
         let offered = TOOLS
             .iter()
-            .filter(|tool| tool.withheld_by(settings).is_none());
+            .filter(|tool| tool.withheld_by(access).is_none());
         let described = offered.map(|tool| schema::describe(&self.0.texts, tool));
         Ok(ListToolsResult::with_all_items(described.collect()))
     }
@@ -108,8 +108,8 @@ impl ServerHandler for Handler {
             let message = tr!(self.0.texts, "server-unknown-tool", name = name);
             return Err(ErrorData::invalid_params(message, None));
         };
-        if let Some(visit) = Visit::of(&context.extensions) {
-            visit.allow_cancelling(&context.id, &context.ct);
+        if let Some(open) = OpenRequest::of(&context.extensions) {
+            open.allow_cancelling(&context.id, &context.ct);
         }
         let started = Instant::now();
         let given = request.arguments.unwrap_or_default();
@@ -174,9 +174,12 @@ impl Handler {
 }
 
 fn client_name(context: &Context) -> Option<String> {
-    match (context.meta.client_info(), Visit::of(&context.extensions)) {
+    match (
+        context.meta.client_info(),
+        OpenRequest::of(&context.extensions),
+    ) {
         (Some(client), _) => Some(client.name),
-        (None, Some(visit)) => visit.client_name(),
+        (None, Some(open)) => open.client_name(),
         (None, None) => context.client_info().map(|client| client.name),
     }
 }

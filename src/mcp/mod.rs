@@ -1,21 +1,12 @@
-//! The MCP server, and the tools that it shares with the command line.
+//! The MCP server: it carries calls to `tools`, over the standard streams or over HTTP.
 
-mod arguments;
-mod client_limits;
-mod gateway;
 mod handler;
-pub mod http;
 mod message;
-mod mistake;
+mod open_requests;
 mod resources;
 mod schema;
-mod signals;
 pub mod stdio;
-mod tools;
-
-pub use arguments::{Parameter, Shape};
-pub use gateway::{Ending, Gateway, error_reply};
-pub use tools::{Caller, TOOLS, Tool};
+pub mod streamable;
 
 /// The longest message on either transport. The largest note fits even if JSON spells each of
 /// its bytes with six.

@@ -4,10 +4,10 @@ use percent_encoding::percent_decode_str;
 use rmcp::ErrorData;
 use rmcp::model::{Resource, ResourceContents, ResourceTemplate};
 
-use super::Gateway;
 use crate::i18n::{Texts, tr};
 use crate::memory::{self, Profile};
 use crate::render::{self, Budget};
+use crate::tools::Gateway;
 
 const MEDIA_TYPE: &str = "text/markdown";
 const NOTE_PREFIX: &str = "memory://note/";

@@ -4,9 +4,8 @@
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use serde_json::{Value, json};
 
-use super::tools::Effect;
-use super::{Parameter, Shape, Tool};
 use crate::i18n::Texts;
+use crate::tools::{Effect, Parameter, Shape, Tool};
 
 pub fn describe(texts: &Texts, tool: &Tool) -> model::Tool {
     let parameters = tool.parameters.iter().filter(|p| p.is_for_agents);
@@ -26,7 +25,12 @@ pub fn describe(texts: &Texts, tool: &Tool) -> model::Tool {
 fn property(texts: &Texts, parameter: &Parameter) -> Value {
     let description = texts.format(parameter.help, None);
     match parameter.shape {
-        Shape::Text | Shape::Name | Shape::Date | Shape::DateOrAge => {
+        Shape::Text
+        | Shape::Name
+        | Shape::Project
+        | Shape::Date
+        | Shape::Until
+        | Shape::DateOrAge => {
             json!({"type": "string", "description": description})
         }
         Shape::Choice(words) => {

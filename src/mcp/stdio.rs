@@ -20,8 +20,10 @@ use tokio_util::sync::CancellationToken;
 
 use super::handler::Handler;
 use super::message::{self, Refusal};
-use super::{Gateway, MAX_MESSAGE_BYTES, MAX_REQUESTS, signals};
+use super::{MAX_MESSAGE_BYTES, MAX_REQUESTS};
 use crate::i18n::Texts;
+use crate::signals;
+use crate::tools::Gateway;
 
 /// How long calls may go on waiting for LightRAG after the input has ended. It outlasts the
 /// usual deadline of a search, for those who pipe their requests in.

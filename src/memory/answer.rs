@@ -16,12 +16,14 @@ use crate::store::ReadPriority;
 #[serde(tag = "outcome", rename_all = "snake_case")]
 pub enum Answer {
     Given {
+        #[serde(rename = "answer")]
         text: String,
         /// A superseded one among them makes the answer doubtful.
         sources: Vec<NoteSummary>,
         /// Notes that LightRAG has not indexed, and so could not use.
         undelivered: u64,
         /// The journal could not be read, so the sources' states are not known.
+        #[serde(skip)]
         unchecked: bool,
     },
     NoMatch {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use chrono::{DateTime, Utc};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::note::{Kind, Project, Status};
@@ -13,7 +13,8 @@ use crate::text;
 
 pub const MAX_LISTED: usize = 200;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct ListRequest {
     pub kind: Option<Kind>,
     pub state: ListState,
@@ -23,7 +24,7 @@ pub struct ListRequest {
     pub limit: usize,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ListState {
     #[default]
@@ -32,26 +33,6 @@ pub enum ListState {
     Review,
     Conflict,
     Undelivered,
-}
-
-impl ListState {
-    pub const ALL: [Self; 5] = [
-        Self::Current,
-        Self::Open,
-        Self::Review,
-        Self::Conflict,
-        Self::Undelivered,
-    ];
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Current => "current",
-            Self::Open => "open",
-            Self::Review => "review",
-            Self::Conflict => "conflict",
-            Self::Undelivered => "undelivered",
-        }
-    }
 }
 
 #[derive(Debug, Serialize)]

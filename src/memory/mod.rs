@@ -25,7 +25,7 @@ pub use facade::Memory;
 pub use forget::Forgotten;
 pub use import::{Imported, Incoming, Outcome};
 pub use journals::Moved;
-pub use list::{ListRequest, ListState, ListedNote, Listing, MAX_LISTED};
+pub use list::{ListRequest, ListState, ListedNote, Listing};
 pub use overview::Overview;
 pub use probe::{ProbeSearch, probe};
 pub use read::{NoteText, Quote, Reading};
@@ -34,14 +34,19 @@ pub use settings::Settings;
 pub use status::{JournalReport, Report, ServerReport, Tracked};
 pub use synchronise::{SyncProgress, SyncReport};
 
+// What requests and results are made of, so that the layers above need no other import.
 pub use crate::error::Error;
 pub use crate::graph::{
     Census, GraphGap, GraphRequest, GraphSample, Link, Lookup, NameCount, Neighbourhood, Profile,
     Resolution,
 };
+pub use crate::lightrag::{BadReply, Counts, Document, DocumentState, Error as ServerError, Mode};
 pub use crate::remote::ServerFailure;
 pub use crate::search::{Findings, FoundNote, Search, SearchMode, SearchRequest};
 pub use crate::snapshot::{
     Access, Caveat, Delivery, EntityLine, GraphLines, NoteSummary, Notice, ProjectSource,
     RelationLine, Said, State,
+};
+pub use crate::store::{
+    Backlog, Cause, Coverage, Error as JournalError, OtherJournal, Remnant, Repair, Trouble,
 };

@@ -19,6 +19,7 @@ const MAX_HISTORY: usize = 5;
 #[derive(Debug, Serialize)]
 pub struct Reading {
     pub reference: String,
+    #[serde(flatten)]
     pub found: Option<NoteText>,
 }
 
@@ -27,6 +28,7 @@ pub struct NoteText {
     #[serde(flatten)]
     pub summary: NoteSummary,
     /// The exact text. Between two runs lies a gap in the mirror. None for a forgotten note.
+    #[serde(skip)]
     pub runs: Vec<String>,
     /// The runs are all of the text.
     pub whole: bool,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chrono::{DateTime, Local, NaiveTime, SubsecRound, TimeDelta, Utc};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::similar::similar_to;
@@ -19,7 +19,8 @@ pub(super) const MAX_AUTHOR_CHARS: usize = 64;
 const MAX_LINKS: usize = 32;
 
 /// A note as its author gives it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Draft {
     pub text: String,
     pub source: Option<String>,

@@ -29,6 +29,7 @@ pub struct SyncReport {
     /// Notes and tombstones that `restore` queued again.
     pub restored: u64,
     /// What is still to be delivered.
+    #[serde(rename = "undelivered")]
     pub left: Backlog,
     /// Notes that disappeared from the server.
     pub missing: u64,

@@ -38,8 +38,10 @@ pub struct Note {
     pub based_on: Vec<NoteId>,
     /// It was dated in the future on purpose. Only such a note waits for the clock, so that a
     /// machine whose clock is behind never takes a superseded note for current.
+    #[serde(skip)]
     pub scheduled: bool,
     /// A tombstone: only the id, the date and the links are left.
+    #[serde(skip)]
     pub forgotten: bool,
     /// The person for whom `author`, an agent, was working.
     pub user: Option<String>,
@@ -50,6 +52,7 @@ pub struct Note {
     /// Documents that stay current, except for the parts that this note corrects.
     pub corrects: Vec<NoteId>,
     /// A digest of each of those parts.
+    #[serde(skip)]
     pub corrected_parts: Vec<String>,
     pub anchors: Anchors,
 }

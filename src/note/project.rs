@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 const MAX_NAME_CHARS: usize = 64;
 const MARK_LENGTH: usize = 6;
 
 /// A lower-case slug. One that came from git ends in a mark of its repository, as in `app.3fa9c1`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Project(String);
 
 impl Project {

@@ -1,12 +1,9 @@
 //! Why LightRAG did not help a call.
 
-use serde::Serialize;
-
 use crate::lightrag;
 
 /// Why a request brought nothing.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "miss", rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ServerFailure {
     Failed {
         error: lightrag::Error,

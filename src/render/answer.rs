@@ -5,7 +5,8 @@ use serde_json::json;
 use super::Reply;
 use super::budget::{Budget, Size};
 use super::escape::{quoted, quoted_prefix};
-use super::label::{Detail, card_json, id_list, own_label};
+use super::label::{Detail, id_list, own_label};
+use super::reply::merged;
 use crate::i18n::{Texts, tr};
 use crate::memory::{Answer, NoteSummary, State};
 use crate::note::NoteId;
@@ -35,29 +36,23 @@ pub fn answer(texts: &Texts, answer: &Answer, budget: Budget) -> Reply {
             let (lines, shown) = answer_lines(texts, text, room - Size::of(&source_lines));
             reply = reply + &lines + &source_lines;
             let json = json!({
-                "outcome": "given",
                 "answer": shown,
                 "cut": shown.len() < text.len(),
-                "sources": sources.iter().take(listed).map(card_json).collect::<Vec<_>>(),
+                "sources": sources.get(..listed),
                 "sources_left_out": sources.len() - listed,
                 "superseded_sources": superseded(sources),
                 "sources_checked": !unchecked,
-                "undelivered": undelivered,
             });
-            (reply, json)
+            (reply, merged(answer, json))
         }
         Answer::NoMatch { undelivered } => (
             not_indexed(texts, *undelivered) + &tr!(texts, "answer-no-match"),
-            json!({ "outcome": "no_match", "undelivered": undelivered }),
+            json!(answer),
         ),
-        Answer::Withheld { forgotten } => (
-            tr!(
-                texts,
-                "answer-withheld",
-                ids = id_list(forgotten, NAMED_IDS)
-            ),
-            json!({ "outcome": "withheld", "forgotten": forgotten }),
-        ),
+        Answer::Withheld { forgotten } => {
+            let ids = id_list(forgotten, NAMED_IDS);
+            (tr!(texts, "answer-withheld", ids = ids), json!(answer))
+        }
     };
     Reply {
         text: budget.close(text),

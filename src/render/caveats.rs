@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::failures::{server_cause, server_code, server_error, store_cause};
-use super::label::{Detail, merged};
+use super::label::Detail;
+use super::reply::{explained, merged};
 use super::units::seconds;
 use crate::i18n::{Texts, tr};
 use crate::memory::{Caveat, ServerFailure};
@@ -48,27 +49,17 @@ pub fn caveat(texts: &Texts, caveat: &Caveat, detail: Detail) -> String {
     }
 }
 
-pub fn caveat_json(texts: &Texts, each: &Caveat) -> Value {
-    let (code, particulars) = match each {
-        Caveat::FellBack { cause } => ("fell_back", json!({ "cause": miss_code(cause) })),
-        Caveat::NoServerResults { cause } => {
-            ("no_server_results", json!({ "cause": miss_code(cause) }))
+pub fn caveats_json(texts: &Texts, caveats: &[Caveat]) -> Value {
+    let caveat_json = |each| {
+        let json = explained(each, caveat(texts, each, Detail::Full));
+        match each {
+            Caveat::FellBack { cause } | Caveat::NoServerResults { cause } => {
+                merged(json, json!({ "cause": miss_code(cause) }))
+            }
+            _ => json,
         }
-        Caveat::PartialMirror { whole, documents } => (
-            "partial_mirror",
-            json!({ "whole": whole, "documents": documents }),
-        ),
-        Caveat::CatalogueBehind => ("catalogue_behind", Value::Null),
-        Caveat::JournalUnreadable { .. } => ("journal_unreadable", Value::Null),
-        Caveat::LocalSearchLate => ("local_search_late", Value::Null),
-        Caveat::WeakMatch => ("weak_match", Value::Null),
-        Caveat::AsOf { moment } => ("as_of", json!({ "moment": moment })),
-        Caveat::OneProject { project } => ("one_project", json!({ "project": project })),
     };
-    merged(
-        json!({ "code": code, "message": caveat(texts, each, Detail::Full) }),
-        particulars,
-    )
+    caveats.iter().map(caveat_json).collect()
 }
 
 /// Why LightRAG brought nothing, in a few words.

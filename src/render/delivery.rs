@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 
 use super::escape::inline;
 use super::failures::DETAIL_CHARS;
+use super::reply::merged;
 use super::units::span;
 use crate::i18n::{Texts, tr};
-use crate::memory::Delivery;
-use crate::store::{Backlog, Cause, Trouble};
+use crate::memory::{Backlog, Cause, Delivery, Trouble};
 
 /// A whole sentence.
 pub fn delivery_line(texts: &Texts, stage: &Delivery) -> String {
@@ -34,16 +34,12 @@ pub fn delivery(texts: &Texts, stage: &Delivery) -> String {
         Delivery::Missing => tr!(texts, "delivery-missing"),
         Delivery::NotIndexed => tr!(texts, "delivery-not-indexed"),
     };
-    with_trouble(texts, words, parts(stage).1)
+    with_trouble(texts, words, trouble(stage))
 }
 
 pub fn delivery_json(texts: &Texts, stage: &Delivery) -> Value {
-    let (code, trouble) = parts(stage);
-    let next_try = match stage {
-        Delivery::Repairing { next_try, .. } => Some(next_try),
-        _ => None,
-    };
-    json!({ "stage": code, "trouble": trouble_json(texts, trouble), "next_try": next_try })
+    let json = merged(json!({ "next_try": null }), stage);
+    merged(json, trouble_json(texts, trouble(stage)))
 }
 
 /// The count, the age and the reason, in a few words. `None` if nothing is waiting.
@@ -65,25 +61,16 @@ pub fn backlog(texts: &Texts, backlog: &Backlog) -> Option<String> {
 }
 
 pub fn backlog_json(texts: &Texts, backlog: &Backlog) -> Value {
-    json!({
-        "notes": backlog.notes,
-        "deletions": backlog.deletions,
-        "since": backlog.since,
-        "trouble": trouble_json(texts, backlog.trouble.as_ref()),
-    })
+    merged(backlog, trouble_json(texts, backlog.trouble.as_ref()))
 }
 
-fn parts(stage: &Delivery) -> (&'static str, Option<&Trouble>) {
+fn trouble(stage: &Delivery) -> Option<&Trouble> {
     match stage {
-        Delivery::Local => ("local", None),
-        Delivery::Queued { trouble } => ("queued", trouble.as_ref()),
-        Delivery::Accepted { trouble } => ("accepted", trouble.as_ref()),
-        Delivery::Repairing { trouble, .. } => ("repairing", trouble.as_ref()),
-        Delivery::Indexed => ("indexed", None),
-        Delivery::Deleting { trouble } => ("deleting", trouble.as_ref()),
-        Delivery::Deleted => ("deleted", None),
-        Delivery::Missing => ("missing", None),
-        Delivery::NotIndexed => ("not_indexed", None),
+        Delivery::Queued { trouble }
+        | Delivery::Accepted { trouble }
+        | Delivery::Repairing { trouble, .. }
+        | Delivery::Deleting { trouble } => trouble.as_ref(),
+        _ => None,
     }
 }
 
@@ -94,8 +81,10 @@ fn with_trouble(texts: &Texts, words: String, trouble: Option<&Trouble>) -> Stri
     }
 }
 
-fn trouble_json(texts: &Texts, trouble: Option<&Trouble>) -> Option<Value> {
-    trouble.map(|t| json!({ "code": t.cause, "message": reason(texts, t), "detail": t.detail }))
+fn trouble_json(texts: &Texts, trouble: Option<&Trouble>) -> Value {
+    let json =
+        |t: &Trouble| json!({ "code": t.cause, "message": reason(texts, t), "detail": t.detail });
+    json!({ "trouble": trouble.map(json) })
 }
 
 fn reason(texts: &Texts, trouble: &Trouble) -> String {

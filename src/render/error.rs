@@ -1,7 +1,5 @@
 //! The reply to an operation that did nothing: the cause, then the cure.
 
-use serde_json::json;
-
 use super::Reply;
 use super::caveats::miss_with_cure;
 use super::escape::inline;
@@ -9,8 +7,7 @@ use super::failures::{server_code, server_error, store_code, store_error};
 use super::label::id_list;
 use super::units::mebibytes;
 use crate::i18n::{Texts, tr};
-use crate::lightrag;
-use crate::memory::{Error, ServerFailure, Settings};
+use crate::memory::{Error, ServerError, ServerFailure, Settings};
 
 const NAME_CHARS: usize = 100;
 const LIST_CHARS: usize = 200;
@@ -27,8 +24,7 @@ pub fn error(texts: &Texts, error: &Error, settings: &Settings) -> Reply {
         let url = inline(url.trim_end_matches('/'), NAME_CHARS);
         text = format!("{text} {}", tr!(texts, "error-address", url = url));
     }
-    let json = json!({ "error": { "code": code(error), "message": text } });
-    Reply { text, json }
+    Reply::error(code(error), text)
 }
 
 fn message(texts: &Texts, error: &Error) -> String {
@@ -139,8 +135,8 @@ fn code(error: &Error) -> &'static str {
 }
 
 /// The server's failure, if a wrong address could explain it.
-fn wrong_address(error: &Error) -> Option<&lightrag::Error> {
-    use lightrag::Error::{BadReply, Redirected, Status, Tls, Unreachable};
+fn wrong_address(error: &Error) -> Option<&ServerError> {
+    use ServerError::{BadReply, Redirected, Status, Tls, Unreachable};
     let (Error::Server(error)
     | Error::NothingSearched {
         server: Some(ServerFailure::Failed { error }),

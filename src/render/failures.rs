@@ -5,8 +5,7 @@ use serde_json::{Value, json};
 use super::escape::inline;
 use super::units::seconds;
 use crate::i18n::{Texts, tr};
-use crate::lightrag::{BadReply, Error};
-use crate::store;
+use crate::memory::{BadReply, JournalError, ServerError as Error};
 
 /// How much of the server's or the system's own words is repeated.
 pub const DETAIL_CHARS: usize = 120;
@@ -140,13 +139,13 @@ pub fn server_error_json(texts: &Texts, error: &Error) -> Value {
 }
 
 /// The cause and the cure, in whole sentences.
-pub fn store_error(texts: &Texts, error: &store::Error) -> String {
+pub fn store_error(texts: &Texts, error: &JournalError) -> String {
     let cure = match error {
-        store::Error::DiskFull => tr!(texts, "cure-free-space"),
-        store::Error::ReadOnly | store::Error::Other { .. } => tr!(texts, "cure-data-folder"),
-        store::Error::Damaged | store::Error::Emptied => tr!(texts, "cure-damaged"),
-        store::Error::Locked => tr!(texts, "cure-retry"),
-        store::Error::NewerSchema { .. } => tr!(texts, "cure-upgrade"),
+        JournalError::DiskFull => tr!(texts, "cure-free-space"),
+        JournalError::ReadOnly | JournalError::Other { .. } => tr!(texts, "cure-data-folder"),
+        JournalError::Damaged | JournalError::Emptied => tr!(texts, "cure-damaged"),
+        JournalError::Locked => tr!(texts, "cure-retry"),
+        JournalError::NewerSchema { .. } => tr!(texts, "cure-upgrade"),
     };
     format!(
         "{} {cure}",
@@ -154,14 +153,14 @@ pub fn store_error(texts: &Texts, error: &store::Error) -> String {
     )
 }
 
-pub fn store_cause(texts: &Texts, error: &store::Error) -> String {
+pub fn store_cause(texts: &Texts, error: &JournalError) -> String {
     match error {
-        store::Error::DiskFull => tr!(texts, "journal-disk-full"),
-        store::Error::ReadOnly => tr!(texts, "journal-read-only"),
-        store::Error::Damaged => tr!(texts, "journal-damaged"),
-        store::Error::Emptied => tr!(texts, "journal-emptied"),
-        store::Error::Locked => tr!(texts, "journal-locked"),
-        store::Error::NewerSchema { found, known } => {
+        JournalError::DiskFull => tr!(texts, "journal-disk-full"),
+        JournalError::ReadOnly => tr!(texts, "journal-read-only"),
+        JournalError::Damaged => tr!(texts, "journal-damaged"),
+        JournalError::Emptied => tr!(texts, "journal-emptied"),
+        JournalError::Locked => tr!(texts, "journal-locked"),
+        JournalError::NewerSchema { found, known } => {
             tr!(
                 texts,
                 "journal-newer-schema",
@@ -169,18 +168,18 @@ pub fn store_cause(texts: &Texts, error: &store::Error) -> String {
                 known = *known
             )
         }
-        store::Error::Other { cause } => inline(cause.trim_end_matches('.'), DETAIL_CHARS),
+        JournalError::Other { cause } => inline(cause.trim_end_matches('.'), DETAIL_CHARS),
     }
 }
 
 /// Scripts rely on these.
-pub fn store_code(error: &store::Error) -> &'static str {
+pub fn store_code(error: &JournalError) -> &'static str {
     match error {
-        store::Error::DiskFull => "disk_full",
-        store::Error::ReadOnly => "journal_read_only",
-        store::Error::Damaged | store::Error::Emptied => "journal_damaged",
-        store::Error::Locked => "journal_locked",
-        store::Error::NewerSchema { .. } => "journal_too_new",
-        store::Error::Other { .. } => "journal_failed",
+        JournalError::DiskFull => "disk_full",
+        JournalError::ReadOnly => "journal_read_only",
+        JournalError::Damaged | JournalError::Emptied => "journal_damaged",
+        JournalError::Locked => "journal_locked",
+        JournalError::NewerSchema { .. } => "journal_too_new",
+        JournalError::Other { .. } => "journal_failed",
     }
 }

@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 
 use super::budget::Size;
 use super::escape::{quoted, quoted_prefix, quoted_size};
-use super::label::{Detail, card_json, label, merged};
+use super::label::{Detail, label};
+use super::reply::merged;
 use crate::i18n::{Texts, tr};
 use crate::memory::{Findings, FoundNote};
 use crate::text::rank::Excerpt;
@@ -127,7 +128,7 @@ impl<'a> Fragments<'a> {
                 "from_start": note.shows_start(),
                 "to_end": note.shows_end(),
             });
-            merged(card_json(&note.found.summary), shown)
+            merged(&note.found.summary, shown)
         };
         self.shown().map(note_json).collect()
     }

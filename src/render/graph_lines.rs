@@ -1,10 +1,12 @@
 //! Entities and relations, one line each, without what the reply says already.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::budget::Size;
 use super::escape::{inline, one_line};
 use super::repeats::Repeats;
+use super::reply::merged;
 use crate::i18n::{Texts, tr};
 use crate::memory::{EntityLine, GraphLines, RelationLine};
 use crate::text;
@@ -13,12 +15,18 @@ const NAME_CHARS: usize = 80;
 /// A hub's merged description would take the whole of the graph's share.
 const DESCRIPTION_CHARS: usize = 300;
 
+/// `Name (kind)`
+pub fn name_and_kind(entity: &EntityLine) -> String {
+    let name = inline(&entity.name, NAME_CHARS);
+    match entity.kind.as_str() {
+        kind if kind.is_empty() || kind.eq_ignore_ascii_case("unknown") => name,
+        kind => format!("{name} ({})", inline(kind, NAME_CHARS)),
+    }
+}
+
 /// `- Name (kind): description`
 pub fn entity_line(texts: &Texts, entity: &EntityLine, description: &str) -> String {
-    let mut subject = inline(&entity.name, NAME_CHARS);
-    if !entity.kind.is_empty() && !entity.kind.eq_ignore_ascii_case("unknown") {
-        subject += &format!(" ({})", inline(&entity.kind, NAME_CHARS));
-    }
+    let subject = name_and_kind(entity);
     line(texts, &subject, entity.said.may_be_outdated, description)
 }
 
@@ -73,15 +81,10 @@ impl ShownGraph {
                 let line = |description: &str| entity_line(texts, entity, description);
                 let free = room - chosen.size();
                 let taken = chosen.entities.add(&headings.0, &news, line, free);
-                chosen.entities.json.extend(taken.map(|sentences| {
-                    json!({
-                        "name": entity.name,
-                        "kind": entity.kind,
-                        "description": sentences.join(" "),
-                        "notes": entity.said.notes,
-                        "may_be_outdated": entity.said.may_be_outdated,
-                    })
-                }));
+                chosen
+                    .entities
+                    .json
+                    .extend(taken.map(|said| saying(entity, said)));
                 chosen.record(&news, taken, &mut shown);
             }
             if let Some(relation) = graph.relations.get(at) {
@@ -89,14 +92,10 @@ impl ShownGraph {
                 let line = |description: &str| relation_line(texts, relation, description);
                 let free = room - chosen.size();
                 let taken = chosen.relations.add(&headings.1, &news, line, free);
-                chosen.relations.json.extend(taken.map(|sentences| {
-                    json!({
-                        "ends": relation.ends,
-                        "description": sentences.join(" "),
-                        "notes": relation.said.notes,
-                        "may_be_outdated": relation.said.may_be_outdated,
-                    })
-                }));
+                chosen
+                    .relations
+                    .json
+                    .extend(taken.map(|said| saying(relation, said)));
                 chosen.record(&news, taken, &mut shown);
             }
         }
@@ -146,6 +145,10 @@ impl Section {
         self.text += &lines;
         Some(sentences)
     }
+}
+
+fn saying(line: impl Serialize, sentences: &[&str]) -> Value {
+    merged(line, json!({ "description": sentences.join(" ") }))
 }
 
 /// The first sentences of `descriptions` that have not been said, as many as one line holds.

@@ -6,7 +6,8 @@ use serde_json::json;
 
 use super::Reply;
 use super::escape::{inline, one_line};
-use super::label::{day, merged};
+use super::label::day;
+use super::reply::merged;
 use crate::i18n::{Texts, tr};
 use crate::import::{Counts, Place, Problem, Tally};
 use crate::memory::{Error, Imported, LeftOut, Outcome, Settings};
@@ -87,7 +88,7 @@ pub fn imported(texts: &Texts, tally: &Tally, is_dry_run: bool, settings: &Setti
     let rest = json!({ "dry_run": is_dry_run, "to_index": to_index, "failures": failures });
     Reply {
         text: lines.join("\n"),
-        json: merged(json!(counts), rest),
+        json: merged(counts, rest),
     }
 }
 

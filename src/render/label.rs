@@ -1,7 +1,5 @@
 //! The bracketed line that names a note and says how far to trust it.
 
-use serde_json::{Value, json};
-
 use super::escape::inline;
 use crate::i18n::{Texts, tr};
 use crate::memory::{NoteSummary, State};
@@ -80,38 +78,4 @@ pub fn id_list(ids: &[NoteId], most: usize) -> String {
 
 pub fn day(note: &Note) -> Option<String> {
     note.date.map(|date| date.date_naive().to_string())
-}
-
-pub fn note_json(note: &Note) -> Value {
-    json!({
-        "id": note.id,
-        "source": note.source,
-        "name": note.name,
-        "date": note.date,
-        "project": note.project,
-        "kind": note.kind,
-        "status": note.status,
-        "author": note.author,
-        "supersedes": note.supersedes,
-        "based_on": note.based_on,
-    })
-}
-
-pub fn card_json(summary: &NoteSummary) -> Value {
-    let standing = json!({
-        "state": summary.state,
-        "superseded_by": summary.superseded_by,
-        "needs_review": summary.under_review,
-        "in_conflict": summary.in_conflict,
-        "conflicts_with": summary.conflicts_with,
-    });
-    merged(note_json(&summary.note), standing)
-}
-
-/// One object with the fields of both.
-pub fn merged(mut object: Value, more: Value) -> Value {
-    if let (Some(fields), Value::Object(more)) = (object.as_object_mut(), more) {
-        fields.extend(more);
-    }
-    object
 }

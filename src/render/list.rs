@@ -6,8 +6,9 @@ use super::Reply;
 use super::budget::{Budget, Size};
 use super::delivery::{delivery, delivery_json};
 use super::escape::one_line;
-use super::label::{Detail, card_json, merged, own_label};
+use super::label::{Detail, own_label};
 use super::notices::{notice_lines, notices_json};
+use super::reply::merged;
 use crate::i18n::{Texts, tr};
 use crate::memory::{ListRequest, ListState, ListedNote, Listing};
 
@@ -43,12 +44,11 @@ pub fn listing(texts: &Texts, listing: &Listing, request: &ListRequest, budget: 
         "notes": notes,
         "left_out": left_out,
         "more": listing.more || left_out > 0,
-        "catalogue_is_behind": listing.catalogue_is_behind,
         "notices": notices_json(texts, &listing.notices),
     });
     Reply {
         text: budget.close(text),
-        json,
+        json: merged(listing, json),
     }
 }
 
@@ -102,11 +102,8 @@ fn fitting_lines(
             break;
         }
         room = room - Size::of(&line);
-        let listed = json!({
-            "opening": note.opening,
-            "delivery": note.delivery.as_ref().map(|stage| delivery_json(texts, stage)),
-        });
-        lines.push((line, merged(card_json(&note.summary), listed)));
+        let delivery = (note.delivery.as_ref()).map(|stage| delivery_json(texts, stage));
+        lines.push((line, merged(note, json!({ "delivery": delivery }))));
     }
     lines
 }

@@ -24,6 +24,7 @@ mod profile;
 mod read;
 mod repair;
 pub mod repeats;
+mod reply;
 mod save;
 mod search;
 pub mod settings;
@@ -45,15 +46,8 @@ pub use mermaid::mermaid;
 pub use profile::{entity_catalogue, keyword_catalogue, profile, summary};
 pub use read::readings;
 pub use repair::repaired;
+pub use reply::Reply;
 pub use save::{forgotten, saved, tracked};
 pub use search::search;
 pub use status::{coverage, document_counts, report};
 pub use synchronise::{moved, synced};
-
-#[derive(Clone, Debug)]
-pub struct Reply {
-    pub text: String,
-    /// What `--json` prints: the same selection as `text`, with stored text exact. Scripts rely
-    /// on its fields, so they may be added to and never renamed.
-    pub json: serde_json::Value,
-}

@@ -1,13 +1,13 @@
 //! Trouble that a reply mentions unasked.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::delivery::{backlog, backlog_json};
 use super::escape::one_line;
-use super::label::{Detail, merged};
+use super::label::Detail;
+use super::reply::{explained, merged};
 use crate::i18n::{Texts, tr};
-use crate::memory::Notice;
-use crate::store::OtherJournal;
+use crate::memory::{Notice, OtherJournal};
 
 const JOURNAL_NAME_CHARS: usize = 200;
 
@@ -29,19 +29,12 @@ pub fn notice_lines(texts: &Texts, notices: &[Notice], detail: Detail) -> String
 }
 
 pub fn notices_json(texts: &Texts, notices: &[Notice]) -> Value {
-    let notice_json = |each: &Notice| {
-        let (code, particulars) = match each {
-            Notice::Stuck(waiting) => ("stuck", backlog_json(texts, waiting)),
-            Notice::Missing { notes } => ("missing", json!({ "notes": notes })),
-            Notice::OtherJournals { journals } => (
-                "other_journals",
-                json!({ "journals": journals_json(journals) }),
-            ),
-        };
-        merged(
-            json!({ "code": code, "message": notice(texts, each) }),
-            particulars,
-        )
+    let notice_json = |each| {
+        let json = explained(each, notice(texts, each));
+        match each {
+            Notice::Stuck(waiting) => merged(json, backlog_json(texts, waiting)),
+            _ => json,
+        }
     };
     notices.iter().map(notice_json).collect()
 }
@@ -65,13 +58,6 @@ pub fn other_journal(texts: &Texts, journal: &OtherJournal) -> String {
         count = journal.notes,
         command = command
     )
-}
-
-pub fn journals_json(journals: &[OtherJournal]) -> Value {
-    journals
-        .iter()
-        .map(|other| json!({ "name": other.name, "notes": other.notes, "undelivered": other.undelivered }))
-        .collect()
 }
 
 fn notice(texts: &Texts, notice: &Notice) -> String {

@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 
 use super::Reply;
 use super::budget::{Budget, Size};
-use super::caveats::{caveat, caveat_json};
+use super::caveats::{caveat, caveats_json};
 use super::escape::inline;
-use super::graph::{gap, gap_json, name_and_kind};
+use super::graph::{gap, gap_json};
+use super::graph_lines::name_and_kind;
 use super::label::Detail;
 use crate::i18n::{Texts, tr};
 use crate::memory::{Census, GraphSample, NameCount, Overview, Profile};
@@ -45,7 +46,7 @@ pub fn profile(texts: &Texts, profile: &Profile, budget: Budget) -> Reply {
         "documents": profile.documents,
         "graph": sample.map(sample_json),
         "graph_missing": profile.graph.as_ref().err().map(|each| gap_json(texts, each)),
-        "caveats": profile.caveats.iter().map(|each| caveat_json(texts, each)).collect::<Vec<_>>(),
+        "caveats": caveats_json(texts, &profile.caveats),
     });
     Reply {
         text: budget.close(text),

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use super::Reply;
 use super::budget::{Budget, Size};
 use super::escape::inline;
-use super::label::{Detail, card_json, day, id_list, merged, own_label};
+use super::label::{Detail, day, id_list, own_label};
 use super::page::Page;
+use super::reply::merged;
 use crate::i18n::{Texts, tr};
 use crate::memory::{NoteSummary, NoteText, Quote, Reading, State};
 
@@ -67,7 +68,7 @@ fn left_out(texts: &Texts, count: usize) -> String {
 }
 
 fn reading(texts: &Texts, reading: &Reading, offset: usize, room: Size) -> Reply {
-    let asked = json!({ "reference": reading.reference, "found": reading.found.is_some() });
+    let asked = merged(reading, json!({ "found": reading.found.is_some() }));
     let Some(found) = &reading.found else {
         let name = inline(&reading.reference, 2 * SHORT_NAME_CHARS);
         return Reply {
@@ -104,13 +105,15 @@ fn reading(texts: &Texts, reading: &Reading, offset: usize, room: Size) -> Reply
         }
         None => {}
     }
-    Reply {
-        text,
-        json: merged(
-            merged(asked, card_json(&found.summary)),
-            text_json(texts, found, &page),
-        ),
-    }
+    let shown = json!({
+        "fragments": page.parts,
+        "offset": page.start,
+        "next_offset": page.next_offset(),
+        "total_chars": page.total,
+        "citation": citation(texts, &found.summary),
+    });
+    let json = merged(asked, shown);
+    Reply { text, json }
 }
 
 fn more(texts: &Texts, next: usize, total: usize) -> String {
@@ -213,22 +216,4 @@ fn state(texts: &Texts, state: State) -> String {
         State::Forgotten => tr!(texts, "label-forgotten"),
         State::Missing => tr!(texts, "label-missing"),
     }
-}
-
-fn text_json(texts: &Texts, found: &NoteText, page: &Page) -> Value {
-    let summaries = |summaries: &[NoteSummary]| summaries.iter().map(card_json).collect::<Value>();
-    json!({
-        "fragments": page.parts,
-        "whole": found.whole,
-        "offset": page.start,
-        "next_offset": page.next_offset(),
-        "total_chars": page.total,
-        "earlier": summaries(&found.earlier),
-        "later": summaries(&found.later),
-        "history_is_cut": found.history_is_cut,
-        "evidence": summaries(&found.evidence),
-        "namesakes": found.namesakes,
-        "quote": found.quote,
-        "citation": citation(texts, &found.summary),
-    })
 }

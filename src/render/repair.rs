@@ -10,7 +10,7 @@ use super::escape::{inline, one_line};
 use super::failures::{DETAIL_CHARS, store_cause};
 use super::label::id_list;
 use crate::i18n::{Texts, tr};
-use crate::store::{Remnant, Repair};
+use crate::memory::{Remnant, Repair};
 
 const NAMED_NOTES: usize = 20;
 

@@ -6,12 +6,12 @@ use super::Reply;
 use super::delivery::{delivery_json, delivery_line};
 use super::escape::inline;
 use super::failures::DETAIL_CHARS;
-use super::label::{Detail, card_json, day, id_list, merged, note_json, own_label};
+use super::label::{Detail, day, id_list, own_label};
 use super::notices::{notice_lines, notices_json};
 use super::repair::remnant;
+use super::reply::merged;
 use crate::i18n::{Texts, tr};
-use crate::lightrag::{Document, DocumentState};
-use crate::memory::{Delivery, Forgotten, Saved, Tracked};
+use crate::memory::{Delivery, Document, DocumentState, Forgotten, Saved, Tracked};
 
 const NAMED_IDS: usize = 5;
 const NAMED_DOCUMENTS: usize = 5;
@@ -54,17 +54,13 @@ pub fn saved(texts: &Texts, saved: &Saved) -> Reply {
         lines.push(delivery_line(texts, &saved.delivery));
     }
     let text = lines.join("\n") + "\n" + &notice_lines(texts, &saved.notices, Detail::Full);
-    let outcome = json!({
-        "repeated": saved.repeated,
-        "masked": saved.masked,
-        "similar": saved.similar,
-        "conflicts_with": saved.conflicts_with,
+    let worded = json!({
         "delivery": delivery_json(texts, &saved.delivery),
         "notices": notices_json(texts, &saved.notices),
     });
     Reply {
         text: text.trim_end().to_owned(),
-        json: merged(note_json(note), outcome),
+        json: merged(saved, worded),
     }
 }
 
@@ -72,10 +68,7 @@ pub fn tracked(texts: &Texts, tracked: &Tracked) -> Reply {
     match tracked {
         Tracked::Note(summary, stage) => Reply {
             text: own_label(texts, summary, Detail::Full) + "\n" + &delivery_line(texts, stage),
-            json: merged(
-                card_json(summary),
-                json!({ "delivery": delivery_json(texts, stage) }),
-            ),
+            json: merged(summary, json!({ "delivery": delivery_json(texts, stage) })),
         },
         Tracked::Documents(documents) => {
             let named = documents.iter().take(NAMED_DOCUMENTS);
@@ -103,15 +96,12 @@ pub fn forgotten(texts: &Texts, forgotten: &Forgotten) -> Reply {
     }
     lines.extend(forgotten.remnants.iter().map(|place| remnant(texts, place)));
     let json = json!({
-        "id": id,
-        "already": forgotten.already,
         "erased_from_disk": forgotten.remnants.is_empty(),
-        "remnants": forgotten.remnants,
         "delivery": delivery_json(texts, &forgotten.delivery),
     });
     Reply {
         text: lines.join("\n"),
-        json,
+        json: merged(forgotten, json),
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Reply;
 use super::budget::{Budget, Size};
-use super::caveats::{caveat, caveat_json, miss_with_cure};
+use super::caveats::{caveat, caveats_json, miss_with_cure};
 use super::fragments::Fragments;
 use super::graph_lines::ShownGraph;
 use super::label::Detail;
@@ -12,8 +12,7 @@ use super::notices::{notice_lines, notices_json};
 use super::repeats::Repeats;
 use super::units::tenths_of_seconds;
 use crate::i18n::{Texts, tr};
-use crate::lightrag::Mode;
-use crate::memory::{Caveat, Findings, Search, ServerFailure};
+use crate::memory::{Caveat, Findings, Mode, Search, ServerFailure};
 
 /// While passages are waiting for room, the graph gets one part in this many.
 const GRAPH_PARTS: usize = 10;
@@ -47,7 +46,7 @@ pub fn search(texts: &Texts, search: &Search, budget: Budget) -> Reply {
     let json = json!({
         "mode": mode(search),
         "seconds": search.elapsed.as_secs_f64(),
-        "caveats": search.caveats.iter().map(|c| caveat_json(texts, c)).collect::<Vec<_>>(),
+        "caveats": caveats_json(texts, &search.caveats),
         "notices": notices_json(texts, &findings.notices),
         "notes": fragments.json(),
         "entities": graph.entities.json,

@@ -6,12 +6,10 @@ use super::Reply;
 use super::delivery::{backlog, backlog_json};
 use super::escape::{inline, one_line};
 use super::failures::{DETAIL_CHARS, server_error, server_error_json, store_code, store_error};
-use super::notices::{journals_json, other_journal};
+use super::notices::other_journal;
 use super::units::{mebibytes, seconds, tenths_of_seconds};
 use crate::i18n::{Texts, tr};
-use crate::lightrag::{self, Counts};
-use crate::memory::{JournalReport, Report, ServerReport};
-use crate::store::Coverage;
+use crate::memory::{Counts, Coverage, JournalReport, Report, ServerError, ServerReport};
 
 const NAMED_JOURNALS: usize = 5;
 const NAME_CHARS: usize = 400;
@@ -81,8 +79,8 @@ pub fn report(texts: &Texts, report: &Report) -> Reply {
         },
         "mirror": (report.journal.as_ref().ok())
             .filter(|journal| report.server.is_some() && journal.mirror_limit.is_some())
-            .map(|journal| coverage_json(&journal.mirror)),
-        "other_journals": report.journal.as_ref().ok().map(|j| journals_json(&j.other_journals)),
+            .map(|journal| &journal.mirror),
+        "other_journals": report.journal.as_ref().ok().map(|j| &j.other_journals),
         "project": report.project,
         "scope": report.scope,
         "read_only": report.read_only,
@@ -131,18 +129,6 @@ pub fn document_counts(texts: &Texts, counts: &Counts) -> String {
     )
 }
 
-pub fn coverage_json(mirror: &Coverage) -> Value {
-    json!({
-        "documents": mirror.documents,
-        "whole": mirror.whole,
-        "partial": mirror.partial,
-        "bytes": mirror.bytes,
-        "limit_reached": mirror.limit_reached,
-        "hidden": mirror.hidden,
-        "listed_at": mirror.listed_at,
-    })
-}
-
 /// After the first check that fails, the others would only repeat its cause.
 fn server_lines(texts: &Texts, server: &ServerReport) -> Vec<String> {
     let url = inline(server.url.trim_end_matches('/'), NAME_CHARS);
@@ -187,7 +173,7 @@ fn server_lines(texts: &Texts, server: &ServerReport) -> Vec<String> {
             time = tenths_of_seconds(texts, *took)
         )),
         // This wait is shorter than any setting, and is how a dead embedder usually shows.
-        Err(lightrag::Error::Timeout { after, .. }) => lines.push(tr!(
+        Err(ServerError::Timeout { after, .. }) => lines.push(tr!(
             texts,
             "status-search-silent",
             time = seconds(texts, after.as_secs_f64())
@@ -237,17 +223,8 @@ fn server_json(texts: &Texts, server: &ServerReport) -> Value {
         "healthy": health.is_ok(),
         "version": health.as_ref().ok().and_then(|health| health.version.as_ref()),
         "accessible": counts.is_ok(),
-        "documents": counts.as_ref().ok().map(|counts| json!({
-            "processed": counts.processed,
-            "indexing": counts.indexing,
-            "waiting": counts.waiting,
-            "failed": counts.failed,
-        })),
-        "pipeline": server.pipeline.as_ref().map(|pipeline| json!({
-            "busy": pipeline.busy,
-            "wedged": pipeline.wedged,
-            "message": pipeline.message,
-        })),
+        "documents": counts.as_ref().ok(),
+        "pipeline": server.pipeline,
         "search_seconds": search.as_ref().ok().map(|took| took.as_secs_f64()),
         "slow_seconds": server.slow.map(|delay| delay.as_secs_f64()),
         "deadline_seconds": server.deadline.as_secs_f64(),

@@ -8,7 +8,8 @@ use super::escape::inline;
 use super::failures::{DETAIL_CHARS, server_error, server_error_json};
 use super::notices::other_journal;
 use super::repair::remnant;
-use super::status::{coverage, coverage_json};
+use super::reply::merged;
+use super::status::coverage;
 use crate::i18n::{Texts, tr};
 use crate::memory::{Moved, SyncReport};
 
@@ -42,20 +43,14 @@ pub fn synced(texts: &Texts, report: &SyncReport) -> Reply {
     lines.extend((report.other_journals.iter()).map(|other| other_journal(texts, other)));
     lines.extend(report.remnants.iter().map(|place| remnant(texts, place)));
     let json = json!({
-        "other_journals": report.other_journals,
-        "remnants": report.remnants,
         "complete": report.is_complete(),
-        "delivered": delivered,
-        "restored": restored,
         "undelivered": backlog_json(texts, &report.left),
-        "missing": missing,
-        "mirror": report.mirror.as_ref().map(coverage_json),
         "mirror_error": report.mirror_error.as_ref().map(|error| server_error_json(texts, error)),
         "server_error": report.server_error.as_ref().map(|error| server_error_json(texts, error)),
     });
     Reply {
         text: lines.join("\n"),
-        json,
+        json: merged(report, json),
     }
 }
 
@@ -67,6 +62,6 @@ pub fn moved(texts: &Texts, moved: &Moved) -> Reply {
             count = moved.notes,
             name = inline(&moved.from, DETAIL_CHARS)
         ),
-        json: json!({ "from": moved.from, "notes": moved.notes }),
+        json: json!(moved),
     }
 }

@@ -1,6 +1,7 @@
 //! What a search is asked for.
 
 use chrono::{DateTime, Utc};
+use serde::Deserialize;
 
 use crate::error::{Error, ensure_count, ensure_length, ensure_not_blank};
 use crate::lightrag::Mode;
@@ -11,7 +12,8 @@ pub const MAX_QUERY_CHARS: usize = 200_000;
 const MAX_KEYWORDS: usize = 64;
 const MAX_KEYWORD_CHARS: usize = 512;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct SearchRequest {
     pub query: String,
     /// `None` is the configured mode.
@@ -25,10 +27,12 @@ pub struct SearchRequest {
     pub project: Option<Project>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum SearchMode {
     /// The local index alone.
     Instant,
+    #[serde(untagged)]
     Server(Mode),
 }
 

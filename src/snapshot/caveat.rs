@@ -14,14 +14,16 @@ const CATALOGUE_OVERDUE: TimeDelta = TimeDelta::minutes(10);
 
 /// What a search did not cover.
 #[derive(Clone, Debug, Serialize)]
-#[serde(tag = "caveat", rename_all = "snake_case")]
+#[serde(tag = "code", rename_all = "snake_case")]
 pub enum Caveat {
     /// LightRAG answered in naive mode, so there is no graph.
     FellBack {
+        #[serde(skip)]
         cause: ServerFailure,
     },
     /// Nothing came from LightRAG. An empty result is then no proof that nothing matches.
     NoServerResults {
+        #[serde(skip)]
         cause: ServerFailure,
     },
     /// Only the local index was searched, and it does not hold all of the server's documents.
@@ -43,6 +45,7 @@ pub enum Caveat {
     /// The local index missed the deadline, so only LightRAG's results are there.
     LocalSearchLate,
     JournalUnreadable {
+        #[serde(skip)]
         error: store::Error,
     },
 }

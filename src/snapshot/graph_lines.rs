@@ -43,7 +43,9 @@ pub struct EntityLine {
 #[derive(Clone, Debug, Serialize)]
 pub struct RelationLine {
     pub ends: (String, String),
+    #[serde(skip)]
     pub keywords: Vec<String>,
+    #[serde(skip)]
     pub weight: f64,
     #[serde(flatten)]
     pub said: Said,
@@ -51,11 +53,16 @@ pub struct RelationLine {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Said {
+    #[serde(rename = "description", serialize_with = "joined")]
     pub descriptions: Vec<String>,
     /// The current notes behind the line.
     pub notes: Vec<NoteId>,
     /// The descriptions may include what a superseded note said.
     pub may_be_outdated: bool,
+}
+
+fn joined<S: serde::Serializer>(descriptions: &[String], output: S) -> Result<S::Ok, S::Error> {
+    output.serialize_str(&descriptions.join(" "))
 }
 
 /// `chunks` lend their text where the index has none; `project` narrows as in search.

@@ -11,7 +11,7 @@ use crate::store::{self, Backlog, OtherJournal};
 const OVERDUE: TimeDelta = TimeDelta::minutes(10);
 
 #[derive(Clone, Debug, Serialize)]
-#[serde(tag = "notice", rename_all = "snake_case")]
+#[serde(tag = "code", rename_all = "snake_case")]
 pub enum Notice {
     /// Notes or deletions are not reaching the server.
     Stuck(Backlog),

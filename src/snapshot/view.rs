@@ -40,10 +40,12 @@ pub struct NoteSummary {
     /// What stands in its place now. Empty if that is forgotten or may not be shown.
     pub superseded_by: Vec<NoteId>,
     /// A decision whose evidence is no longer true.
+    #[serde(rename = "needs_review")]
     pub under_review: bool,
     pub in_conflict: bool,
     pub conflicts_with: Vec<NoteId>,
     /// It belongs to a project other than the current one.
+    #[serde(skip)]
     pub other_project: bool,
 }
 

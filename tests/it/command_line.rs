@@ -14,7 +14,7 @@ fn save(sandbox: &Sandbox, arguments: &[&str]) -> String {
 }
 
 #[test]
-fn every_tool_has_a_twin_with_the_same_arguments() {
+fn every_tool_has_a_command_with_the_same_arguments() {
     let sandbox = Sandbox::offline();
     let listed = sandbox.mcp().request("tools/list", json!({}));
     for tool in listed["result"]["tools"].as_array().unwrap() {
@@ -39,7 +39,7 @@ fn every_tool_has_a_twin_with_the_same_arguments() {
 }
 
 #[test]
-fn a_twin_replies_as_its_tool_does() {
+fn a_command_replies_as_its_tool_does() {
     let sandbox = Sandbox::offline();
     let old = save(
         &sandbox,

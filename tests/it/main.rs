@@ -24,6 +24,7 @@ mod hook;
 mod http;
 mod import;
 mod journal;
+mod layers;
 mod live;
 mod locales;
 mod mirror;

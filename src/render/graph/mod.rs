@@ -6,11 +6,13 @@ use serde_json::{Value, json};
 
 use super::Reply;
 use super::budget::{Budget, Size};
-use super::caveats::{caveat, caveat_json, miss, miss_code};
+use super::caveats::{caveat, caveats_json, miss, miss_code};
 use super::escape::{inline, one_line};
 use super::fragments::Fragments;
+use super::graph_lines::name_and_kind;
 use super::label::{Detail, id_list};
 use super::notices::{notice_lines, notices_json};
+use super::reply::merged;
 use super::units::tenths_of_seconds;
 use crate::i18n::{Texts, tr};
 use crate::memory::{EntityLine, GraphGap, Lookup, Neighbourhood, Resolution, Said};
@@ -69,7 +71,7 @@ pub fn neighbourhood(texts: &Texts, around: &Neighbourhood, budget: Budget) -> R
         "hops": around.hops,
         "max_edges": around.max_edges,
         "graph_missing": around.gap.as_ref().map(|gap| gap_json(texts, gap)),
-        "caveats": around.caveats.iter().map(|each| caveat_json(texts, each)).collect::<Vec<_>>(),
+        "caveats": caveats_json(texts, &around.caveats),
         "notices": notices_json(texts, &mentions.notices),
         "entities": around.lookups.iter().map(lookup_json).collect::<Vec<_>>(),
         "relations": relations.json,
@@ -101,15 +103,6 @@ pub(super) fn gap_json(texts: &Texts, each: &GraphGap) -> Value {
         GraphGap::Missed(cause) => miss_code(cause),
     };
     json!({ "code": code, "message": gap(texts, each) })
-}
-
-/// `Name (kind)`
-pub(super) fn name_and_kind(entity: &EntityLine) -> String {
-    let name = inline(&entity.name, NAME_CHARS);
-    match entity.kind.as_str() {
-        kind if kind.is_empty() || kind.eq_ignore_ascii_case("unknown") => name,
-        kind => format!("{name} ({})", inline(kind, NAME_CHARS)),
-    }
 }
 
 /// What a name led to, if that is not an entity.
@@ -261,15 +254,7 @@ fn lookup_json(lookup: &Lookup) -> Value {
             .collect()
     };
     match &lookup.outcome {
-        Resolution::Found(entity) => json!({
-            "asked": asked,
-            "outcome": "found",
-            "name": entity.name,
-            "kind": entity.kind,
-            "description": entity.said.descriptions.join(" "),
-            "notes": entity.said.notes,
-            "may_be_outdated": entity.said.may_be_outdated,
-        }),
+        Resolution::Found(entity) => merged(json!({ "asked": asked, "outcome": "found" }), entity),
         Resolution::Several { candidates, more } => {
             json!({ "asked": asked, "outcome": "several", "candidates": names(candidates), "more": more })
         }

@@ -7,6 +7,7 @@ use crate::i18n::{Texts, tr};
 use crate::memory::Link;
 use crate::render::budget::Size;
 use crate::render::escape::inline;
+use crate::render::reply::merged;
 
 /// Descriptions get the first of these lengths at which they all fit. If none does, the first
 /// relations get the shortest and the rest go without.
@@ -77,15 +78,7 @@ fn heading(texts: &Texts, hop: usize) -> String {
     format!("## {words}\n")
 }
 
-fn link_json(link: &Link) -> Value {
-    let line = &link.line;
-    json!({
-        "ends": line.ends,
-        "hop": link.hop,
-        "weight": line.weight,
-        "keywords": line.keywords,
-        "description": line.said.descriptions.join(" "),
-        "notes": line.said.notes,
-        "may_be_outdated": line.said.may_be_outdated,
-    })
+fn link_json(Link { line, hop, .. }: &Link) -> Value {
+    let place = json!({ "hop": hop, "weight": line.weight, "keywords": line.keywords });
+    merged(line, place)
 }

@@ -1,48 +1,49 @@
-//! The tools. One declaration gives a tool its schema, the reading of its arguments and its
-//! command-line twin, so a new one needs a file here and a line in [`TOOLS`].
-
-mod answer;
-mod forget;
-mod graph;
-mod list;
-mod read;
-mod save;
-mod search;
-mod status;
+//! What a tool is made of.
 
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use super::arguments::{Arguments, Mistake, Parameter};
+use super::arguments::Parameter;
+use super::mistake::Mistake;
 use crate::i18n::Texts;
 use crate::memory::{self, Memory};
 use crate::render::{Budget, Reply};
-
-pub static TOOLS: &[&Tool] = &[
-    &search::TOOL,
-    &save::TOOL,
-    &read::TOOL,
-    &list::TOOL,
-    &graph::TOOL,
-    &forget::TOOL,
-    &answer::TOOL,
-    &status::TOOL,
-];
 
 pub struct Tool {
     pub name: &'static str,
     /// The id of the message that describes it to an agent.
     pub description: &'static str,
     pub effect: Effect,
+    /// Each fills the field of the same name in the tool's [`Input`].
     pub parameters: &'static [Parameter],
-    /// The name of its twin.
+    /// Its name on the command line.
     pub command: &'static str,
-    /// The id of the message that describes the twin in one line.
+    /// The id of the message that describes the command in one line.
     pub about: &'static str,
-    /// What follows the program's name in each example of the twin's `--help`.
+    /// What follows the program's name in each example of the command's `--help`.
     pub examples: &'static [&'static str],
-    pub run: for<'a> fn(Call<'a>) -> BoxFuture<'a, Result<Outcome, Failure>>,
+    pub run: for<'a> fn(&'a Call<'a>, Value) -> Running<'a>,
+}
+
+/// Ends with the reply, and whether that is good news.
+type Running<'a> = BoxFuture<'a, Result<(Reply, bool), Failure>>;
+
+/// What a tool is asked.
+pub trait Input: DeserializeOwned + Send + Sync {
+    type Output;
+
+    fn run(&self, call: &Call<'_>) -> impl Future<Output = Result<Self::Output, Failure>> + Send;
+
+    fn reply(&self, call: &Call<'_>, output: &Self::Output) -> Reply;
+
+    /// If not, the command exits with 1. For an agent it is an ordinary reply either way, because
+    /// some clients block a server after a few tool errors.
+    fn is_good_news(_: &Self::Output) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,9 +57,9 @@ pub enum Effect {
 
 pub struct Call<'a> {
     pub texts: &'a Texts,
-    pub memory: &'a Arc<Memory>,
-    pub arguments: Arguments,
-    pub caller: Caller,
+    /// With the caller's access.
+    pub memory: Arc<Memory>,
+    pub caller: &'a Caller,
     /// The most that a reply may take.
     pub budget: Budget,
 }
@@ -72,23 +73,27 @@ pub enum Caller {
     CommandLine,
 }
 
-pub struct Outcome {
-    pub reply: Reply,
-    /// If not, the twin exits with 1. For an agent it is an ordinary reply either way, because
-    /// some clients block a server after a few tool errors.
-    pub is_positive: bool,
-}
-
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     #[error("a mistake in the arguments")]
     Mistake(#[from] Mistake),
     #[error(transparent)]
     Memory(#[from] memory::Error),
+    #[error("the tool's parameters do not fit its input")]
+    Misdeclared(#[from] serde_json::Error),
+}
+
+/// A tool's `run`, for arguments that have been read.
+pub fn run<'a, I: Input>(call: &'a Call<'a>, arguments: Value) -> Running<'a> {
+    Box::pin(async move {
+        let input: I = serde_json::from_value(arguments)?;
+        let output = input.run(call).await?;
+        Ok((input.reply(call, &output), I::is_good_news(&output)))
+    })
 }
 
 impl Tool {
-    /// Why these settings take the tool away, if they do.
+    /// Why this access takes the tool away, if it does.
     pub fn withheld_by(&self, access: &memory::Access) -> Option<memory::Error> {
         match self.effect {
             Effect::Adds | Effect::Erases => access.ensure_writable().err(),
@@ -105,19 +110,10 @@ impl Effect {
 }
 
 impl Caller {
-    fn name(&self) -> Option<String> {
+    pub(super) fn name(&self) -> Option<String> {
         match self {
             Self::Client { name } => name.clone(),
             Self::CommandLine => Some("cli".to_owned()),
-        }
-    }
-}
-
-impl From<Reply> for Outcome {
-    fn from(reply: Reply) -> Self {
-        Self {
-            reply,
-            is_positive: true,
         }
     }
 }

@@ -12,58 +12,58 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode
 use rmcp::model::{Extensions, RequestId};
 use tokio_util::sync::CancellationToken;
 
-use crate::mcp::MAX_REQUESTS;
+use super::MAX_REQUESTS;
 
 const SESSION_HEADER: &str = "mcp-session-id";
 const MAX_NAME_CHARS: usize = 64;
 
-/// The handler holds its visit, so a place stays taken while a reply is streamed.
+/// The handler holds its request, so a place stays taken while a reply is streamed.
 #[derive(Default)]
-pub struct Visits(Mutex<Vec<Weak<Visit>>>);
+pub struct OpenRequests(Mutex<Vec<Weak<OpenRequest>>>);
 
 #[derive(Default)]
-pub struct Visit {
+pub struct OpenRequest {
     session: Option<HeaderValue>,
     new_session: OnceLock<String>,
     call: OnceLock<(RequestId, CancellationToken)>,
 }
 
-impl Visits {
+impl OpenRequests {
     /// `None` if every place is taken.
-    pub fn begin(&self, headers: &HeaderMap) -> Option<Arc<Visit>> {
-        let mut visits = self.lock();
-        visits.retain(|visit| visit.strong_count() > 0);
-        (visits.len() < MAX_REQUESTS).then(|| {
+    pub fn begin(&self, headers: &HeaderMap) -> Option<Arc<OpenRequest>> {
+        let mut requests = self.lock();
+        requests.retain(|open| open.strong_count() > 0);
+        (requests.len() < MAX_REQUESTS).then(|| {
             let session = headers.get(SESSION_HEADER).cloned();
-            let visit = Arc::new(Visit {
+            let open = Arc::new(OpenRequest {
                 session,
-                ..Visit::default()
+                ..OpenRequest::default()
             });
-            visits.push(Arc::downgrade(&visit));
-            visit
+            requests.push(Arc::downgrade(&open));
+            open
         })
     }
 
     /// Cancels a call of the session that `asker` belongs to. Clients with no session cancel by
     /// closing the connection.
-    pub fn cancel(&self, asker: &Visit, id: &RequestId) {
-        for visit in self.lock().iter().filter_map(Weak::upgrade) {
-            if let Some((call, cancellation)) = visit.call.get()
+    pub fn cancel(&self, asker: &OpenRequest, id: &RequestId) {
+        for open in self.lock().iter().filter_map(Weak::upgrade) {
+            if let Some((call, cancellation)) = open.call.get()
                 && call == id
                 && asker.session.is_some()
-                && asker.session == visit.session
+                && asker.session == open.session
             {
                 cancellation.cancel();
             }
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Vec<Weak<Visit>>> {
+    fn lock(&self) -> MutexGuard<'_, Vec<Weak<OpenRequest>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Visit {
+impl OpenRequest {
     /// `None` for a request that did not come over HTTP.
     pub fn of(extensions: &Extensions) -> Option<&Arc<Self>> {
         extensions.get::<Parts>()?.extensions.get()

@@ -8,8 +8,8 @@ use serde_json::{Map, Value};
 
 use super::{Context, Exit};
 use crate::i18n::{Texts, tr};
-use crate::mcp::{Caller, Ending, Parameter, Shape, Tool};
 use crate::memory::{self, MAX_TEXT_BYTES};
+use crate::tools::{Caller, Ending, Parameter, Shape, Tool};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -61,9 +61,9 @@ fn argument(texts: &Texts, parameter: &Parameter) -> Arg {
     let list = |flag: Arg| flag.action(ArgAction::Append).value_delimiter(',');
     match shape {
         Shape::Switch => flag.action(ArgAction::SetTrue),
-        Shape::Text | Shape::Name => flag.value_name(name.to_uppercase()),
+        Shape::Text | Shape::Name | Shape::Project => flag.value_name(name.to_uppercase()),
         Shape::Number => flag.value_name("N").allow_negative_numbers(true),
-        Shape::Date => flag.value_name("DATE"),
+        Shape::Date | Shape::Until => flag.value_name("DATE"),
         Shape::DateOrAge => flag.value_name("DATE|AGE"),
         Shape::List => list(flag).value_name("A,B"),
         Shape::Ids => list(flag).value_name("ID,ID"),

@@ -4,12 +4,10 @@
 //! `"null"`. All of that is understood. What cannot be is refused by name and never dropped: a
 //! lost `supersedes` would leave a false note standing.
 
-use std::collections::BTreeMap;
-
 use chrono::{DateTime, TimeDelta, Utc};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-pub use super::mistake::{Expected, Mistake};
+use super::mistake::{Expected, Mistake};
 use crate::note::{NoteId, Period, Project, secrets};
 
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +20,7 @@ pub struct Parameter {
     /// On the command line it has no flag.
     pub is_operand: bool,
     pub is_for_agents: bool,
+    default: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,8 +36,12 @@ pub enum Shape {
     List,
     /// A list of notes' ids or source names.
     Ids,
+    Project,
+    /// The first moment of a year, a month or a day.
     Date,
-    /// A date, or a length of time before now.
+    /// Their last moment.
+    Until,
+    /// Like `Date`, or a length of time before now.
     DateOrAge,
 }
 
@@ -60,11 +63,17 @@ impl Parameter {
             is_required: false,
             is_operand: false,
             is_for_agents: true,
+            default: None,
         }
     }
 
     pub const fn optional(mut self) -> Self {
         self.is_required = false;
+        self
+    }
+
+    pub const fn by_default(mut self, number: usize) -> Self {
+        self.default = Some(number);
         self
     }
 
@@ -74,97 +83,38 @@ impl Parameter {
     }
 }
 
-/// What was given for each parameter, in the parameter's shape.
-#[derive(Debug, Default)]
-pub struct Arguments(BTreeMap<&'static str, Argument>);
-
-#[derive(Debug, PartialEq)]
-enum Argument {
-    Text(String),
-    Number(usize),
-    Switch(bool),
-    List(Vec<String>),
-    Period(Period),
-}
-
-impl Arguments {
-    pub fn read(parameters: &[Parameter], given: Map<String, Value>) -> Result<Self, Mistake> {
-        let mut arguments = BTreeMap::new();
-        for (key, value) in given {
-            let wanted = bare(&key);
-            let parameter = parameters.iter().find(|known| bare(known.name) == wanted);
-            let is_text = parameter.is_some_and(|known| known.shape == Shape::Text);
-            if value.is_null() || (!is_text && is_unset(&value)) {
-                continue;
-            }
-            let Some(&Parameter { name, shape, .. }) = parameter else {
-                let known = parameters.iter().map(|known| known.name).collect();
-                return Err(Mistake::Unknown { key, known });
-            };
-            let argument = convert(shape, &value).map_err(|expected| Mistake::Bad {
-                name,
-                value: spelled(&value),
-                expected,
-            })?;
-            if arguments.insert(name, argument).is_some() {
-                return Err(Mistake::Repeated { name });
-            }
+/// What was given for each parameter, under its declared name and in its declared shape.
+pub fn read(parameters: &[Parameter], given: Map<String, Value>) -> Result<Value, Mistake> {
+    let mut arguments = Map::new();
+    for (key, value) in given {
+        let wanted = bare(&key);
+        let parameter = parameters.iter().find(|known| bare(known.name) == wanted);
+        let is_text = parameter.is_some_and(|known| known.shape == Shape::Text);
+        if value.is_null() || (!is_text && is_unset(&value)) {
+            continue;
         }
-        let is_missing = |p: &&Parameter| p.is_required && !arguments.contains_key(p.name);
-        match parameters.iter().find(is_missing) {
-            Some(missing) => Err(Mistake::Missing { name: missing.name }),
-            None => Ok(Self(arguments)),
-        }
-    }
-
-    /// For a choice, the word as it is declared.
-    pub fn text(&self, name: &str) -> Option<&str> {
-        match self.0.get(name)? {
-            Argument::Text(text) => Some(text),
-            _ => None,
-        }
-    }
-
-    pub fn required(&self, name: &'static str) -> Result<&str, Mistake> {
-        self.text(name).ok_or(Mistake::Missing { name })
-    }
-
-    pub fn number(&self, name: &str) -> Option<usize> {
-        match self.0.get(name)? {
-            Argument::Number(number) => Some(*number),
-            _ => None,
-        }
-    }
-
-    pub fn switch(&self, name: &str) -> bool {
-        self.0.get(name) == Some(&Argument::Switch(true))
-    }
-
-    pub fn list(&self, name: &str) -> Vec<String> {
-        match self.0.get(name) {
-            Some(Argument::List(items)) => items.clone(),
-            _ => Vec::new(),
-        }
-    }
-
-    pub fn period(&self, name: &str) -> Option<Period> {
-        match self.0.get(name)? {
-            Argument::Period(period) => Some(*period),
-            _ => None,
-        }
-    }
-
-    pub fn project(&self, name: &'static str) -> Result<Option<Project>, Mistake> {
-        let parse = |text: &str| {
-            // An agent may pass a remote's URL, password and all.
-            Project::new(&secrets::mask(text).text).ok_or_else(|| Mistake::Bad {
-                name,
-                value: text.to_owned(),
-                expected: Expected::Project,
-            })
+        let Some(&Parameter { name, shape, .. }) = parameter else {
+            let known = parameters.iter().map(|known| known.name).collect();
+            return Err(Mistake::Unknown { key, known });
         };
-        self.text(name).map(parse).transpose()
+        let argument = convert(shape, &value).map_err(|expected| Mistake::Bad {
+            name,
+            value: spelled(&value),
+            expected,
+        })?;
+        if arguments.insert(name.to_owned(), argument).is_some() {
+            return Err(Mistake::Repeated { name });
+        }
     }
+    for parameter in parameters {
+        let name = parameter.name;
+        if let Some(number) = parameter.default {
+            arguments.entry(name).or_insert(number.into());
+        } else if parameter.is_required && !arguments.contains_key(name) {
+            return Err(Mistake::Missing { name });
+        }
+    }
+    Ok(arguments.into())
 }
 
 /// `asOf` and `as-of` can only mean `as_of`.
@@ -187,39 +137,41 @@ fn spelled(value: &Value) -> String {
         .map_or_else(|| value.to_string(), str::to_owned)
 }
 
-fn convert(shape: Shape, value: &Value) -> Result<Argument, Expected> {
+fn convert(shape: Shape, value: &Value) -> Result<Value, Expected> {
     let word = || single(value).ok_or(Expected::Single);
-    match shape {
-        Shape::Text => Ok(Argument::Text(spelled(value))),
-        Shape::Name => word().map(Argument::Text),
+    let list = || items(value).ok_or(Expected::List);
+    let period = || Period::parse(&word()?).ok_or(Expected::Date);
+    Ok(match shape {
+        Shape::Text => spelled(value).into(),
+        Shape::Name => word()?.into(),
         Shape::Choice(words) => {
             let word = word()?;
             let known = words.iter().find(|known| known.eq_ignore_ascii_case(&word));
-            let known = known.ok_or(Expected::Choice(words))?;
-            Ok(Argument::Text((*known).to_owned()))
+            json!(known.ok_or(Expected::Choice(words))?)
         }
         Shape::Number => match word()?.parse::<f64>() {
             // The cast saturates, and every tool clamps its numbers.
-            Ok(number) if number.fract() == 0.0 => Ok(Argument::Number(number as usize)),
-            _ => Err(Expected::Number),
+            Ok(number) if number.fract() == 0.0 => (number as usize).into(),
+            _ => return Err(Expected::Number),
         },
         Shape::Switch => match word()?.to_lowercase().as_str() {
-            "true" | "yes" | "on" | "1" => Ok(Argument::Switch(true)),
-            "false" | "no" | "off" | "0" => Ok(Argument::Switch(false)),
-            _ => Err(Expected::Switch),
+            "true" | "yes" | "on" | "1" => true.into(),
+            "false" | "no" | "off" | "0" => false.into(),
+            _ => return Err(Expected::Switch),
         },
-        Shape::List => items(value).map(Argument::List).ok_or(Expected::List),
-        Shape::Ids => {
-            let items = items(value).ok_or(Expected::List)?;
-            Ok(Argument::List(items.into_iter().flat_map(apart).collect()))
+        Shape::List => list()?.into(),
+        Shape::Ids => list()?.into_iter().flat_map(apart).collect(),
+        // An agent may pass a remote's URL, password and all.
+        Shape::Project => {
+            json!(Project::new(&secrets::mask(&word()?).text).ok_or(Expected::Project)?)
         }
-        Shape::Date => (Period::parse(&word()?).map(Argument::Period)).ok_or(Expected::Date),
-        Shape::DateOrAge => {
-            let word = word()?;
-            let period = Period::parse(&word).or_else(|| since(&word));
-            period.map(Argument::Period).ok_or(Expected::DateOrAge)
-        }
-    }
+        Shape::Date => json!(period()?.start),
+        Shape::Until => json!(period()?.end),
+        Shape::DateOrAge => match period() {
+            Ok(period) => json!(period.start),
+            Err(_) => json!(ago(&word()?).ok_or(Expected::DateOrAge)?),
+        },
+    })
 }
 
 fn single(value: &Value) -> Option<String> {
@@ -260,19 +212,14 @@ fn apart(item: String) -> Vec<String> {
     vec![item]
 }
 
-fn since(age: &str) -> Option<Period> {
+fn ago(age: &str) -> Option<DateTime<Utc>> {
     let age = TimeDelta::from_std(humantime::parse_duration(age).ok()?).ok()?;
-    let end = Utc::now();
-    let start = end
-        .checked_sub_signed(age)
-        .unwrap_or(DateTime::<Utc>::MIN_UTC);
-    Some(Period { start, end })
+    let moment = Utc::now().checked_sub_signed(age);
+    Some(moment.unwrap_or(DateTime::<Utc>::MIN_UTC))
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]
@@ -305,7 +252,7 @@ mod tests {
             (json!(-1), 0),
             (json!(1e30), usize::MAX),
         ] {
-            assert_eq!(convert(Shape::Number, &value), Ok(Argument::Number(number)));
+            assert_eq!(convert(Shape::Number, &value), Ok(json!(number)));
         }
         for value in [json!("many"), json!(1.5), json!("NaN"), json!("inf")] {
             assert_eq!(convert(Shape::Number, &value), Err(Expected::Number));

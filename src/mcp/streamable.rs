@@ -1,9 +1,5 @@
-//! MCP over streamable HTTP at `/mcp`, with no state between requests. TLS is a proxy's job.
+//! MCP over streamable HTTP at `/mcp`, with no state between requests.
 
-mod guard;
-mod visit;
-
-use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,41 +12,37 @@ use axum::http::request::Parts;
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
-use axum::serve::ListenerExt;
 use futures_util::future::join_all;
 use rmcp::model::RequestId;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tokio::net::TcpListener;
-use tokio::time::{sleep, timeout};
-use tokio_util::sync::CancellationToken;
+use tokio::time::timeout;
 
 use super::handler::Handler;
-use super::{Gateway, MAX_MESSAGE_BYTES, message, signals};
+use super::open_requests::{OpenRequest, OpenRequests};
+use super::{MAX_MESSAGE_BYTES, MAX_REQUESTS, message};
 use crate::config;
-use guard::{Guard, Refusal};
-pub(super) use visit::Visit;
-use visit::Visits;
+use crate::http::{Error, Guard, Listener, Refusal};
+use crate::tools::Gateway;
 
 /// A client that stops halfway through a body must not keep its place for ever.
-const BODY_TIMEOUT: Duration = Duration::from_secs(30);
-/// After a signal, calls get this long to finish, and then as long to say that they could not.
-const GRACE: Duration = Duration::from_secs(2);
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("an address beyond loopback needs a token")]
-    NeedsToken,
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
+const BODY_SECONDS: u64 = 30;
+const TOO_SLOW: Refusal = Refusal::TooSlow {
+    seconds: BODY_SECONDS,
+};
+const TOO_LARGE: Refusal = Refusal::TooLarge {
+    bytes: MAX_MESSAGE_BYTES,
+};
+const BUSY: Refusal = Refusal::Busy {
+    requests: MAX_REQUESTS,
+};
 
 struct Endpoint {
     gateway: Arc<Gateway>,
     guard: Guard,
-    visits: Visits,
+    requests: OpenRequests,
     service: StreamableHttpService<Handler, NeverSessionManager>,
 }
 
@@ -60,38 +52,17 @@ pub async fn serve(
     access: config::Http,
     address: SocketAddr,
 ) -> Result<(), Error> {
-    let is_public = !address.ip().to_canonical().is_loopback();
-    if is_public && access.token.is_none() {
-        return Err(Error::NeedsToken);
-    }
-    let stop_request = signals::stop_request()?;
-    let listener = TcpListener::bind(address).await?;
-    let url = format!("http://{}/mcp", listener.local_addr()?);
+    let (listener, guard) = Listener::bind(address, access).await?;
+    let url = format!("http://{}/mcp", listener.address);
     tracing::info!(url, "listening");
     gateway.work_in_background();
-    let endpoint = Endpoint::new(gateway.clone(), Guard::new(access, is_public));
+    let endpoint = Endpoint::new(gateway.clone(), guard);
     let router = Router::new()
         .route("/mcp", any(respond))
         .route("/mcp/", any(respond))
         .route("/healthz", get("ok\n"))
         .with_state(Arc::new(endpoint));
-    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-    let closed = CancellationToken::new();
-    let serving =
-        axum::serve(listener, router).with_graceful_shutdown(closed.clone().cancelled_owned());
-    let stopping = async {
-        stop_request.await;
-        closed.cancel();
-        sleep(GRACE).await;
-        gateway.stopping.cancel();
-        sleep(GRACE).await;
-    };
-    tokio::select! {
-        served = serving => served?,
-        () = stopping => {}
-    }
-    tracing::info!("stopped");
-    Ok(())
+    listener.serve(router, &gateway.stopping).await
 }
 
 async fn respond(State(endpoint): State<Arc<Endpoint>>, request: Request) -> Response {
@@ -115,7 +86,7 @@ impl Endpoint {
         Self {
             gateway,
             guard,
-            visits: Visits::default(),
+            requests: OpenRequests::default(),
             service: StreamableHttpService::new(
                 move || Ok(handler.clone()),
                 Arc::default(),
@@ -133,22 +104,24 @@ impl Endpoint {
         }
         self.guard.check_token(&parts.headers)?;
         if body.size_hint().lower() > MAX_MESSAGE_BYTES as u64 {
-            return Err(Refusal::TooLarge);
+            return Err(TOO_LARGE);
         }
-        let visit = self.visits.begin(&parts.headers).ok_or(Refusal::Busy)?;
+        let open = self.requests.begin(&parts.headers).ok_or(BUSY)?;
         if parts.method != Method::POST {
-            return Ok(self.pass_on(parts, &Value::Null, visit).await);
+            return Ok(self.pass_on(parts, &Value::Null, open).await);
         }
-        let body = timeout(BODY_TIMEOUT, to_bytes(body, MAX_MESSAGE_BYTES)).await;
-        let body = body
-            .map_err(|_| Refusal::TooSlow)?
-            .map_err(|_| Refusal::TooLarge)?;
+        let body = timeout(
+            Duration::from_secs(BODY_SECONDS),
+            to_bytes(body, MAX_MESSAGE_BYTES),
+        )
+        .await;
+        let body = body.map_err(|_| TOO_SLOW)?.map_err(|_| TOO_LARGE)?;
         match message::read(&self.gateway.texts, &body) {
             Ok(Value::Array(batch)) => {
-                drop(visit);
+                drop(open);
                 self.answer_batch(parts, batch).await
             }
-            Ok(one) => Ok(self.answer(parts, one, visit).await),
+            Ok(one) => Ok(self.answer(parts, one, open).await),
             Err(refusal) => Ok(json_response(StatusCode::BAD_REQUEST, &refusal)),
         }
     }
@@ -161,8 +134,8 @@ impl Endpoint {
             if let Some(Value::Object(meta)) = json.pointer_mut("/params/_meta") {
                 meta.remove("progressToken");
             }
-            let visit = self.visits.begin(&parts.headers).ok_or(Refusal::Busy)?;
-            answers.push(self.answer(parts.clone(), json, visit));
+            let open = self.requests.begin(&parts.headers).ok_or(BUSY)?;
+            answers.push(self.answer(parts.clone(), json, open));
         }
         let mut replies = Vec::new();
         for response in join_all(answers).await {
@@ -181,28 +154,28 @@ impl Endpoint {
         })
     }
 
-    async fn answer(&self, parts: Parts, json: Value, visit: Arc<Visit>) -> Response {
+    async fn answer(&self, parts: Parts, json: Value, open: Arc<OpenRequest>) -> Response {
         match message::parse(&self.gateway.texts, &json) {
-            Ok(Some(_)) => self.pass_on(parts, &json, visit).await,
+            Ok(Some(_)) => self.pass_on(parts, &json, open).await,
             Ok(None) => StatusCode::ACCEPTED.into_response(),
             Err(refusal) => json_response(StatusCode::BAD_REQUEST, &refusal),
         }
     }
 
-    async fn pass_on(&self, mut parts: Parts, json: &Value, visit: Arc<Visit>) -> Response {
+    async fn pass_on(&self, mut parts: Parts, json: &Value, open: Arc<OpenRequest>) -> Response {
         // Without sessions, rmcp drops a cancellation.
         if json.get("method").and_then(Value::as_str) == Some("notifications/cancelled")
             && let Some(Ok(id)) = json
                 .pointer("/params/requestId")
                 .map(RequestId::deserialize)
         {
-            self.visits.cancel(&visit, &id);
+            self.requests.cancel(&open, &id);
         }
-        parts.extensions.insert(visit.clone());
+        parts.extensions.insert(open.clone());
         parts.headers.remove(CONTENT_LENGTH);
         let request = Request::from_parts(parts, Body::from(json.to_string()));
         let mut response = self.service.handle(request).await.map(Body::new);
-        visit.hand_out_session(response.headers_mut());
+        open.hand_out_session(response.headers_mut());
         response
     }
 }

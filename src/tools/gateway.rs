@@ -1,13 +1,12 @@
-//! The one way into a tool, for every transport and for the command line.
+//! The one way into a tool, for every front end.
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use tokio_util::sync::CancellationToken;
 
-use super::arguments::Arguments;
-use super::tools::{Call, Failure, Outcome};
-use super::{Caller, Tool, client_limits};
+use super::tool::{Call, Failure};
+use super::{Caller, Tool, arguments, client_limits};
 use crate::config::{Config, Problem};
 use crate::i18n::{Texts, tr};
 use crate::memory::Memory;
@@ -20,7 +19,7 @@ pub struct Gateway {
     pub texts: Texts,
     pub memory: Arc<Memory>,
     /// Once cancelled, calls that only read stop waiting and say so.
-    pub(super) stopping: CancellationToken,
+    pub stopping: CancellationToken,
     max_result_chars: usize,
     heeds_client_limits: bool,
     owners_instructions: Option<String>,
@@ -60,16 +59,43 @@ impl Gateway {
         if let Some(reply) = self.bad_settings() {
             return (reply, Ending::Misused);
         }
-        match self.run(tool, given, caller.clone()).await {
-            Ok(outcome) if outcome.is_positive => (outcome.reply, Ending::Done),
-            Ok(outcome) => (outcome.reply, Ending::Negative),
-            Err(Failure::Mistake(mistake)) => {
-                let text = mistake.describe(&self.texts, &caller);
-                (error_reply("usage", text), Ending::Misused)
+        match run(tool, given, &self.begin(&caller)).await {
+            Ok((reply, true)) => (reply, Ending::Done),
+            Ok((reply, false)) => (reply, Ending::Negative),
+            Err(failure) => self.explain(&failure, &caller),
+        }
+    }
+
+    /// What a tool works with when `caller` asks.
+    pub fn begin<'a>(&'a self, caller: &'a Caller) -> Call<'a> {
+        let mut access = self.memory.access().clone();
+        access.agent = access.agent.or(caller.name());
+        Call {
+            texts: &self.texts,
+            memory: self.memory.with_access(access),
+            caller,
+            budget: Budget {
+                bytes: client_limits::most_bytes(caller).filter(|_| self.heeds_client_limits),
+                ..self.budget()
+            },
+        }
+    }
+
+    pub fn explain(&self, failure: &Failure, caller: &Caller) -> (Reply, Ending) {
+        let texts = &self.texts;
+        match failure {
+            Failure::Mistake(mistake) => {
+                let text = mistake.describe(texts, caller);
+                (Reply::error("usage", text), Ending::Misused)
             }
-            Err(Failure::Memory(error)) => {
-                let reply = render::error(&self.texts, &error, self.memory.settings());
+            Failure::Memory(error) => {
+                let reply = render::error(texts, error, self.memory.settings());
                 (reply, Ending::Failed)
+            }
+            Failure::Misdeclared(_) => {
+                tracing::error!("{failure}");
+                let text = tr!(texts, "server-bug");
+                (Reply::error("failed", text), Ending::Failed)
             }
         }
     }
@@ -85,7 +111,7 @@ impl Gateway {
                 .iter()
                 .map(|p| render::settings::problem(&self.texts, p)),
         );
-        Some(error_reply("bad_settings", lines.join("\n")))
+        Some(Reply::error("bad_settings", lines.join("\n")))
     }
 
     /// The most that one reply may take.
@@ -96,7 +122,7 @@ impl Gateway {
         }
     }
 
-    pub(super) fn instructions(&self) -> String {
+    pub fn instructions(&self) -> String {
         cut(self.whole_instructions(), MAX_INSTRUCTIONS)
     }
 
@@ -122,43 +148,24 @@ impl Gateway {
         paragraphs.join("\n\n")
     }
 
-    pub(super) fn work_in_background(&self) {
+    pub fn work_in_background(&self) {
         if self.problems.is_empty() {
             self.memory.work_in_background();
         }
     }
-
-    async fn run(
-        &self,
-        tool: &Tool,
-        given: Map<String, Value>,
-        caller: Caller,
-    ) -> Result<Outcome, Failure> {
-        if let Some(reason) = tool.withheld_by(self.memory.access()) {
-            return Err(reason.into());
-        }
-        let mut parameters = tool.parameters.to_vec();
-        parameters.retain(|p| p.is_for_agents || matches!(caller, Caller::CommandLine));
-        (tool.run)(Call {
-            texts: &self.texts,
-            memory: &self.memory,
-            arguments: Arguments::read(&parameters, given)?,
-            budget: Budget {
-                bytes: client_limits::most_bytes(&caller).filter(|_| self.heeds_client_limits),
-                ..self.budget()
-            },
-            caller,
-        })
-        .await
-    }
 }
 
-/// An error of the front end's own, in the shape of those from `render::error`.
-pub fn error_reply(code: &str, text: String) -> Reply {
-    Reply {
-        json: json!({"error": {"code": code, "message": text}}),
-        text,
+async fn run(
+    tool: &Tool,
+    given: Map<String, Value>,
+    call: &Call<'_>,
+) -> Result<(Reply, bool), Failure> {
+    if let Some(reason) = tool.withheld_by(call.memory.access()) {
+        return Err(reason.into());
     }
+    let mut parameters = tool.parameters.to_vec();
+    parameters.retain(|p| p.is_for_agents || matches!(call.caller, Caller::CommandLine));
+    (tool.run)(call, arguments::read(&parameters, given)?).await
 }
 
 fn cut(text: String, max_units: usize) -> String {

@@ -10,10 +10,8 @@ use secrecy::ExposeSecret;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
-use super::BODY_TIMEOUT;
 use crate::config;
 use crate::i18n::{Texts, tr};
-use crate::mcp::{MAX_MESSAGE_BYTES, MAX_REQUESTS};
 
 pub struct Guard {
     access: config::Http,
@@ -26,13 +24,13 @@ pub enum Refusal {
     Host,
     Origin,
     Token,
-    TooLarge,
-    TooSlow,
-    Busy,
+    TooLarge { bytes: usize },
+    TooSlow { seconds: u64 },
+    Busy { requests: usize },
 }
 
 impl Guard {
-    pub fn new(access: config::Http, is_public: bool) -> Self {
+    pub(super) fn new(access: config::Http, is_public: bool) -> Self {
         Self { access, is_public }
     }
 
@@ -128,24 +126,20 @@ impl Refusal {
             Self::Host => (StatusCode::FORBIDDEN, tr!(texts, "http-bad-host")).into_response(),
             Self::Origin => (StatusCode::FORBIDDEN, tr!(texts, "http-bad-origin")).into_response(),
             Self::Token => {
+                let text = tr!(texts, "http-bad-token");
                 let challenge = [(WWW_AUTHENTICATE, "Bearer")];
-                (
-                    StatusCode::UNAUTHORIZED,
-                    challenge,
-                    tr!(texts, "http-bad-token"),
-                )
-                    .into_response()
+                (StatusCode::UNAUTHORIZED, challenge, text).into_response()
             }
-            Self::TooLarge => {
-                let text = tr!(texts, "message-too-large", limit = MAX_MESSAGE_BYTES >> 20);
+            Self::TooLarge { bytes } => {
+                let text = tr!(texts, "message-too-large", limit = bytes >> 20);
                 (StatusCode::PAYLOAD_TOO_LARGE, text).into_response()
             }
-            Self::TooSlow => {
-                let text = tr!(texts, "http-too-slow", seconds = BODY_TIMEOUT.as_secs());
+            Self::TooSlow { seconds } => {
+                let text = tr!(texts, "http-too-slow", seconds = seconds);
                 (StatusCode::REQUEST_TIMEOUT, text).into_response()
             }
-            Self::Busy => {
-                let text = tr!(texts, "http-busy", limit = MAX_REQUESTS);
+            Self::Busy { requests } => {
+                let text = tr!(texts, "http-busy", limit = requests);
                 (StatusCode::SERVICE_UNAVAILABLE, [(RETRY_AFTER, "1")], text).into_response()
             }
         }

@@ -1,0 +1,31 @@
+//! The tools, apart from any front end. Each has a file with one typed input and one typed result;
+//! its declaration there gives it a schema, the reading of its arguments and a command.
+
+mod answer;
+mod arguments;
+mod client_limits;
+mod forget;
+mod gateway;
+mod graph;
+mod list;
+mod mistake;
+mod read;
+mod save;
+mod search;
+mod status;
+mod tool;
+
+pub use arguments::{Parameter, Shape};
+pub use gateway::{Ending, Gateway};
+pub use tool::{Caller, Effect, Tool};
+
+pub static TOOLS: &[&Tool] = &[
+    &search::TOOL,
+    &save::TOOL,
+    &read::TOOL,
+    &list::TOOL,
+    &graph::TOOL,
+    &forget::TOOL,
+    &answer::TOOL,
+    &status::TOOL,
+];

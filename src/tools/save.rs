@@ -1,0 +1,53 @@
+//! `memory_save`
+
+use super::tool::{Call, Caller, Effect, Failure, Input, Tool, run};
+use super::{Parameter, Shape};
+use crate::memory::{Draft, Saved};
+use crate::render::{self, Reply};
+
+pub const KINDS: &[&str] = &["fact", "decision", "task"];
+const STATUSES: &[&str] = &["open", "done", "retracted"];
+
+pub static TOOL: Tool = Tool {
+    name: "memory_save",
+    description: "tool-save",
+    effect: Effect::Adds,
+    parameters: &[
+        Parameter::operand("text", Shape::Text, "tool-save-text"),
+        Parameter::option("source", Shape::Name, "tool-save-source"),
+        Parameter::option("kind", Shape::Choice(KINDS), "tool-save-kind"),
+        Parameter::option("status", Shape::Choice(STATUSES), "tool-save-status"),
+        Parameter::option("supersedes", Shape::Ids, "tool-save-supersedes"),
+        Parameter::option("based_on", Shape::Ids, "tool-save-based-on"),
+        Parameter::option("date", Shape::Date, "tool-save-date"),
+        Parameter::option("project", Shape::Project, "tool-save-project"),
+    ],
+    command: "save",
+    about: "cli-save",
+    examples: &[
+        "save \"Billing uses PostgreSQL: it needs transactions.\" --kind decision",
+        "save \"Billing moved to CockroachDB.\" --supersedes k3f9x2ab7d",
+        "save - --source release-checklist < checklist.md",
+    ],
+    run: run::<Draft>,
+};
+
+impl Input for Draft {
+    type Output = Saved;
+
+    async fn run(&self, call: &Call<'_>) -> Result<Saved, Failure> {
+        let mut saved = call.memory.save(self.clone()).await?;
+        // The note is saved, however the attempt at delivery ends.
+        if let Caller::CommandLine = call.caller
+            && let Ok(delivery) = call.memory.deliver_once(saved.note.id).await
+        {
+            saved.delivery = delivery;
+            saved.notices = call.memory.notices().await.unwrap_or(saved.notices);
+        }
+        Ok(saved)
+    }
+
+    fn reply(&self, call: &Call<'_>, saved: &Saved) -> Reply {
+        render::saved(call.texts, saved)
+    }
+}

@@ -1,0 +1,54 @@
+//! `memory_search`
+
+use super::tool::{Call, Effect, Failure, Input, Tool, run};
+use super::{Parameter, Shape};
+use crate::memory::{Search, SearchRequest};
+use crate::render::{self, Budget, Reply};
+
+const MIN_CHARS: usize = 500;
+const MODES: &[&str] = &["mix", "hybrid", "local", "global", "naive", "instant"];
+
+pub static TOOL: Tool = Tool {
+    name: "memory_search",
+    description: "tool-search",
+    effect: Effect::Reads,
+    parameters: &[
+        Parameter::operand("query", Shape::Text, "tool-search-query"),
+        Parameter::option("mode", Shape::Choice(MODES), "tool-search-mode"),
+        Parameter::option("keywords", Shape::List, "tool-search-keywords"),
+        Parameter::option("max_chars", Shape::Number, "tool-search-max-chars")
+            .by_default(usize::MAX),
+        Parameter::option("wait", Shape::Switch, "tool-search-wait"),
+        Parameter::option("as_of", Shape::Until, "tool-search-as-of"),
+        Parameter::option("project", Shape::Project, "tool-only-project"),
+    ],
+    command: "search",
+    about: "cli-search",
+    examples: &[
+        "search \"why did we choose PostgreSQL?\"",
+        "search billing database --as-of 2026-03 --max-chars 2000",
+        "search src/db.rs --mode instant --json",
+    ],
+    run: run::<SearchRequest>,
+};
+
+impl Input for SearchRequest {
+    type Output = Search;
+
+    async fn run(&self, call: &Call<'_>) -> Result<Search, Failure> {
+        let mut request = self.clone();
+        request.max_chars = budget(self, call).chars;
+        Ok(call.memory.search(request).await?)
+    }
+
+    fn reply(&self, call: &Call<'_>, search: &Search) -> Reply {
+        render::search(call.texts, search, budget(self, call))
+    }
+}
+
+fn budget(request: &SearchRequest, call: &Call<'_>) -> Budget {
+    Budget {
+        chars: request.max_chars.max(MIN_CHARS).min(call.budget.chars),
+        ..call.budget
+    }
+}
