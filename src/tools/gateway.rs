@@ -9,7 +9,7 @@ use super::tool::{Call, Failure};
 use super::{Caller, Tool, arguments, client_limits};
 use crate::config::{Config, Problem};
 use crate::i18n::{Texts, tr};
-use crate::memory::Memory;
+use crate::memory::{Error, Memory};
 use crate::render::{self, Budget, Reply};
 
 /// Clients cut the instructions at this length, some counting UTF-16 units.
@@ -90,7 +90,13 @@ impl Gateway {
             }
             Failure::Memory(error) => {
                 let reply = render::error(texts, error, self.memory.settings());
-                (reply, Ending::Failed)
+                match (error, caller) {
+                    // An outage is news, and some clients block a server after a few tool errors.
+                    (Error::NothingSearched { journal: None, .. }, Caller::Client { .. }) => {
+                        (reply, Ending::Negative)
+                    }
+                    _ => (reply, Ending::Failed),
+                }
             }
             Failure::Misdeclared(_) => {
                 tracing::error!("{failure}");

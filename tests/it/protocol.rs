@@ -325,6 +325,10 @@ fn bad_news_is_not_a_tool_error() {
         mcp.call("memory_read", json!({"ids": ["no-such-note"]}))
             .ok();
         fake.kill();
+        for _ in 0..3 {
+            let outage = mcp.search("anything");
+            assert!(outage.contains("could not be searched"), "{outage}");
+        }
         let id = mcp.save("Saved while LightRAG is down.");
         assert!(mcp.search("saved").contains(&id));
         mcp.call("memory_status", json!({})).ok();

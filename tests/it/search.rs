@@ -98,7 +98,7 @@ fn a_failed_primary_falls_back_to_naive_and_says_why() {
 }
 
 #[test]
-fn an_outage_is_a_short_error_and_never_no_match() {
+fn an_outage_is_said_briefly_and_never_no_match() {
     let page = format!(
         "<html><body>{}</body></html>",
         "<p>Bad gateway</p>".repeat(500)
@@ -118,7 +118,7 @@ fn an_outage_is_a_short_error_and_never_no_match() {
         let error = machine
             .mcp()
             .call("memory_search", json!({"query": "Order Service"}))
-            .error();
+            .ok();
         says(&error, &[cause]);
         omits(&error, &["<p>", "No match"]);
         assert!(error.len() < 500, "{error}");
@@ -134,7 +134,7 @@ fn an_outage_is_a_short_error_and_never_no_match() {
             &machine
                 .mcp()
                 .call("memory_search", json!({"query": "giraffes"}))
-                .error(),
+                .ok(),
             &["500"],
         );
     }
