@@ -8,11 +8,7 @@ use super::Problem;
 /// `legacy` is what the user says that files are in when they are not Unicode.
 pub fn decode(bytes: &[u8], legacy: Option<&'static Encoding>) -> Result<String, Problem> {
     let (encoding, mark) = detect(bytes, legacy)?;
-    let text = decode_as(encoding, bytes.get(mark..).unwrap_or_default())?;
-    if is_binary(&text) {
-        return Err(Problem::Binary);
-    }
-    Ok(text)
+    decode_as(encoding, bytes.get(mark..).unwrap_or_default())
 }
 
 pub fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> Result<String, Problem> {
@@ -43,6 +39,7 @@ pub fn detect(
 
 /// In alphabets up to Cyrillic every other byte is below 5, which no 8-bit text has.
 fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let bytes = bytes.get(..128).unwrap_or(bytes);
     let small = |first| {
         bytes
             .iter()
@@ -119,7 +116,7 @@ fn is_plain_english(bytes: &[u8]) -> bool {
     })
 }
 
-fn is_binary(text: &str) -> bool {
+pub fn is_binary(text: &str) -> bool {
     let is_odd = |c: &char| c.is_control() && !c.is_whitespace() && !"\x1a\x1b".contains(*c);
     text.contains('\0') || text.chars().filter(is_odd).count() > 2 + text.len() / 50
 }

@@ -146,6 +146,10 @@ fn read_document(opened: fs::File, file: &File, options: &Options) -> Result<Ite
         let note = entry::from_markdown(matter.block, &document::normalise(body))?;
         return Ok(note.map_or(Item::History, |note| Item::Note(Box::new(note))));
     }
+    // Only now, since an exported note may hold any character.
+    if decode::is_binary(&text) {
+        return Err(Problem::Binary);
+    }
     let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
     let draft = document::draft(matter, body, &stem, options)?;
     if draft.text.is_empty() {

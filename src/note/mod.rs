@@ -8,7 +8,7 @@ mod name;
 mod project;
 mod repository;
 mod scope;
-pub mod secrets;
+pub(crate) use crate::secrets;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};

@@ -5,12 +5,15 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::Project;
+use crate::repo::git;
+
+const GIT_WAIT: Duration = Duration::from_millis(1500);
 
 impl Project {
     /// `None` outside a repository. A submodule is a repository of its own, so it agrees with
@@ -91,31 +94,20 @@ impl Repository {
             .filter(|_| named_after.ends_with(".git"))
             .unwrap_or(named_after);
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let deadline = Instant::now() + GIT_WAIT;
         // A bare repository's HEAD may name a branch that nobody has pushed.
         let commit = self
-            .first_commit("HEAD")
-            .or_else(|| self.first_commit("--branches"));
+            .first_commit("HEAD", deadline)
+            .or_else(|| self.first_commit("--branches", deadline));
         let identity = commit.unwrap_or_else(|| self.0.to_string_lossy().into_owned());
         Project::of_repository(name.trim_end_matches(".git"), &identity)
     }
 
     /// First parents only, so that merging in another history changes nothing.
-    fn first_commit(&self, tip: &str) -> Option<String> {
-        let output = Command::new("git")
-            .args(["rev-list", "--max-parents=0", "--first-parent", tip, "--"])
-            .env("GIT_DIR", &self.0)
-            // Inside a git hook these describe some other repository.
-            .env_remove("GIT_COMMON_DIR")
-            .env_remove("GIT_OBJECT_DIRECTORY")
-            // Our own stdin carries the protocol.
-            .stdin(Stdio::null())
-            .output()
-            .ok()
-            .filter(|output| output.status.success())?;
-        String::from_utf8_lossy(&output.stdout)
-            .lines()
-            .last()
-            .map(str::to_owned)
+    fn first_commit(&self, tip: &str, deadline: Instant) -> Option<String> {
+        let arguments = ["rev-list", "--max-parents=0", "--first-parent", tip, "--"];
+        let roots = git::output(&self.0, &arguments, deadline)?;
+        roots.lines().last().map(str::to_owned)
     }
 }
 
@@ -231,6 +223,8 @@ fn canonical(path: &Path) -> Option<PathBuf> {
 
 #[cfg(test)]
 mod tests {
+    use std::process::Command;
+
     use super::*;
 
     struct Sandbox(tempfile::TempDir);

@@ -386,3 +386,38 @@ fn plain_lines_are_separate_notes_and_a_bad_one_is_named() {
         );
     }
 }
+
+#[test]
+fn a_markdown_export_with_control_characters_imports_again() {
+    let (sandbox, other) = (Sandbox::offline(), Sandbox::offline());
+    for text in ["find -print0 gives a\0b".to_owned(), "a\0".repeat(900)] {
+        sandbox.run_with_input(&["save", "-"], text).ok();
+    }
+    let folder = other.home().join("md");
+    let folder = folder.to_str().unwrap();
+    sandbox
+        .run(&["export", "--format", "markdown", folder])
+        .ok();
+    other.run(&["import", "md"]).ok();
+    assert_eq!(field(&other, "text"), field(&sandbox, "text"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_git_that_never_answers_holds_up_no_save_or_import() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let sandbox = in_repository(Sandbox::offline(), "app", "app");
+    sandbox.write("app/.git/config", "");
+    sandbox.write("app/a.md", "Words.");
+    let git = sandbox.write("bin/git", "#!/bin/sh\nexec /bin/sleep 3600\n");
+    fs::set_permissions(&git, fs::Permissions::from_mode(0o755)).unwrap();
+    let sandbox = sandbox.env("PATH", git.parent().unwrap());
+    sandbox.run(&["save", "A note."]).ok();
+    assert_eq!(import(&sandbox, &["a.md"])["new"], 1);
+    assert!(
+        field(&sandbox, "project")
+            .iter()
+            .all(|p| p.starts_with("app."))
+    );
+}

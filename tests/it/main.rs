@@ -33,6 +33,7 @@ mod resources;
 mod scenarios;
 mod scope;
 mod search;
+mod secrets;
 mod setup;
 mod support;
 mod truth;

@@ -1,0 +1,3 @@
+//! The one place that knows git.
+
+pub mod git;
