@@ -29,6 +29,8 @@ doctor-pipeline-stalled = The pipeline is idle with unfinished documents: { $cou
 doctor-failed-documents = Documents that failed indexing: { $count }. Check LightRAG's LLM and embedder, then run `lightrag-memory sync`.
 doctor-backlog = Not delivered yet: { $backlog }. Run `lightrag-memory sync`, or leave it to a running client.
 doctor-backlog-failing = Not delivered: { $backlog }. Check LightRAG's log and its LLM, then run `lightrag-memory sync`.
+doctor-secrets = These notes hold credentials in the clear: { $ids }. Change the credentials. Then save each note's text again, or import its file again, and erase the old note with `lightrag-memory forget ID`.
+doctor-secrets-unchecked = The notes could not be checked for credentials. { $cause }
 doctor-mirror-behind = Run `lightrag-memory sync` to fill it.
 doctor-mirror-full = Raise the limit, or accept that the rest is found only through LightRAG.
 

@@ -30,6 +30,8 @@ doctor-pipeline-stalled = Конвейер простаивает, хотя ес
 doctor-failed-documents = Документов с ошибкой индексации: { $count }. Проверьте LLM и модель эмбеддингов LightRAG, затем выполните `lightrag-memory sync`.
 doctor-backlog = Ещё не доставлено: { $backlog }. Выполните `lightrag-memory sync` или оставьте это запущенному клиенту.
 doctor-backlog-failing = Не доставлено: { $backlog }. Проверьте лог LightRAG и его LLM, затем выполните `lightrag-memory sync`.
+doctor-secrets = В этих заметках секреты лежат открытым текстом: { $ids }. Смените секреты. Затем сохраните текст каждой заметки заново или снова импортируйте её файл, а старую заметку сотрите: `lightrag-memory forget ID`.
+doctor-secrets-unchecked = Не удалось проверить, нет ли в заметках секретов. { $cause }
 doctor-mirror-behind = Чтобы заполнить зеркало, выполните `lightrag-memory sync`.
 doctor-mirror-full = Поднимите предел, иначе остальное можно будет найти только через LightRAG.
 

@@ -176,6 +176,13 @@ impl Memory {
             .await
     }
 
+    pub async fn notes_with_secrets(&self) -> Result<Vec<NoteId>, Error> {
+        (self
+            .journal
+            .read(|snapshot| unmasked::notes_with_secrets(snapshot)))
+        .await
+    }
+
     pub async fn status(&self) -> Report {
         status::status(&self.journal, self.remote()).await
     }

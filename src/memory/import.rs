@@ -11,11 +11,11 @@ use serde::Serialize;
 
 use super::save::{Draft, MAX_AUTHOR_CHARS, checked, complete};
 use crate::error::{Error, ensure_length};
-use crate::note::{Note, NoteId, Project, secrets};
+use crate::note::{Note, NoteId, Project};
 use crate::remote::Remote;
 use crate::snapshot::{Journal, ProjectSource, Snapshot};
 use crate::store::{Priority, Record, Writer};
-use crate::text;
+use crate::{secrets, text};
 
 /// Tells a file's versions from notes that merely cite the file as their source.
 const FILE_AUTHOR: &str = "import";
@@ -173,14 +173,15 @@ fn plan(
             draft.project = draft.project.or(repository.filter(|_| from_git));
             let (draft, masked) = checked(draft, mask)?;
             (
-                plan_version(snapshot, &draft, &masked_if(mask, &content), modified)?,
+                plan_version(snapshot, &draft, &content, modified, mask)?,
                 draft,
                 masked,
             )
         }
         Incoming::Line(draft) => {
+            let written = draft.text.clone();
             let (draft, masked) = checked(draft, mask)?;
-            (plan_line(snapshot, &draft)?, draft, masked)
+            (plan_line(snapshot, &draft, &written)?, draft, masked)
         }
         Incoming::Exported { note, text } => {
             let (draft, masked) = checked(draft_of(&note, text), mask)?;
@@ -207,28 +208,21 @@ fn plan_version(
     draft: &Draft,
     content: &str,
     modified: Option<DateTime<Utc>>,
+    mask: bool,
 ) -> Result<(Note, Outcome), Error> {
     let mut note = complete(snapshot, draft, NoteId::derived(&[]))?;
     let versions = versions_of(snapshot, &note)?;
     let ids: HashSet<NoteId> = versions.iter().map(|version| version.note.id).collect();
-    let project = project_bytes(&note).to_vec();
-    // A file that goes back to an earlier text is a new version all the same.
-    for turn in 0u64.. {
-        let parts = [
-            &*project,
-            note.source.as_bytes(),
-            content.as_bytes(),
-            &turn.to_le_bytes(),
-        ];
-        note.id = NoteId::derived(&parts);
-        match known(snapshot, note.id)? {
-            None => break,
-            Some(Outcome::Forgotten) => return Ok((note, Outcome::Forgotten)),
-            Some(_) if leads_to(snapshot, note.id, &ids)? => {}
-            Some(outcome) if snapshot.reader().direct_successors(note.id)?.is_empty() => {
-                return Ok((note, outcome));
-            }
-            Some(_) => return Ok((note, Outcome::Superseded)),
+    let (id, outcome) = find_version(snapshot, &note, &masked_if(mask, content), &ids)?;
+    note.id = id;
+    if let Some(outcome) = outcome {
+        return Ok((note, outcome));
+    }
+    for content in earlier_maskings(content) {
+        if let (_, Some(outcome @ (Outcome::Forgotten | Outcome::Superseded))) =
+            find_version(snapshot, &note, &content, &ids)?
+        {
+            return Ok((note, outcome));
         }
     }
     let mut date = modified;
@@ -250,6 +244,37 @@ fn plan_version(
     Ok((note.named(), outcome))
 }
 
+/// The id of the file's note with this content, and why it is not to be added, if it is not.
+fn find_version(
+    snapshot: &Snapshot<'_>,
+    file: &Note,
+    content: &str,
+    versions: &HashSet<NoteId>,
+) -> Result<(NoteId, Option<Outcome>), Error> {
+    // A file that goes back to an earlier text is a new version all the same.
+    let mut turn = 0u64;
+    loop {
+        let (source, content) = (file.source.as_bytes(), content.as_bytes());
+        let id = NoteId::derived(&[project_bytes(file), source, content, &turn.to_le_bytes()]);
+        match known(snapshot, id)? {
+            Some(Outcome::Unchanged) if leads_to(snapshot, id, versions)? => turn += 1,
+            Some(Outcome::Unchanged) if is_superseded(snapshot, id)? => {
+                return Ok((id, Some(Outcome::Superseded)));
+            }
+            outcome => return Ok((id, outcome)),
+        }
+    }
+}
+
+fn is_superseded(snapshot: &Snapshot<'_>, id: NoteId) -> Result<bool, Error> {
+    Ok(!snapshot.reader().direct_successors(id)?.is_empty())
+}
+
+/// What an earlier import may have made of this text: 0.1 masked less, and masking can be off.
+fn earlier_maskings(text: &str) -> [Cow<'_, str>; 2] {
+    [secrets::mask_as_first_release(text), text.into()]
+}
+
 /// Every import of the file that is not forgotten.
 fn versions_of(snapshot: &Snapshot<'_>, file: &Note) -> Result<Vec<Record>, Error> {
     let mut versions = snapshot
@@ -269,27 +294,39 @@ fn versions_of(snapshot: &Snapshot<'_>, file: &Note) -> Result<Vec<Record>, Erro
     Ok(versions)
 }
 
-fn plan_line(snapshot: &Snapshot<'_>, draft: &Draft) -> Result<(Note, Outcome), Error> {
+/// `written` is the line's text before masking.
+fn plan_line(
+    snapshot: &Snapshot<'_>,
+    draft: &Draft,
+    written: &str,
+) -> Result<(Note, Outcome), Error> {
     let mut note = complete(snapshot, draft, NoteId::derived(&[]))?;
-    let date = draft
-        .date
-        .map(|date| date.timestamp().to_string())
-        .unwrap_or_default();
-    let status = note
-        .status
-        .map(|status| status.as_str())
-        .unwrap_or_default();
-    let fields = [&note.source, &draft.text, &date, note.kind.as_str(), status];
-    let fields = fields
-        .into_iter()
-        .chain(note.supersedes.iter().map(NoteId::as_str));
-    let parts: Vec<&[u8]> = fields
-        .map(str::as_bytes)
-        .chain([project_bytes(&note)])
-        .collect();
-    note.id = NoteId::derived(&parts);
-    let outcome = known(snapshot, note.id)?.unwrap_or(Outcome::New);
-    Ok((note.named(), outcome))
+    note.id = line_id(&note, draft.date, &draft.text);
+    if let Some(outcome) = known(snapshot, note.id)? {
+        return Ok((note.named(), outcome));
+    }
+    for text in earlier_maskings(written) {
+        let earlier = line_id(&note, draft.date, &text);
+        let outcome = match known(snapshot, earlier)? {
+            None => continue,
+            Some(Outcome::Forgotten) => Outcome::Forgotten,
+            Some(_) if is_superseded(snapshot, earlier)? => Outcome::Superseded,
+            Some(_) => Outcome::Changed,
+        };
+        note.supersedes.push(earlier);
+        return Ok((note.named(), outcome));
+    }
+    Ok((note.named(), Outcome::New))
+}
+
+fn line_id(note: &Note, date: Option<DateTime<Utc>>, text: &str) -> NoteId {
+    let date = (date.map(|date| date.timestamp().to_string())).unwrap_or_default();
+    let status = note.status.map(|status| status.as_str());
+    let kind = note.kind.as_str();
+    let fields = [&note.source, text, &date, kind, status.unwrap_or_default()];
+    let links = note.supersedes.iter().map(NoteId::as_str);
+    let parts = fields.into_iter().chain(links).map(str::as_bytes);
+    NoteId::derived(&parts.chain([project_bytes(note)]).collect::<Vec<_>>())
 }
 
 /// Its links may point at notes further down the file, so they need not be known yet.

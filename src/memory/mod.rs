@@ -17,6 +17,7 @@ mod settings;
 mod similar;
 mod status;
 mod synchronise;
+mod unmasked;
 
 pub use answer::Answer;
 pub use brief::{Brief, Recalled, Section};

@@ -8,7 +8,8 @@ use sha2::{Digest, Sha256};
 
 use super::similar::similar_to;
 use crate::error::{Error, ensure_count, ensure_length, ensure_not_blank};
-use crate::note::{DEFAULT_SOURCE, Kind, Note, NoteId, Project, Status, secrets};
+use crate::note::{DEFAULT_SOURCE, Kind, Note, NoteId, Project, Status};
+use crate::secrets;
 use crate::snapshot::{Delivery, Journal, Notice, Snapshot, State, delivery, notices};
 use crate::store::{Priority, Record, Writer};
 

@@ -8,7 +8,6 @@ mod name;
 mod project;
 mod repository;
 mod scope;
-pub(crate) use crate::secrets;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};

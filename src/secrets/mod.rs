@@ -30,7 +30,6 @@ pub fn mask(text: &str) -> Masked<'_> {
 }
 
 /// What 0.1 stored for this text. The ids of the notes that it imported are hashes of that.
-#[cfg_attr(not(test), expect(dead_code))]
 pub fn mask_as_first_release(text: &str) -> Cow<'_, str> {
     mask_without(Releases::AfterFirst, text).text
 }

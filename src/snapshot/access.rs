@@ -44,6 +44,15 @@ impl Access {
         project.or(self.scope.sole_project())
     }
 
+    /// Looks the project up ahead of a transaction, since that may have to wait for git.
+    pub(super) async fn find_project(&self) {
+        if matches!(&self.project, ProjectSource::Repository(_, found) if found.get().is_none()) {
+            let access = self.clone();
+            let find = move || access.current_project().is_some();
+            tokio::task::spawn_blocking(find).await.ok();
+        }
+    }
+
     pub fn in_current_project(&self, note: &Note) -> bool {
         let both = self.current_project().zip(note.project.as_ref());
         both.is_some_and(|(current, its)| current.covers(its) || its.covers(current))

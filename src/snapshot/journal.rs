@@ -72,6 +72,7 @@ impl Journal {
         as_of: Option<DateTime<Utc>>,
         look: impl FnOnce(&mut Snapshot<'_>) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E> {
+        self.access.find_project().await;
         let journal = self.clone();
         let read = move |reader: &Reader<'_>| look(&mut Snapshot::new(&journal, reader, as_of));
         self.store.read_in(priority, read).await
@@ -107,6 +108,7 @@ impl Journal {
         change: impl FnOnce(&Snapshot<'_>, &Writer<'_>) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
         self.access.ensure_writable()?;
+        self.access.find_project().await;
         let journal = self.clone();
         let write =
             move |writer: &Writer<'_>| change(&Snapshot::new(&journal, writer, None), writer);

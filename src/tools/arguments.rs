@@ -8,7 +8,8 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::{Map, Value, json};
 
 use super::mistake::{Expected, Mistake};
-use crate::note::{NoteId, Period, Project, secrets};
+use crate::note::{NoteId, Period, Project};
+use crate::secrets;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {

@@ -3,6 +3,7 @@
 mod clients;
 mod journal;
 mod probe;
+mod secrets;
 mod server;
 
 use std::time::Duration;
@@ -97,6 +98,7 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
     findings.extend(server::findings(texts, report.server.as_ref()));
     let is_server_sound = failures(&findings) == 0;
     findings.extend(journal::findings(context, &report).await);
+    findings.extend(secrets::finding(context).await);
     if matches.get_flag("write") {
         if is_server_sound {
             print_aside(&tr!(texts, "doctor-probing"));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::note::secrets::mask;
+use crate::secrets::mask;
 use crate::parts;
 use crate::text::rank::{Candidate, Piece, rank};
 use crate::text::{Query, blocks, keywords, passages, squeeze, stitch, terms};
