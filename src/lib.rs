@@ -8,7 +8,7 @@
 //! ```
 //!
 //! `config` turns flags, the environment and a file into each layer's settings. `setup` and
-//! `import` deal with other programs' files for `cli`.
+//! `ingest` deal with other programs' files for `cli`.
 //!
 //! rmcp types stay in `mcp`, LightRAG's wire types in `lightrag`, SQL in `store`. Below `render`,
 //! results and errors are data and nothing writes prose. The library is not a public API.
@@ -30,7 +30,7 @@ mod error;
 mod graph;
 mod http;
 mod i18n;
-mod import;
+mod ingest;
 mod lightrag;
 mod mcp;
 mod memory;

@@ -11,7 +11,7 @@ use tokio::sync::mpsc;
 use super::context::print_aside;
 use super::{Checks, Command, Context, Exit};
 use crate::i18n::{Texts, tr};
-use crate::import;
+use crate::ingest;
 use crate::memory::{self, Exported, LeftOut, State};
 use crate::render::{self, Reply};
 
@@ -128,7 +128,7 @@ async fn to_stream(context: &Context, stream: impl Write) -> Result<Written, Tro
     let (mut stream, mut notes) = (BufWriter::new(stream), 0);
     let left_out = each_note(context, |note| {
         notes += 1;
-        import::write_line(&mut stream, note)
+        ingest::write_line(&mut stream, note)
     })
     .await?;
     stream.flush()?;
@@ -144,7 +144,7 @@ async fn to_folder(context: &Context, folder: &Path) -> Result<Written, Trouble>
     let (mut notes, mut in_the_way) = (0, Vec::new());
     let left_out = each_note(context, |note| {
         if note.state != State::Forgotten {
-            match import::write_markdown(folder, note)? {
+            match ingest::write_markdown(folder, note)? {
                 Some(path) => in_the_way.push(path),
                 None => notes += 1,
             }

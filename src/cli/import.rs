@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::context::{print, print_aside};
 use super::{Checks, Command, Context, Exit};
 use crate::i18n::{Texts, tr};
-use crate::import::{self, DateOrder, Items, Options, Pass, Tally};
+use crate::ingest::{self, DateOrder, Items, Options, Pass, Report};
 use crate::memory::Error;
 use crate::note::Project;
 use crate::render;
@@ -69,11 +69,11 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
         Err(exit) => return exit,
     };
     match import_all(context, &input).await {
-        Ok(tally) => {
+        Ok(report) => {
             let settings = context.memory().settings();
             let reply =
-                render::import::imported(context.texts(), &tally, input.is_dry_run, settings);
-            context.show(&reply, Exit::done_if(tally.counts.failed == 0))
+                render::import::imported(context.texts(), &report, input.is_dry_run, settings);
+            context.show(&reply, Exit::done_if(report.counts.failed == 0))
         }
         Err(error) => context.fail_with(&error),
     }
@@ -134,24 +134,23 @@ fn copy_of_stdin() -> io::Result<File> {
     Ok(copy)
 }
 
-async fn import_all(context: &Context, input: &Input) -> Result<Tally, Error> {
+async fn import_all(context: &Context, input: &Input) -> Result<Report, Error> {
     let (texts, memory) = (context.texts(), context.memory());
-    if !memory.prepare_import().await? {
+    if !ingest::catch_up(memory).await? {
         print_aside(&tr!(texts, "import-behind"));
     }
-    let found = import::find(&input.paths);
-    let (mut preview, mut written) = (Tally::default(), Tally::default());
+    let found = ingest::find(&input.paths);
 
     let bar = progress_bar(tr!(texts, "import-reading"), None);
     let lists_notes = input.is_dry_run && !context.json;
-    let reading = Pass::Preview.run(memory, items(input, &found.files), &mut preview, |note| {
+    let reading = Pass::Preview.run(memory, items(input, &found.files), |note| {
         bar.inc(1);
         if let Some((place, imported)) = note.filter(|_| lists_notes) {
             // The summary meets the same trouble, if there is any, and sets the exit code.
             let _ = bar.suspend(|| print(&render::import::planned(texts, place, imported)));
         }
     });
-    reading.await?;
+    let preview = reading.await?;
     bar.finish_and_clear();
     print_aside(&render::import::forecast(
         texts,
@@ -159,38 +158,35 @@ async fn import_all(context: &Context, input: &Input) -> Result<Tally, Error> {
         memory.settings(),
     ));
 
-    let mut tally = if input.is_dry_run || preview.counts.documents() == 0 {
+    let mut report = if input.is_dry_run || preview.counts.documents() == 0 {
         preview
     } else {
         let bar = progress_bar(tr!(texts, "import-writing"), Some(preview.counts.items()));
         let pass = Pass::Write { preview: &preview };
         let outcome = pass
-            .run(memory, items(input, &found.files), &mut written, |_| {
-                bar.inc(1)
-            })
+            .run(memory, items(input, &found.files), |_| bar.inc(1))
             .await;
         bar.finish_and_clear();
-        outcome.inspect_err(|_| print_aside(&tr!(texts, "import-stopped")))?;
-        written
+        outcome.inspect_err(|_| print_aside(&tr!(texts, "import-stopped")))?
     };
-    tally.counts.passed_over = found.passed_over;
+    report.counts.passed_over = found.passed_over;
     found
         .failures
         .into_iter()
-        .for_each(|failure| tally.fail(failure));
-    Ok(tally)
+        .for_each(|failure| report.fail(failure));
+    Ok(report)
 }
 
-fn items<'a>(input: &'a Input, files: &'a [import::File]) -> Items<'a> {
+fn items<'a>(input: &'a Input, files: &'a [ingest::File]) -> Items<'a> {
     let options = &input.options;
     let piped = input
         .stdin
         .iter()
-        .flat_map(|copy| import::read_jsonl(copy, Path::new(STDIN), options));
+        .flat_map(|copy| ingest::read_jsonl(copy, Path::new(STDIN), options));
     Box::new(
         files
             .iter()
-            .flat_map(|file| import::read(file, options))
+            .flat_map(|file| ingest::read(file, options))
             .chain(piped),
     )
 }

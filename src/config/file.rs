@@ -3,11 +3,11 @@
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use toml_edit::{Document, Item, Value};
 
 use super::table::{CONFIG, LANG};
 use super::{Problem, Setting, Shape};
+use crate::text::encoding_of;
 
 const MAX_BYTES: u64 = 1024 * 1024;
 
@@ -19,7 +19,6 @@ pub struct Entry {
     pub text: Option<String>,
 }
 
-/// Bytes that are not Unicode become U+FFFD, which does no harm in a comment.
 pub fn read(path: &Path) -> Result<String, Problem> {
     let file = path.to_owned();
     let mut bytes = Vec::new();
@@ -32,15 +31,7 @@ pub fn read(path: &Path) -> Result<String, Problem> {
             cause: error.to_string(),
         }),
         Ok(length) if length as u64 > MAX_BYTES => Err(Problem::FileTooLarge { file }),
-        Ok(_) => {
-            // A byte order mark overrides this guess.
-            let encoding = match bytes.as_slice() {
-                [_, 0, ..] => UTF_16LE,
-                [0, _, ..] => UTF_16BE,
-                _ => UTF_8,
-            };
-            Ok(encoding.decode(&bytes).0.into_owned())
-        }
+        Ok(_) => Ok(encoding_of(&bytes, None).decode(&bytes).0.into_owned()),
     }
 }
 

@@ -79,6 +79,10 @@ impl Memory {
         self.journal.access()
     }
 
+    pub fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
     pub fn journal_path(&self) -> PathBuf {
         self.journal.store().location().path().to_owned()
     }
@@ -202,26 +206,6 @@ impl Memory {
             .await
     }
 
-    pub async fn prepare_import(&self) -> Result<bool, Error> {
-        import::prepare(&self.journal, self.remote()).await
-    }
-
-    pub async fn preview_import(
-        &self,
-        batch: Vec<Incoming>,
-    ) -> Result<Vec<Result<Imported, Error>>, Error> {
-        import::preview(&self.journal, batch, self.settings.mask_secrets).await
-    }
-
-    pub async fn import(
-        &self,
-        batch: Vec<Incoming>,
-    ) -> Result<Vec<Result<Imported, Error>>, Error> {
-        let imported = import::import(&self.journal, batch, self.settings.mask_secrets).await?;
-        self.wake_outbox();
-        Ok(imported)
-    }
-
     pub async fn move_from(&self, from: &str) -> Result<Moved, Error> {
         journals::move_from(&self.journal, from).await
     }
@@ -262,7 +246,7 @@ impl Memory {
         self.journal.store().write(|_| Ok(())).await
     }
 
-    pub(super) fn remote(&self) -> Option<&Remote> {
+    pub fn remote(&self) -> Option<&Remote> {
         self.remote.as_deref()
     }
 
@@ -295,7 +279,7 @@ impl Memory {
         Ok(changed)
     }
 
-    fn wake_outbox(&self) {
+    pub fn wake_outbox(&self) {
         if let Some(remote) = self.remote() {
             remote.syncer.wake_outbox();
         }

@@ -15,7 +15,7 @@ use crate::store::{Priority, Record, Writer};
 
 pub const MAX_TEXT_BYTES: usize = 1 << 20;
 const MAX_SOURCE_CHARS: usize = 500;
-pub(super) const MAX_AUTHOR_CHARS: usize = 64;
+pub const MAX_AUTHOR_CHARS: usize = 64;
 /// The links travel in the note's name and header.
 const MAX_LINKS: usize = 32;
 
@@ -76,10 +76,7 @@ pub async fn save(journal: &Journal, draft: Draft, mask_secrets: bool) -> Result
 }
 
 /// Holds a draft to the limits, and masks its credentials.
-pub(super) fn checked(
-    mut draft: Draft,
-    mask_secrets: bool,
-) -> Result<(Draft, Vec<&'static str>), Error> {
+pub fn checked(mut draft: Draft, mask_secrets: bool) -> Result<(Draft, Vec<&'static str>), Error> {
     if draft.text.len() > MAX_TEXT_BYTES {
         return Err(Error::TextTooLarge {
             limit: MAX_TEXT_BYTES,
@@ -154,7 +151,7 @@ fn rivals(
 
 /// The note that a checked draft stands for. A successor takes the kind and the project of
 /// what it supersedes, unless it names its own.
-pub(super) fn complete(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<Note, Error> {
+pub fn complete(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<Note, Error> {
     let access = snapshot.access();
     let superseded = linked(snapshot, &draft.supersedes)?;
     let (kind, status) = kind_and_status(draft, superseded.first())?;

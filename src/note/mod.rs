@@ -6,7 +6,6 @@ mod date;
 mod id;
 mod name;
 mod project;
-mod repository;
 mod scope;
 
 use chrono::{DateTime, Utc};

@@ -9,8 +9,8 @@ use super::escape::{inline, one_line};
 use super::label::day;
 use super::reply::merged;
 use crate::i18n::{Texts, tr};
-use crate::import::{Counts, Place, Problem, Tally};
-use crate::memory::{Error, Imported, LeftOut, Outcome, Settings};
+use crate::ingest::{Counts, Imported, Outcome, Place, Problem, Report};
+use crate::memory::{Error, LeftOut, Settings};
 
 const PATH_CHARS: usize = 500;
 const VALUE_CHARS: usize = 80;
@@ -45,10 +45,10 @@ pub fn planned(texts: &Texts, place: &Place, imported: &Imported) -> String {
     )
 }
 
-pub fn imported(texts: &Texts, tally: &Tally, is_dry_run: bool, settings: &Settings) -> Reply {
-    let counts = &tally.counts;
+pub fn imported(texts: &Texts, report: &Report, is_dry_run: bool, settings: &Settings) -> Reply {
+    let counts = &report.counts;
     let (mut lines, mut failures) = (Vec::new(), Vec::new());
-    for failure in &tally.failures {
+    for failure in &report.failures {
         let (place, message) = (&failure.place, problem(texts, &failure.problem, settings));
         lines.push(format!("{}: {message}", spelled(place)));
         failures.push(

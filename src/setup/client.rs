@@ -80,7 +80,7 @@ pub struct Places {
 impl Places {
     pub fn of_process() -> io::Result<Self> {
         let here = std::env::current_dir()?;
-        let root = here.ancestors().find(|folder| folder.join(".git").exists());
+        let root = crate::repo::root_of(&here);
         Ok(Self {
             home: etcetera::home_dir().map_err(io::Error::other)?,
             project: root.unwrap_or(&here).to_owned(),

@@ -37,9 +37,9 @@ impl Access {
         let project = match &self.project {
             ProjectSource::None => None,
             ProjectSource::Named(project) => Some(project),
-            ProjectSource::Repository(folder, found) => {
-                found.get_or_init(|| Project::around(folder)).as_ref()
-            }
+            ProjectSource::Repository(folder, found) => found
+                .get_or_init(|| crate::repo::project_around(folder))
+                .as_ref(),
         };
         project.or(self.scope.sole_project())
     }

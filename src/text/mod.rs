@@ -1,6 +1,8 @@
 //! Pure text analysis: index terms, passages, and the ranking of passages against a query.
 
 mod dates;
+mod encoding;
+pub mod markdown;
 mod passages;
 mod query;
 pub mod rank;
@@ -10,6 +12,7 @@ mod stitch;
 mod terms;
 mod words;
 
+pub use encoding::encoding_of;
 pub use passages::{blocks, passages};
 pub use query::{Query, keywords};
 pub use stitch::stitch;

@@ -1,16 +1,4 @@
-//! Other programs' files as notes, and notes as files. `docs/import-export.md` has the rules.
-
-mod dates;
-mod decode;
-mod document;
-mod entry;
-mod front_matter;
-mod lines;
-mod output;
-mod pass;
-mod problem;
-mod tally;
-mod walk;
+//! Reads one file as what it holds: a document, an exported note, or lines of JSONL.
 
 use std::fs;
 use std::io::{Read, Seek};
@@ -19,16 +7,10 @@ use std::path::Path;
 use chrono::{DateTime, Utc};
 use encoding_rs::Encoding;
 
-pub use dates::DateOrder;
-pub use output::{write_line, write_markdown};
-pub use pass::Pass;
-pub use problem::{Failure, Place, Problem};
-pub use tally::{Counts, Tally};
-pub use walk::{File, find};
-
-use crate::memory::{Draft, Incoming, MAX_TEXT_BYTES};
+use super::{DateOrder, File, Incoming, Place, Problem, read_jsonl};
+use super::{decode, document, entry, front_matter, walk};
+use crate::memory::{Draft, MAX_TEXT_BYTES};
 use crate::note::Project;
-use lines::Lines;
 
 /// The largest note may take twice its size in UTF-16, and more with CRLF.
 const MAX_DOCUMENT_BYTES: u64 = 4 * MAX_TEXT_BYTES as u64;
@@ -66,54 +48,8 @@ pub fn read<'a>(file: &'a File, options: &'a Options) -> Items<'a> {
     }
 }
 
-pub fn read_jsonl<'a>(opened: &fs::File, shown: &'a Path, options: &'a Options) -> Items<'a> {
-    let lines = match Lines::new(opened, options.encoding) {
-        Ok(lines) => lines,
-        Err(problem) => return single(shown, Err(problem)),
-    };
-    let is_remark = |line: &String| {
-        line.is_empty() || ["#", "//", "```"].iter().any(|mark| line.starts_with(mark))
-    };
-    let lines = lines.flat_map(split_at_returns).zip(1..);
-    let mut lines = lines
-        .filter(move |(line, _)| !line.as_ref().is_ok_and(is_remark))
-        .peekable();
-    match lines.peek() {
-        None => return single(shown, Ok(Item::Empty)),
-        Some((Ok(first), _)) if first == "{" || first.starts_with('[') => {
-            return single(shown, Err(Problem::NotJsonLines));
-        }
-        Some(_) => {}
-    }
-    Box::new(lines.map(move |(line, number)| {
-        let note = line.and_then(|line| entry::from_line(&line, options));
-        let place = Place {
-            file: shown.to_owned(),
-            line: Some(number),
-        };
-        (place, note.map(|note| Item::Note(Box::new(note))))
-    }))
-}
-
-fn split_at_returns(line: Result<String, Problem>) -> Vec<Result<String, Problem>> {
-    match line {
-        Ok(line) => {
-            // Files joined end to end have a byte order mark each.
-            let parts = line.trim_start_matches('\u{feff}').trim_end().split('\r');
-            parts.map(|part| Ok(part.trim().to_owned())).collect()
-        }
-        Err(problem) => vec![Err(problem)],
-    }
-}
-
-fn single<'a>(shown: &Path, item: Result<Item, Problem>) -> Items<'a> {
-    Box::new(std::iter::once((
-        Place {
-            file: shown.to_owned(),
-            line: None,
-        },
-        item,
-    )))
+pub fn single<'a>(shown: &Path, item: Result<Item, Problem>) -> Items<'a> {
+    Box::new(std::iter::once((Place::of(shown), item)))
 }
 
 /// An export under any name is never to become one long note.
@@ -175,7 +111,7 @@ fn moment(time: std::time::SystemTime) -> Option<DateTime<Utc>> {
 
 impl Options {
     /// Lets a date that cannot be read count as none, if the user asked for that.
-    fn excuse<T>(&self, date: Result<Option<T>, Problem>) -> Result<Option<T>, Problem> {
+    pub(super) fn excuse<T>(&self, date: Result<Option<T>, Problem>) -> Result<Option<T>, Problem> {
         if self.ignore_bad_dates {
             date.or(Ok(None))
         } else {

@@ -1,7 +1,7 @@
 //! Why a file or a line was not imported.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::memory;
 
@@ -62,6 +62,13 @@ pub enum Problem {
     Refused(memory::Error),
 }
 
+impl Place {
+    pub fn of(file: &Path) -> Self {
+        let file = file.to_owned();
+        Self { file, line: None }
+    }
+}
+
 impl From<io::Error> for Problem {
     fn from(error: io::Error) -> Self {
         match error.kind() {
@@ -70,5 +77,11 @@ impl From<io::Error> for Problem {
                 cause: error.to_string(),
             },
         }
+    }
+}
+
+impl From<memory::Error> for Problem {
+    fn from(error: memory::Error) -> Self {
+        Self::Refused(error)
     }
 }

@@ -7,6 +7,7 @@ use super::front_matter::{Field, FrontMatter};
 use super::{Options, Problem, dates};
 use crate::memory::Draft;
 use crate::note::{Kind, Status};
+use crate::text::markdown;
 
 /// Best first.
 const DATE_KEYS: [&str; 12] = [
@@ -206,15 +207,17 @@ fn labelled<'a>(lines: &[&'a str]) -> Vec<(String, &'a str)> {
 
 /// The lines that are neither blank nor inside a code fence.
 fn prose_lines(body: &str) -> Vec<&str> {
-    let mut fenced = false;
-    let is_prose = |line: &&str| {
-        let is_fence = ["```", "~~~"]
-            .iter()
-            .any(|fence| line.trim_start().starts_with(fence));
-        fenced ^= is_fence;
-        !fenced && !is_fence && !line.trim().is_empty()
-    };
-    body.lines().filter(is_prose).collect()
+    let (mut lines, mut done) = (Vec::new(), 0);
+    for fence in markdown::structure(body)
+        .iter()
+        .filter(|part| part.level.is_none())
+    {
+        lines.extend(body.get(done..fence.span.start).unwrap_or_default().lines());
+        done = fence.span.end;
+    }
+    lines.extend(body.get(done..).unwrap_or_default().lines());
+    lines.retain(|line| !line.trim().is_empty());
+    lines
 }
 
 fn status_section(lines: &[&str]) -> String {

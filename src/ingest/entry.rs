@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Options, Problem, dates};
-use crate::memory::{Draft, Incoming, State};
+use super::{Incoming, Options, Problem, dates};
+use crate::memory::{Draft, State};
 use crate::note::{Anchors, DEFAULT_SOURCE, Kind, Note, NoteId, Project, Status};
 
 /// The key that marks an exported note, and holds the version of the format.

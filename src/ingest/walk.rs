@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{Failure, Place, Problem};
 use crate::note::Project;
+use crate::repo;
 
 const DOCUMENT_EXTENSIONS: [&str; 5] = ["md", "markdown", "mdx", "txt", "text"];
 
@@ -67,7 +68,7 @@ impl Finder {
     fn add_folder(&mut self, shown: &Path, folder: &Path) {
         let walk = WalkBuilder::new(folder)
             // Inside a repository this stops at its root, as git does.
-            .require_git(repository_root(folder).is_some())
+            .require_git(repo::root_of(folder).is_some())
             .filter_entry(|entry| entry.file_name() != "node_modules")
             .sort_by_file_name(Ord::cmp)
             .build();
@@ -101,7 +102,7 @@ impl Finder {
         if !self.seen.insert(path.clone()) {
             return;
         }
-        let root = repository_root(&path);
+        let root = repo::root_of(&path);
         let under = |base: Option<&Path>| path.strip_prefix(base?).ok().map(with_slashes);
         let source = (under(root))
             .or_else(|| under(self.home.as_deref()).map(|inner| format!("~/{inner}")))
@@ -109,7 +110,7 @@ impl Finder {
         let project = root.and_then(|root| {
             self.projects
                 .entry(root.to_owned())
-                .or_insert_with(|| Project::around(root))
+                .or_insert_with(|| repo::project_around(root))
                 .clone()
         });
         self.found.files.push(File {
@@ -121,16 +122,9 @@ impl Finder {
     }
 
     fn fail(&mut self, shown: &Path, problem: Problem) {
-        let place = Place {
-            file: shown.to_owned(),
-            line: None,
-        };
+        let place = Place::of(shown);
         self.found.failures.push(Failure { place, problem });
     }
-}
-
-fn repository_root(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|folder| folder.join(".git").exists())
 }
 
 /// macOS spells `й` as two characters, and Windows puts `\\?\` before a canonical path.

@@ -4,20 +4,20 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::{Failure, Place, Problem};
-use crate::memory::{Imported, Outcome};
+use super::{Failure, Imported, Outcome};
 use crate::note::NoteId;
 
 /// Past this many, failures are only counted: a wrong file may fail on each of a million lines.
 const MAX_NAMED_FAILURES: usize = 200;
 
 #[derive(Default)]
-pub struct Tally {
+pub struct Report {
     pub counts: Counts,
     pub failures: Vec<Failure>,
     /// A preview writes nothing, so only this tells it of a note that it has met before.
     added: HashSet<NoteId>,
-    pub buried: HashSet<NoteId>,
+    /// The notes that these files mark as forgotten.
+    pub tombstones: HashSet<NoteId>,
 }
 
 #[derive(Default, Serialize)]
@@ -34,31 +34,22 @@ pub struct Counts {
     pub masked_secrets: u64,
 }
 
-impl Tally {
+impl Report {
     /// Whether the note is to be written.
-    pub fn count(&mut self, place: &Place, imported: &Imported) -> bool {
+    pub fn count(&mut self, imported: &Imported) -> bool {
         let (id, counts) = (imported.note.id, &mut self.counts);
         let (count, is_written) = match imported.outcome {
             Outcome::New if self.added.insert(id) => (&mut counts.new, true),
             Outcome::Changed if self.added.insert(id) => (&mut counts.changed, true),
-            Outcome::Tombstone if self.buried.insert(id) => (&mut counts.tombstones, true),
+            Outcome::Tombstone if self.tombstones.insert(id) => (&mut counts.tombstones, true),
             Outcome::Superseded => (&mut counts.superseded, false),
             Outcome::Forgotten => (&mut counts.forgotten, false),
-            Outcome::TextDiffers => {
-                self.fail(Failure {
-                    place: place.clone(),
-                    problem: Problem::TextDiffers,
-                });
-                return false;
-            }
             _ => (&mut counts.unchanged, false),
         };
         *count += 1;
-        counts.masked_secrets += if is_written {
-            imported.masked as u64
-        } else {
-            0
-        };
+        if is_written {
+            counts.masked_secrets += imported.masked as u64;
+        }
         is_written
     }
 
@@ -70,10 +61,10 @@ impl Tally {
     }
 
     /// Ends a preview: a note whose tombstone is in the same files will not be written.
-    pub fn settle(&mut self) {
-        let doomed = self.added.intersection(&self.buried).count() as u64;
-        self.counts.new = self.counts.new.saturating_sub(doomed);
-        self.counts.forgotten += doomed;
+    pub fn finish(&mut self) {
+        let withheld = self.added.intersection(&self.tombstones).count() as u64;
+        self.counts.new = self.counts.new.saturating_sub(withheld);
+        self.counts.forgotten += withheld;
     }
 }
 

@@ -1,0 +1,100 @@
+//! A repository's remote, spelled the same way however it was cloned.
+
+use std::path::PathBuf;
+
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+#[derive(Debug, PartialEq)]
+pub enum Remote {
+    /// Without what differs between ssh and https: scheme, user, port, case and `.git`.
+    Hosted {
+        host: String,
+        path: String,
+    },
+    Local(PathBuf),
+}
+
+impl Remote {
+    pub fn parse(url: &str) -> Self {
+        if let Some(path) = url.strip_prefix("file://") {
+            let decoded = Url::parse(url).ok().and_then(|url| url.to_file_path().ok());
+            return Self::Local(decoded.unwrap_or_else(|| path.into()));
+        }
+        let (authority, path) = match (url.split_once("://"), url.split_once(':')) {
+            (Some((_, rest)), _) => rest.split_once('/').unwrap_or((rest, "")),
+            // `host:path`, unless it is a Windows drive or a path with a colon in it.
+            (None, Some((host, path))) if host.len() > 1 && !host.contains(['/', '\\']) => {
+                (host, path)
+            }
+            _ => return Self::Local(url.into()),
+        };
+        let host = authority
+            .rsplit('@')
+            .next()
+            .unwrap_or_default()
+            .to_lowercase();
+        let host = host
+            .rsplit_once(':')
+            .filter(|_| !host.ends_with(']'))
+            .map_or(host.as_str(), |(host, _)| host);
+        let host = ["ssh.", "altssh.", "www."]
+            .iter()
+            .find_map(|alias| host.strip_prefix(alias))
+            .unwrap_or(host);
+        // `github.com-work` is the usual ssh alias for a second account.
+        let host = host
+            .split_once(".com-")
+            .map_or(host.to_owned(), |(name, _)| format!("{name}.com"));
+
+        let path = percent_decode_str(path).decode_utf8_lossy().to_lowercase();
+        let path = path
+            .trim_matches('/')
+            .trim_end_matches(".git")
+            .trim_end_matches('/');
+        // Azure DevOps and Bitbucket Server put these in one spelling and not in the other.
+        let path = ["v3/", "scm/", "~/"]
+            .iter()
+            .find_map(|extra| path.strip_prefix(extra))
+            .unwrap_or(path);
+        Self::Hosted {
+            host,
+            path: path.replace("/_git/", "/"),
+        }
+    }
+}
+
+/// The URL of `origin` in a git config file, or else of the first remote.
+pub fn main_url(config: &str) -> Option<String> {
+    let mut remotes = Vec::new();
+    let mut remote = None;
+    for line in config.lines().map(str::trim) {
+        if let Some((section, _)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+            let named = section
+                .split_once([' ', '.'])
+                .filter(|(kind, _)| kind.eq_ignore_ascii_case("remote"));
+            remote = named.map(|(_, name)| name.trim().trim_matches('"'));
+        } else if let (Some(name), Some((key, value))) = (remote, line.split_once('='))
+            && key.trim().eq_ignore_ascii_case("url")
+        {
+            remotes.push((name, unquote(value)));
+        }
+    }
+    remotes.retain(|(_, url)| !url.is_empty());
+    let origin = remotes.iter().find(|(name, _)| *name == "origin");
+    Some(origin.or(remotes.first())?.1.clone())
+}
+
+fn unquote(value: &str) -> String {
+    let (mut text, mut quoted) = (String::new(), false);
+    let mut chars = value.chars();
+    while let Some(c) = chars.next() {
+        match c {
+            '"' => quoted = !quoted,
+            '\\' => text.extend(chars.next()),
+            '#' | ';' if !quoted => break,
+            _ => text.push(c),
+        }
+    }
+    text.trim().to_owned()
+}
