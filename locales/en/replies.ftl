@@ -83,6 +83,7 @@ miss-late = no reply by the { $time } deadline
 miss-stalled = stalled on earlier requests
 miss-busy = too many searches at once
 miss-no-match = no match in the graph
+miss-empty-graph = its graph is empty though notes were indexed, so its store may be down or wiped
 miss-with-cure = LightRAG did not finish the search: { $cause }. Search again with wait: true, or check memory_status.
 
 ## Notices
@@ -92,6 +93,11 @@ notice-missing =
     { $count ->
         [one] 1 note has disappeared from LightRAG and is left out of search. To send it again: lightrag-memory sync --restore
        *[other] { $count } notes have disappeared from LightRAG and are left out of search. To send them again: lightrag-memory sync --restore
+    }
+notice-lost =
+    { $count ->
+        [one] LightRAG no longer lists 1 note: its store is down, or it was wiped or restored. The text held here is still searched. To send it again: lightrag-memory sync --restore
+       *[other] LightRAG no longer lists { $count } notes: its store is down, or it was wiped or restored. The text held here is still searched. To send them again: lightrag-memory sync --restore
     }
 notice-other-journal =
     { $count ->

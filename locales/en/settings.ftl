@@ -10,6 +10,7 @@ setting-search-deadline = When a search returns what it has found so far
 setting-search-timeout = How long one search request may wait for LightRAG
 setting-answer-timeout = How long to wait for an answer from LightRAG's LLM
 setting-keywords = Who picks the search keywords: local (no LLM) or server (LightRAG's LLM)
+setting-rerank = Have LightRAG's reranker order what it finds. Its time counts against the deadline
 setting-max-result-chars = The most characters in one reply
 setting-max-edges = The most relations in one reply about the graph
 setting-lang = The language of all texts: en or ru

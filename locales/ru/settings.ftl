@@ -10,6 +10,7 @@ setting-search-deadline = Через какое время поиск возвр
 setting-search-timeout = Сколько один поисковый запрос может ждать LightRAG
 setting-answer-timeout = Сколько ждать ответа от языковой модели LightRAG
 setting-keywords = Кто подбирает ключевые слова для поиска: local (без языковой модели) или server (модель LightRAG)
+setting-rerank = Упорядочивать найденное реранкером LightRAG. Его время входит в срок ожидания поиска
 setting-max-result-chars = Наибольшая длина ответа в символах
 setting-max-edges = Наибольшее число связей в ответе о графе
 setting-lang = Язык всех текстов: en или ru

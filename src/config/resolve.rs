@@ -216,6 +216,7 @@ impl Resolver<'_> {
                 search_timeout: parsed.search_timeout,
                 answer_timeout: parsed.answer_timeout,
                 server_keywords: parsed.server_keywords,
+                rerank: parsed.rerank,
                 mirror_limit: Some(parsed.mirror_limit).filter(|limit| parsed.mirror && *limit > 0),
                 mask_secrets: parsed.mask_secrets,
                 max_edges: parsed.max_edges,

@@ -87,6 +87,7 @@ pub(super) struct Parsed {
     pub search_timeout: Duration,
     pub answer_timeout: Duration,
     pub server_keywords: bool,
+    pub rerank: bool,
     pub max_result_chars: usize,
     pub max_edges: usize,
     pub language: Language,
@@ -148,6 +149,8 @@ pub static SETTINGS: &[Setting] = settings! {
         answer_timeout = values::duration;
     "LIGHTRAG_KEYWORDS", "keywords", Some("keywords-from"), "setting-keywords", Some("local"), Word, guard: false,
         server_keywords = values::server_keywords;
+    "LIGHTRAG_MCP_RERANK", "rerank", Some("rerank"), "setting-rerank", Some("off"), Switch, guard: false,
+        rerank = values::switch;
     "LIGHTRAG_MAX_RESULT_CHARS", "max_result_chars", Some("max-result-chars"), "setting-max-result-chars", Some("16000"), Number, guard: false,
         max_result_chars = |text| values::number(text, 500, 1_000_000);
     "LIGHTRAG_MCP_MAX_EDGES", "max_edges", Some("edge-limit"), "setting-max-edges", Some("60"), Number, guard: false,

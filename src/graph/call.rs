@@ -15,6 +15,8 @@ use crate::store::{self, ReadPriority};
 
 /// The most that LightRAG's label search returns.
 const FOUND_LABELS: usize = 100;
+/// To LightRAG this label means the whole graph.
+pub const WHOLE_GRAPH: &str = "*";
 
 pub struct GraphCall<'a> {
     journal: &'a Journal,
@@ -112,6 +114,25 @@ impl<'a> GraphCall<'a> {
             }
         }
         Ok(Arc::new(graph))
+    }
+
+    /// The best-connected part of the whole graph. Several graph databases answer a failed query
+    /// with an empty one.
+    pub async fn sample(&self, nodes: usize) -> Result<Arc<Subgraph>, Halt> {
+        let graph = self.subgraph(WHOLE_GRAPH, 1, nodes).await?;
+        let is_expected = |snapshot: &Snapshot<'_>| Ok(snapshot.reader().expects_graph()?);
+        if graph.entities.is_empty() && self.read(is_expected).await?.0 {
+            return Err(Halt::Gap(GraphGap::Missed(ServerFailure::EmptyGraph)));
+        }
+        Ok(graph)
+    }
+
+    /// To be passed before saying that an entity does not exist.
+    pub async fn ensure_graph_answers(&self) -> Result<(), Halt> {
+        if self.sources().is_empty() {
+            self.sample(1).await?;
+        }
+        Ok(())
     }
 
     /// Bare names, which must not be shown before [`nameable`] has seen their sources.

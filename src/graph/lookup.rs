@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use futures_util::future::try_join_all;
 
-use super::call::{GraphCall, Halt, nameable};
+use super::call::{GraphCall, Halt, WHOLE_GRAPH, nameable};
 use super::links::{self, Link};
 use super::names::{Fit, LooseName};
 use crate::error::Error;
@@ -20,8 +20,6 @@ const CHECKED_LABELS: usize = 16;
 /// are no longer true. So more are read than are shown, however few are asked for.
 const SPARE_NODES: usize = 20;
 const FEWEST_NODES: usize = 80;
-/// To LightRAG this label means the whole graph.
-const WHOLE_GRAPH: &str = "*";
 
 #[derive(Debug)]
 pub enum Resolution {
@@ -116,6 +114,7 @@ impl GraphCall<'_> {
         }
         let mut near = self.check(&loose, Fit::Near, &mut labels).await?;
         near.truncate(MAX_NEAR_MATCHES);
+        self.ensure_graph_answers().await?;
         Ok(Resolution::Unknown { near }.into())
     }
 

@@ -81,7 +81,7 @@ pub async fn profile(
         }
     };
     let sample = call.in_time(async {
-        let graph = call.subgraph("*", 1, SAMPLED_ENTITIES).await?;
+        let graph = call.sample(SAMPLED_ENTITIES).await?;
         // A part of the graph does not show how well connected its entities are.
         let order = match graph.truncated {
             true => call.popular_labels(SAMPLED_ENTITIES).await?,

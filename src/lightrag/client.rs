@@ -74,6 +74,14 @@ impl Client {
         }
     }
 
+    /// Where processes tell each other of a password that was refused.
+    pub fn sharing_refusals_in(mut self, file: PathBuf) -> Self {
+        if let Some(account) = &mut self.account {
+            account.refusals_file = Some(file);
+        }
+        self
+    }
+
     /// The server's address, without any user name or password.
     pub fn url(&self) -> &Url {
         &self.url

@@ -1,5 +1,6 @@
 //! `POST /login`, and the token that it gives.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -9,6 +10,7 @@ use serde::Deserialize;
 use tokio::time::Instant;
 
 use super::client::Call;
+use super::refusals::Refusals;
 use super::reply::Reply;
 use super::{Client, Error};
 
@@ -26,6 +28,7 @@ type Token = Arc<SecretString>;
 #[derive(Debug)]
 pub(super) struct Account {
     login: Login,
+    pub refusals_file: Option<PathBuf>,
     token: Mutex<Option<Token>>,
     /// Locked for the length of a login, so that there is one at a time.
     last_refusal: tokio::sync::Mutex<Option<Refusal>>,
@@ -41,6 +44,7 @@ impl Account {
     pub fn new(login: Login) -> Self {
         Self {
             login,
+            refusals_file: None,
             token: Mutex::default(),
             last_refusal: tokio::sync::Mutex::default(),
         }
@@ -73,9 +77,22 @@ impl Account {
             return Err(refusal.error.clone());
         }
 
+        let Login { username, password } = &self.login;
+        let login = [client.url().as_str(), username, password.expose_secret()];
+        // A file that cannot be used must not keep out a password that may be right.
+        let refusals = match &self.refusals_file {
+            Some(path) => Refusals::lock(path).await.ok(),
+            None => None,
+        };
+        if refusals.as_ref().is_some_and(|known| known.holds(&login)) {
+            return Err(Error::LoginRefused);
+        }
         let reply = self.post_form(client).await?;
         let error = match reply.status.as_u16() {
-            401 | 403 => Error::LoginRefused,
+            401 | 403 => {
+                let _ = refusals.map(|known| known.add(&login));
+                Error::LoginRefused
+            }
             429 => reply.status_error(),
             _ => return Ok(self.keep(&reply.json::<LoginReply>()?.access_token)),
         };

@@ -13,6 +13,7 @@ mod graph;
 mod login;
 mod mode;
 mod query_text;
+mod refusals;
 mod reply;
 mod retrieve;
 mod secrets;

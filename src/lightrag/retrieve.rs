@@ -23,6 +23,8 @@ pub struct Retrieval {
     pub graph_items: usize,
     /// Shared evenly between entities and relations.
     pub graph_tokens: usize,
+    /// LightRAG's reranker orders the chunks, if it has one.
+    pub rerank: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,6 +51,21 @@ pub struct Chunk {
     /// Its place in the document, from 0. Unknown before 1.5.
     pub position: Option<u32>,
     pub text: String,
+}
+
+impl Retrieval {
+    /// The chunks nearest to the query, with no graph and no LLM.
+    pub fn naive(query: String, chunks: usize) -> Self {
+        Self {
+            query,
+            mode: Mode::Naive,
+            keywords: None,
+            chunks,
+            graph_items: 1,
+            graph_tokens: 1,
+            rerank: false,
+        }
+    }
 }
 
 impl Retrieved {
@@ -127,7 +144,7 @@ impl DataRequest {
             max_relation_tokens: tokens_each,
             // The graph is charged to this first, so any real limit could leave no chunks.
             max_total_tokens: MAX_TOKENS,
-            enable_rerank: false,
+            enable_rerank: retrieval.rerank,
         })
     }
 }

@@ -37,7 +37,8 @@ impl Memory {
             settings.mirror_limit,
         );
         let remote = settings.server.clone().map(|server| {
-            let client = Arc::new(Client::new(server));
+            let refusals = settings.data_dir.join("refused-logins.json");
+            let client = Arc::new(Client::new(server).sharing_refusals_in(refusals));
             let syncer = Syncer::new(
                 journal.store().clone(),
                 client.clone(),
@@ -102,6 +103,7 @@ impl Memory {
         let settings = SearchSettings {
             mode: self.settings.search_mode,
             server_keywords: self.settings.server_keywords,
+            rerank: self.settings.rerank,
             has_mirror: self.settings.mirror_limit.is_some(),
         };
         search::search(&self.journal, self.remote(), settings, request).await

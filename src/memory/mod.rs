@@ -47,5 +47,6 @@ pub use crate::snapshot::{
     RelationLine, Said, State,
 };
 pub use crate::store::{
-    Backlog, Cause, Coverage, Error as JournalError, OtherJournal, Remnant, Repair, Trouble,
+    Backlog, Cause, Coverage, Error as JournalError, Missing, OtherJournal, Remnant, Repair,
+    Trouble,
 };

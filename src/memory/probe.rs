@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Delivery, Draft, Error, Memory, SearchMode, SearchRequest};
-use crate::lightrag::{self, Mode, Retrieval};
+use crate::lightrag::Retrieval;
 use crate::note::NoteId;
 
 /// Always the same, so that a probe left by a killed run is taken up and deleted by the next one.
@@ -75,17 +75,7 @@ async fn find_probe(memory: &Memory, id: NoteId, patience: Duration) -> Result<P
             Delivery::Indexed => {}
             other => return Ok(ProbeSearch::NotIndexed(other)),
         }
-        let retrieval = Retrieval {
-            query: TEXT.to_owned(),
-            mode: Mode::Naive,
-            keywords: Some(lightrag::Keywords {
-                high: vec![SOURCE.to_owned()],
-                low: Vec::new(),
-            }),
-            chunks: 20,
-            graph_items: 1,
-            graph_tokens: 100,
-        };
+        let retrieval = Retrieval::naive(TEXT.to_owned(), 20);
         let reply = remote.client.retrieve(&retrieval, remote.timeout).await?;
         found = reply
             .chunks

@@ -21,6 +21,8 @@ pub struct Settings {
     pub answer_timeout: Duration,
     /// LightRAG's LLM picks the keywords.
     pub server_keywords: bool,
+    /// LightRAG's reranker orders its chunks.
+    pub rerank: bool,
     /// The most bytes of text to mirror; `None` turns the mirror off.
     pub mirror_limit: Option<u64>,
     pub mask_secrets: bool,

@@ -10,7 +10,7 @@ use crate::lightrag::{self, Counts, Document, Health, Pipeline};
 use crate::note::{NoteId, Project};
 use crate::remote::Remote;
 use crate::snapshot::{Delivery, Journal, NoteSummary, Snapshot, delivery, other_journals};
-use crate::store::{self, Backlog, Coverage, OtherJournal, ReadPriority};
+use crate::store::{self, Backlog, Coverage, Missing, OtherJournal, ReadPriority};
 
 const CHECK_TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -46,7 +46,7 @@ pub struct JournalReport {
     pub notes: u64,
     pub backlog: Backlog,
     /// Notes that disappeared from the server.
-    pub missing: u64,
+    pub missing: Missing,
     pub mirror: Coverage,
     /// `None` when the mirror is off.
     pub mirror_limit: Option<u64>,
@@ -107,7 +107,7 @@ fn journal_report(snapshot: &Snapshot<'_>) -> Result<JournalReport, store::Error
         } else {
             Backlog::default()
         },
-        missing: reader.missing_count()?,
+        missing: reader.missing()?,
         mirror: reader.coverage()?,
         mirror_limit: snapshot.mirror_limit(),
         other_journals: other_journals(snapshot),

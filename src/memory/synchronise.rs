@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::note::NoteId;
 use crate::remote::Remote;
 use crate::snapshot::{Delivery, Journal, delivery, left_behind};
-use crate::store::{Backlog, Coverage, Effort, OtherJournal, Remnant, Store};
+use crate::store::{Backlog, Coverage, Effort, Missing, OtherJournal, Remnant, Store};
 use crate::{lightrag, sync};
 
 /// How long a command that is about to exit gives its one attempt at delivery.
@@ -32,7 +32,8 @@ pub struct SyncReport {
     #[serde(rename = "undelivered")]
     pub left: Backlog,
     /// Notes that disappeared from the server.
-    pub missing: u64,
+    #[serde(skip)]
+    pub missing: Missing,
     /// `None` when there is no mirror.
     pub mirror: Option<Coverage>,
     /// Why the mirror stopped early. That does not fail a sync.
@@ -75,15 +76,17 @@ pub async fn sync(
     progress(SyncProgress::Listing);
     // Tombstones first, so that nothing forgotten elsewhere is sent.
     report.server_error = server_error(syncer.list_everything().await)?;
-    if report.server_error.is_none() {
-        if restore {
-            report.restored = store.write(|writer| writer.queue_missing()).await?;
-        }
-        let delivers = !journal.access().read_only;
-        let delivering = |done, total| progress(SyncProgress::Delivering { done, total });
-        if delivers {
-            report.delivered = syncer.deliver_all(patience, delivering).await?;
-        }
+    let is_listed = report.server_error.is_none();
+    if restore && is_listed {
+        report.restored = store.write(|writer| writer.queue_missing()).await?;
+    }
+    let is_shut_out = report.server_error.as_ref().is_some_and(bars_every_route);
+    let delivers = !journal.access().read_only && !is_shut_out;
+    let delivering = |done, total| progress(SyncProgress::Delivering { done, total });
+    if delivers {
+        report.delivered = syncer.deliver_all(patience, delivering).await?;
+    }
+    if is_listed {
         let was_done = store.read(|reader| reader.job_count()).await? == 0;
         let mirroring = |done, total| progress(SyncProgress::Mirroring { done, total });
         report.mirror_error = server_error(syncer.mirror_everything(mirroring).await)?;
@@ -94,7 +97,7 @@ pub async fn sync(
     }
     let report = journal.read(move |snapshot| {
         report.left = snapshot.reader().backlog()?;
-        report.missing = snapshot.reader().missing_count()?;
+        report.missing = snapshot.reader().missing()?;
         if snapshot.mirror_limit().is_some() {
             report.mirror = Some(snapshot.reader().coverage()?);
         }
@@ -136,4 +139,9 @@ fn server_error(outcome: Result<(), sync::Error>) -> Result<Option<lightrag::Err
         Err(sync::Error::Server(error)) => Ok(Some(error)),
         Err(sync::Error::Store(error)) => Err(error.into()),
     }
+}
+
+fn bars_every_route(error: &lightrag::Error) -> bool {
+    use lightrag::Error::{BadReply, Status, Timeout};
+    !matches!(error, BadReply { .. } | Status { .. } | Timeout { .. })
 }

@@ -17,6 +17,9 @@ const JOINER: char = '\u{2060}';
 impl Note {
     /// The text to send for this note.
     pub fn body(&self, text: &str) -> String {
+        if self.id.is_foreign() && !self.forgotten {
+            return text.to_owned();
+        }
         let status = self.status.filter(|_| !self.is_retraction());
         let fields = [
             (

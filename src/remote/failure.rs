@@ -18,4 +18,6 @@ pub enum ServerFailure {
     Busy,
     /// The graph modes found nothing, and naive did.
     NoMatch,
+    /// The whole graph is empty though notes are indexed, as when its database is down.
+    EmptyGraph,
 }

@@ -133,6 +133,7 @@ impl ServerHealth {
             chunks: 1,
             graph_items: 1,
             graph_tokens: 100,
+            rerank: false,
         };
         let started = Instant::now();
         self.retrieve(&retrieval, timeout).await?;

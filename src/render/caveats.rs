@@ -72,6 +72,7 @@ pub fn miss(texts: &Texts, miss: &ServerFailure) -> String {
         ServerFailure::Stalled => tr!(texts, "miss-stalled"),
         ServerFailure::Busy => tr!(texts, "miss-busy"),
         ServerFailure::NoMatch => tr!(texts, "miss-no-match"),
+        ServerFailure::EmptyGraph => tr!(texts, "miss-empty-graph"),
     }
 }
 
@@ -90,5 +91,6 @@ pub fn miss_code(miss: &ServerFailure) -> &'static str {
         ServerFailure::Stalled => "server_stalled",
         ServerFailure::Busy => "server_busy",
         ServerFailure::NoMatch => "no_match",
+        ServerFailure::EmptyGraph => "empty_graph",
     }
 }

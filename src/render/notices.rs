@@ -7,7 +7,7 @@ use super::escape::one_line;
 use super::label::Detail;
 use super::reply::{explained, merged};
 use crate::i18n::{Texts, tr};
-use crate::memory::{Notice, OtherJournal};
+use crate::memory::{Missing, Notice, OtherJournal};
 
 const JOURNAL_NAME_CHARS: usize = 200;
 
@@ -21,7 +21,7 @@ pub fn notice_lines(texts: &Texts, notices: &[Notice], detail: Detail) -> String
     }
     let brief = |notice: &Notice| match notice {
         Notice::Stuck(_) => tr!(texts, "notice-stuck-brief"),
-        Notice::Missing { .. } => tr!(texts, "notice-missing-brief"),
+        Notice::Missing { .. } | Notice::Lost { .. } => tr!(texts, "notice-missing-brief"),
         Notice::OtherJournals { .. } => tr!(texts, "notice-other-journals-brief"),
     };
     let troubles = notices.iter().map(brief).collect::<Vec<_>>().join(", ");
@@ -37,6 +37,10 @@ pub fn notices_json(texts: &Texts, notices: &[Notice]) -> Value {
         }
     };
     notices.iter().map(notice_json).collect()
+}
+
+pub fn missing_lines(texts: &Texts, missing: Missing) -> impl Iterator<Item = String> {
+    Notice::about(missing).map(|each| notice(texts, &each))
 }
 
 /// Its notes, and the command that brings them here.
@@ -70,6 +74,7 @@ fn notice(texts: &Texts, notice: &Notice) -> String {
             )
         }
         Notice::Missing { notes } => tr!(texts, "notice-missing", count = *notes),
+        Notice::Lost { notes } => tr!(texts, "notice-lost", count = *notes),
         Notice::OtherJournals { journals } => {
             let largest = journals.iter().max_by_key(|it| (it.undelivered, it.notes));
             largest

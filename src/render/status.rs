@@ -6,7 +6,7 @@ use super::Reply;
 use super::delivery::{backlog, backlog_json};
 use super::escape::{inline, one_line};
 use super::failures::{DETAIL_CHARS, server_error, server_error_json, store_code, store_error};
-use super::notices::other_journal;
+use super::notices::{missing_lines, other_journal};
 use super::units::{mebibytes, seconds, tenths_of_seconds};
 use crate::i18n::{Texts, tr};
 use crate::memory::{Counts, Coverage, JournalReport, Report, ServerError, ServerReport};
@@ -69,7 +69,8 @@ pub fn report(texts: &Texts, report: &Report) -> Reply {
                 "path": path,
                 "notes": journal.notes,
                 "undelivered": backlog_json(texts, &journal.backlog),
-                "missing": journal.missing,
+                "missing": journal.missing.total(),
+                "lost": journal.missing.lost,
                 "error": null,
             }),
             Err(error) => json!({
@@ -201,9 +202,7 @@ fn delivery_lines(texts: &Texts, journal: &JournalReport) -> Vec<String> {
         Some(waiting) => tr!(texts, "status-undelivered", backlog = waiting),
         None => tr!(texts, "status-delivered"),
     }];
-    lines.extend(
-        (journal.missing > 0).then(|| tr!(texts, "notice-missing", count = journal.missing)),
-    );
+    lines.extend(missing_lines(texts, journal.missing));
     lines.push(match journal.mirror_limit {
         Some(_) => coverage(texts, &journal.mirror),
         None => tr!(texts, "status-mirror-off"),

@@ -6,7 +6,7 @@ use super::Reply;
 use super::delivery::{backlog, backlog_json};
 use super::escape::inline;
 use super::failures::{DETAIL_CHARS, server_error, server_error_json};
-use super::notices::other_journal;
+use super::notices::{missing_lines, other_journal};
 use super::repair::remnant;
 use super::reply::merged;
 use super::status::coverage;
@@ -33,7 +33,7 @@ pub fn synced(texts: &Texts, report: &SyncReport) -> Reply {
         Some(waiting) => tr!(texts, "status-undelivered", backlog = waiting),
         None => tr!(texts, "status-delivered"),
     });
-    lines.extend((missing > 0).then(|| tr!(texts, "notice-missing", count = missing)));
+    lines.extend(missing_lines(texts, missing));
     lines.extend(report.mirror.as_ref().map(|mirror| coverage(texts, mirror)));
     let stopped = report
         .mirror_error
@@ -45,6 +45,8 @@ pub fn synced(texts: &Texts, report: &SyncReport) -> Reply {
     let json = json!({
         "complete": report.is_complete(),
         "undelivered": backlog_json(texts, &report.left),
+        "missing": missing.total(),
+        "lost": missing.lost,
         "mirror_error": report.mirror_error.as_ref().map(|error| server_error_json(texts, error)),
         "server_error": report.server_error.as_ref().map(|error| server_error_json(texts, error)),
     });

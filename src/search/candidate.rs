@@ -130,6 +130,7 @@ fn with_loose_chunks(
             .iter()
             .map(|(_, at, text)| (*at, text.clone()))
             .collect(),
+        None,
     );
     let repeated = |piece: &Piece| runs.iter().any(|run| run.contains(piece.text.trim()));
     let extra: Vec<Piece> = local

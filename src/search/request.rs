@@ -42,6 +42,7 @@ pub struct SearchSettings {
     pub mode: Mode,
     /// LightRAG's LLM picks the keywords.
     pub server_keywords: bool,
+    pub rerank: bool,
     pub has_mirror: bool,
 }
 

@@ -109,7 +109,9 @@ async fn ask_both(
         words::hits(snapshot, &asked.terms(), asked.project.as_ref())
     });
     let ask = |mode| {
-        let retrieval = server::retrieval(request, mode, settings, journal.access());
+        let mut retrieval = server::retrieval(request, mode, settings, journal.access());
+        // The fallback must not hang on the same reranker.
+        retrieval.rerank &= mode == plan.mode;
         remote.health.ask(retrieval, started, request.wait)
     };
     let has_hits =

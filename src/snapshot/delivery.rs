@@ -57,7 +57,7 @@ pub fn delivery(snapshot: &Snapshot<'_>, record: &Record) -> Result<Delivery, Er
                 next_try: job.due,
             },
         },
-        _ if record.missing => Delivery::Missing,
+        _ if record.missing || snapshot.reader().is_lost(key)? => Delivery::Missing,
         _ if snapshot.reader().is_indexed(key)? => Delivery::Indexed,
         _ => Delivery::NotIndexed,
     })

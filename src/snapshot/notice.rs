@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Snapshot;
 use crate::error::Error;
-use crate::store::{self, Backlog, OtherJournal};
+use crate::store::{self, Backlog, Missing, OtherJournal};
 
 /// A note that has waited this long is stuck even if nothing has failed.
 const OVERDUE: TimeDelta = TimeDelta::minutes(10);
@@ -17,8 +17,17 @@ pub enum Notice {
     Stuck(Backlog),
     /// Notes of the journal disappeared from the server; `sync --restore` sends them again.
     Missing { notes: u64 },
+    /// Many notes left the server's listing at once. What is held of them is still searched.
+    Lost { notes: u64 },
     /// Other journals were left behind; `move` brings their notes over.
     OtherJournals { journals: Vec<OtherJournal> },
+}
+
+impl Notice {
+    pub fn about(Missing { hidden, lost }: Missing) -> impl Iterator<Item = Self> {
+        let lost = (lost > 0).then_some(Self::Lost { notes: lost });
+        (lost.into_iter()).chain((hidden > 0).then_some(Self::Missing { notes: hidden }))
+    }
 }
 
 pub fn notices(snapshot: &Snapshot<'_>) -> Result<Vec<Notice>, Error> {
@@ -32,10 +41,7 @@ pub fn notices(snapshot: &Snapshot<'_>) -> Result<Vec<Notice>, Error> {
             notices.push(Notice::Stuck(backlog));
         }
     }
-    match snapshot.reader().missing_count()? {
-        0 => {}
-        notes => notices.push(Notice::Missing { notes }),
-    }
+    notices.extend(Notice::about(snapshot.reader().missing()?));
     Ok(notices)
 }
 

@@ -4,7 +4,9 @@ use chrono::{DateTime, Utc};
 use rusqlite::params;
 
 use super::outbox::Task;
-use super::{Error, Priority, Reader, Writer, stored_as_words};
+use super::{
+    Disappearance, Error, KnownDocument, Priority, Reader, Record, Writer, stored_as_words,
+};
 use crate::note::{Note, NoteId};
 
 /// A row of the server's listing.
@@ -15,7 +17,8 @@ pub struct ServerDocument {
     pub note: Note,
     pub role: Role,
     pub progress: Progress,
-    /// Changes whenever the document does, and begins with the server's time of that change.
+    /// Changes whenever the document does: the server's time of that change, a space, and its
+    /// length in characters.
     pub version: String,
     pub error: Option<String>,
     pub chunks: Option<u32>,
@@ -64,10 +67,22 @@ impl Reader<'_> {
         self.one("SELECT count(*) FROM documents", [])
     }
 
-    /// The id and the version of every document.
-    pub fn document_versions(&self) -> Result<Vec<(String, String)>, Error> {
-        let sql = "SELECT id, version FROM documents";
-        self.all(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))
+    /// The documents that changed at or after this time of the server's; all for an empty one.
+    pub fn documents_since(&self, updated: &str) -> Result<Vec<KnownDocument>, Error> {
+        let sql = "SELECT id, version FROM documents WHERE version >= ?";
+        self.all(sql, [updated], |row| {
+            Ok(KnownDocument {
+                id: row.get(0)?,
+                version: row.get(1)?,
+            })
+        })
+    }
+
+    /// Whether LightRAG should have a graph: it lists an indexed note, or has lost one.
+    pub fn expects_graph(&self) -> Result<bool, Error> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM documents JOIN visible ON key = note
+                                  WHERE role = 'copy' AND state = 'processed')";
+        Ok(self.one(sql, [])? || self.missing()?.lost > 0)
     }
 
     pub fn lists_as_is(&self, document: &ServerDocument) -> Result<bool, Error> {
@@ -120,25 +135,19 @@ impl Writer<'_> {
         self.mirror_summary(document, mirror_limit)
     }
 
-    /// For documents that the server no longer has.
+    /// For documents that the server was asked to delete.
     pub fn remove_documents(&self, ids: &[String]) -> Result<(), Error> {
-        for id in ids {
-            let sql = "DELETE FROM documents WHERE id = ? RETURNING note";
-            if let Some(Some(note)) = self.column::<Option<i64>>(sql, [id])?.pop() {
-                self.settle(note)?;
-            }
-        }
-        Ok(())
+        (ids.iter()).try_for_each(|id| self.remove_document(id, None, Disappearance::Deletion))
     }
 
-    /// For documents, each with its version, that a listing lacked. One that another process has
-    /// recorded anew since then has come back.
-    pub fn remove_unless_changed(&self, documents: &[(String, String)]) -> Result<(), Error> {
-        for (id, version) in documents {
-            let sql = "SELECT id FROM documents WHERE id = ? AND version = ?";
-            self.remove_documents(&self.column(sql, [id, version])?)?;
-        }
-        Ok(())
+    /// For documents that a listing lacked. One that another process has recorded anew since then
+    /// has come back.
+    pub fn remove_unless_changed(
+        &self,
+        documents: &[KnownDocument],
+        cause: Disappearance,
+    ) -> Result<(), Error> {
+        (documents.iter()).try_for_each(|it| self.remove_document(&it.id, Some(&it.version), cause))
     }
 
     pub fn set_latest_change(&self, updated: Option<&str>) -> Result<(), Error> {
@@ -154,6 +163,23 @@ impl Writer<'_> {
         .map(drop)
     }
 
+    fn remove_document(
+        &self,
+        id: &str,
+        version: Option<&str>,
+        cause: Disappearance,
+    ) -> Result<(), Error> {
+        let sql =
+            "DELETE FROM documents WHERE id = ? AND version = coalesce(?, version) RETURNING note";
+        let Some(Some(note)) = self.column(sql, params![id, version])?.pop() else {
+            return Ok(());
+        };
+        if self.wanted_documents(note)?.is_empty() && !self.is_being_sent(note)? {
+            self.mark_gone(note, version.unwrap_or_default(), cause)?;
+        }
+        self.settle(note)
+    }
+
     fn record_change(&self, document: &ServerDocument) -> Result<(), Error> {
         // A reply that was slow in coming may undo another process's newer record. Then the next
         // refresh has to reach back this far.
@@ -167,9 +193,10 @@ impl Writer<'_> {
             self.put_tombstone(note)?;
         }
         let known = self.any_record(note.id)?;
-        let is_settled = known
-            .as_ref()
-            .is_some_and(|r| r.in_journal || r.note.forgotten);
+        let is_settled = match &known {
+            Some(known) => known.note.forgotten || self.holds_text_of(known, document)?,
+            None => false,
+        };
         let is_news = document.role == Role::Copy && !is_settled;
         let mut key = known.as_ref().and_then(|record| record.key);
         if is_news {
@@ -205,37 +232,46 @@ impl Writer<'_> {
         key.map_or(Ok(()), |key| self.settle(key))
     }
 
+    /// Whether the text that is here is still the document's, and all of it.
+    fn holds_text_of(&self, known: &Record, document: &ServerDocument) -> Result<bool, Error> {
+        let Some(key) = known.key.filter(|_| known.whole || known.in_journal) else {
+            return Ok(false);
+        };
+        // Only another tool's document can change under its name.
+        let sql = "SELECT gone_version IS ? FROM notes WHERE key = ?";
+        Ok(!known.note.id.is_foreign()
+            || self.is_being_sent(key)?
+            || self.one(sql, params![document.version, key])?)
+    }
+
+    fn is_being_sent(&self, note: i64) -> Result<bool, Error> {
+        Ok(self.job_of(note)?.is_some_and(|job| job.is_send()))
+    }
+
     /// Draws the conclusions from a change to the note's documents.
     fn settle(&self, key: i64) -> Result<(), Error> {
-        let sql = "SELECT id, in_journal, forgotten, missing FROM notes WHERE key = ?";
-        let row = self.first(sql, [key], |r| {
-            Ok((r.get(0)?, r.get(1)?, r.get(2)?, r.get(3)?))
-        })?;
-        let Some((id, in_journal, forgotten, was_missing)): Option<(NoteId, bool, bool, bool)> =
-            row
-        else {
+        let sql = "SELECT id, in_journal, forgotten FROM notes WHERE key = ?";
+        let row = self.first(sql, [key], |r| Ok((r.get(0)?, r.get(1)?, r.get(2)?)))?;
+        let Some((id, in_journal, forgotten)): Option<(NoteId, bool, bool)> = row else {
             return Ok(());
         };
         let absent = self.wanted_documents(key)?.is_empty();
-        // Deleting another tool's document takes the user's word, on the machine where it was given.
-        let is_ours = in_journal || (forgotten && !id.is_foreign());
-        if is_ours && !self.unwanted_documents(key)?.is_empty() {
-            self.queue(key, Task::Erase, Priority::Usual)?;
+        if !absent {
+            self.mark_present(key)?;
+        }
+        if !self.unwanted_documents(key)?.is_empty() {
+            // Deleting another tool's document takes the user's word, given on this machine.
+            if in_journal || (forgotten && !id.is_foreign()) {
+                self.queue(key, Task::Erase, Priority::Usual)?;
+            }
             if forgotten && absent {
-                // Whoever sent the note again has not heard that it is forgotten.
+                // A backup, or a machine that has not heard of the forgetting, brought it back.
                 self.queue(key, Task::Send, Priority::Tombstone)?;
             }
         }
-        let sending = self.job_of(key)?.is_some_and(|job| job.is_send());
-        let missing = absent && !forgotten && !sending;
-        if missing != was_missing {
-            self.run(
-                "UPDATE notes SET missing = ? WHERE key = ?",
-                params![missing, key],
-            )?;
-        }
-        if missing && !in_journal {
-            self.drop_mirrored(key, "done")?;
+        if in_journal && !absent && !self.is_indexed(key)? {
+            // A crash or a backup can take a confirmed note back to unfinished.
+            self.queue(key, Task::Send, Priority::Usual)?;
         }
         Ok(())
     }

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 
 use rusqlite::params;
 
-use super::{Error, Progress, Reader, Record, ServerDocument, Writer};
-use crate::note::{self, NoteId};
+use super::{Error, Progress, Reader, Record, ServerDocument, Writer, join_blocks};
+use crate::note::NoteId;
 use crate::text;
 
 /// A document that the mirror holds only in part.
@@ -17,7 +17,8 @@ use crate::text;
 pub struct Wanted {
     pub document: String,
     pub note: NoteId,
-    pub is_nameless: bool,
+    /// On the server.
+    pub name: String,
     pub summary: String,
     /// Its chunks so far, without their overlaps.
     pub runs: Vec<String>,
@@ -55,7 +56,7 @@ impl Reader<'_> {
             let wanted = Wanted {
                 document: row.get(0)?,
                 note: row.get(1)?,
-                is_nameless: note::is_nameless(row.get_ref(4)?.as_str()?),
+                name: row.get(4)?,
                 summary: row.get(2)?,
                 runs: Vec::new(),
             };
@@ -65,9 +66,14 @@ impl Reader<'_> {
             return Ok(None);
         };
         Ok(Some(Wanted {
-            runs: text::stitch(self.chunks_of(key)?),
+            runs: text::stitch(self.chunks_of(key)?, None),
             ..wanted
         }))
+    }
+
+    /// With a line break where two chunks could not be joined.
+    pub(super) fn mirrored_text(&self, note: i64) -> Result<String, Error> {
+        Ok(join_blocks(self.blocks(note, 0..u32::MAX)?).join("\n"))
     }
 
     fn chunks_of(&self, note: i64) -> Result<Vec<(Option<u32>, String)>, Error> {
@@ -136,6 +142,7 @@ impl Writer<'_> {
                 .into_iter()
                 .try_for_each(|key| self.drop_mirrored(key, "unseen"))
         })?;
+        self.give_up_lost()?;
         self.run("UPDATE state SET erasures = erasures + 1", [])?;
         Ok(bytes)
     }
@@ -197,7 +204,10 @@ impl Writer<'_> {
             .chunks
             .is_some_and(|count| chunks.len() >= count as usize);
         let has_first = whole || chunks.iter().any(|(position, _)| *position == Some(0));
-        let mut runs = text::stitch(chunks);
+        let sql = "SELECT version FROM documents WHERE note = ? AND role = 'copy'";
+        let version: String = self.one(sql, [key])?;
+        let length = (version.rsplit_once(' ')).and_then(|(_, length)| length.parse().ok());
+        let mut runs = text::stitch(chunks, length.filter(|_| whole));
         match runs.iter().position(|run| run.starts_with(summary.trim())) {
             Some(first) => runs.get_mut(..=first).unwrap_or_default().rotate_right(1),
             None if has_first => {}

@@ -5,6 +5,7 @@
 
 mod catalogue;
 mod connection;
+mod disappearances;
 mod error;
 mod files;
 mod index;
@@ -29,6 +30,7 @@ use rusqlite::{Connection, Params, Row, Statement, TransactionBehavior};
 use tokio::sync::Semaphore;
 
 pub use catalogue::{Listed, Progress, Role, ServerDocument};
+pub use disappearances::{Disappearance, KnownDocument, Missing};
 pub use error::Error;
 pub use index::{Block, join_blocks};
 pub use lease::LEASE;

@@ -6,15 +6,15 @@ use chrono::{DateTime, Utc};
 use rusqlite::{Row, params};
 use serde::Serialize;
 
-use super::records::select_records;
-use super::{Error, Reader, Record, Writer, stored_as_words};
+use super::{Error, Reader, Writer, stored_as_words};
 use crate::note::{Note, NoteId};
 
 /// A query for whole jobs, in the order of `Job::from_row`.
 macro_rules! select_jobs {
     ($($rest:tt)+) => {
         concat!(
-            "SELECT job, note, task, stage, staged_at, due_at, failures, track_id, cause, detail
+            "SELECT job, note, task, stage, staged_at, due_at, failures, track_id, cause, detail,
+                    processed_at
              FROM outbox ",
             $($rest)+
         )
@@ -41,6 +41,8 @@ pub struct Job {
     pub failures: u32,
     pub track_id: Option<String>,
     pub trouble: Option<Trouble>,
+    /// When it was first seen as processed, on a server that may not have stored it yet.
+    pub processed: Option<DateTime<Utc>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,6 +130,7 @@ impl Job {
             failures: row.get(6)?,
             track_id: row.get(7)?,
             trouble: Trouble::from_row(row, 8)?,
+            processed: (row.get::<_, Option<i64>>(10)?).and_then(DateTime::from_timestamp_millis),
         })
     }
 }
@@ -209,15 +212,24 @@ impl Reader<'_> {
         )
     }
 
-    /// What to send for a job; `None` if the job has been replaced since it was read.
+    /// What to send for a job; `None` if the job has been replaced since it was read, or if it was
+    /// to restore a mirrored note whose text is gone.
     pub fn payload(&self, job: &Job) -> Result<Option<(Note, String)>, Error> {
-        let sql = select_records!(
-            ", coalesce(text, '') AS text FROM notes LEFT JOIN journal USING (key)
-             WHERE key = (SELECT note FROM outbox WHERE job = ?)"
-        );
-        self.first(sql, [job.number], |row| {
-            Ok((Record::from_row(row)?.note, row.get("text")?))
-        })
+        let sql = "SELECT id, text FROM notes LEFT JOIN journal USING (key)
+                   WHERE key = (SELECT note FROM outbox WHERE job = ?)";
+        let found = self.first(sql, [job.number], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let Some((id, saved)): Option<(NoteId, Option<String>)> = found else {
+            return Ok(None);
+        };
+        let Some(record) = self.any_record(id)? else {
+            return Ok(None);
+        };
+        let text = match saved {
+            None if record.note.forgotten => Some(String::new()),
+            None if record.whole => Some(self.mirrored_text(job.note)?),
+            saved => saved,
+        };
+        Ok(text.map(|text| (record.note, text)))
     }
 
     pub fn pause(&self) -> Result<Pause, Error> {
@@ -240,6 +252,9 @@ impl Writer<'_> {
              VALUES (?1, ?2, 'queued', ?3, ?4, ?4, ?4, ?4)",
             params![note, task, priority as i64, now()],
         )?;
+        if task == Task::Send {
+            self.mark_present(note)?;
+        }
         Ok(())
     }
 
@@ -247,7 +262,7 @@ impl Writer<'_> {
         let trouble = job.trouble.as_ref();
         self.run(
             "UPDATE outbox SET stage = ?, staged_at = ?, touched_at = ?, due_at = ?, failures = ?,
-                               track_id = ?, cause = ?, detail = ?
+                               track_id = ?, cause = ?, detail = ?, processed_at = ?
              WHERE job = ?",
             params![
                 job.stage,
@@ -258,6 +273,7 @@ impl Writer<'_> {
                 job.track_id,
                 trouble.map(|trouble| trouble.cause),
                 trouble.map(|trouble| &trouble.detail),
+                job.processed.map(|at| at.timestamp_millis()),
                 job.number,
             ],
         )?;
@@ -298,31 +314,6 @@ impl Writer<'_> {
             ],
         )
         .map(drop)
-    }
-
-    /// Queues every note of the journal and every tombstone that the server lacks.
-    pub fn queue_missing(&self) -> Result<u64, Error> {
-        let absent = self.all(
-            "SELECT key, forgotten FROM visible
-             WHERE (in_journal OR forgotten) AND key NOT IN (SELECT note FROM outbox WHERE task = 'send')
-               AND NOT EXISTS (SELECT 1 FROM documents
-                               WHERE note = key AND role = iif(forgotten, 'tombstone', 'copy'))",
-            [],
-            |row| Ok((row.get::<_, i64>(0)?, row.get::<_, bool>(1)?)),
-        )?;
-        for (key, forgotten) in &absent {
-            self.queue(
-                *key,
-                Task::Send,
-                if *forgotten {
-                    Priority::Tombstone
-                } else {
-                    Priority::Bulk
-                },
-            )?;
-            self.run("UPDATE notes SET missing = 0 WHERE key = ?", [key])?;
-        }
-        Ok(absent.len() as u64)
     }
 }
 

@@ -143,7 +143,8 @@ impl Reader<'_> {
         let sql = select_records!(
             "FROM visible
              WHERE (?1 IS NULL OR kind = ?1) AND (?2 IS NULL OR date >= ?2)
-               AND (NOT ?3 OR (missing AND in_journal) OR key IN (SELECT note FROM undelivered))
+               AND (NOT ?3 OR (missing AND in_journal) OR (gone_at IS NOT NULL AND NOT missing AND NOT forgotten)
+                    OR key IN (SELECT note FROM undelivered))
              ORDER BY date DESC, key DESC"
         );
         let mut statement = self.connection.prepare_cached(sql).map_err(Error::from)?;

@@ -37,13 +37,6 @@ impl Reader<'_> {
         self.one("SELECT count(*) FROM visible WHERE in_journal", [])
     }
 
-    pub fn missing_count(&self) -> Result<u64, Error> {
-        self.one(
-            "SELECT count(*) FROM visible WHERE missing AND in_journal",
-            [],
-        )
-    }
-
     /// A quick test, made on every search and save: something has failed, or was queued before
     /// `overdue`. A busy server is no failure, and neither is the long queue of an import that moves.
     pub fn may_be_stuck(&self, overdue: DateTime<Utc>) -> Result<bool, Error> {

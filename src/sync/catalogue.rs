@@ -1,9 +1,10 @@
 //! Keeps the catalogue in step with the server's listing.
 //!
-//! The usual refresh is one request for the most recently changed documents. A deletion shows
-//! only as a total that no longer agrees, and only then is the whole base listed.
+//! The usual refresh is one request for the most recently changed documents. The whole base is
+//! listed only when that shows that something is gone: the total no longer agrees, or one of the
+//! latest documents is not among them, as after a restore from a backup.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
@@ -13,13 +14,18 @@ use tokio::time::{Instant, timeout};
 use super::{Error, REQUEST_TIMEOUT, Syncer, log_failure};
 use crate::lightrag::{self, Document, DocumentState, Order};
 use crate::note::Note;
-use crate::store::{self, Progress, Role, ServerDocument};
+use crate::store::{self, Disappearance, Progress, Role, ServerDocument};
 
 /// The limits of LightRAG's pages.
 const SMALLEST_PAGE: u32 = 10;
 const LARGEST_PAGE: u32 = 200;
-/// A listing is repeated when the base changes under it, this often.
-const MAX_LISTINGS: usize = 3;
+
+/// What the latest changes show.
+pub(super) struct Changes {
+    /// Nothing is gone from the server, and the catalogue lacks nothing.
+    agree: bool,
+    newest: Option<String>,
+}
 
 impl Syncer {
     /// Starts a refresh if one is due, and waits for it no longer than `wait`. After waiting in
@@ -33,27 +39,39 @@ impl Syncer {
         if waited_in_vain().is_some_and(|at| at.elapsed() < max_age) {
             return;
         }
-        let refresh = async {
-            if self.is_fresh(max_age).await {
-                return;
-            }
-            // Waiting in turn, so that searches during an outage do not pile up refreshes.
-            let turn = self.listing.clone().lock_owned().await;
-            let syncer = self.clone();
-            let _ = tokio::spawn(async move {
-                let _turn = turn;
-                log_failure("listing", syncer.refresh_if_stale(max_age).await);
-            })
-            .await;
-        };
-        if timeout(wait, refresh).await.is_err() {
-            *waited_in_vain() = Some(Instant::now());
+        match timeout(wait, self.refresh_detached(max_age)).await {
+            Ok(outcome) => log_failure("listing", outcome),
+            Err(_) => *waited_in_vain() = Some(Instant::now()),
         }
+    }
+
+    /// A refresh that goes on if the caller stops waiting for it.
+    pub(super) async fn refresh_detached(self: &Arc<Self>, max_age: Duration) -> Result<(), Error> {
+        if self.is_fresh(max_age).await {
+            return Ok(());
+        }
+        // Waiting in turn, so that searches during an outage do not pile up refreshes.
+        let turn = self.listing.clone().lock_owned().await;
+        let syncer = self.clone();
+        let refresh = tokio::spawn(async move {
+            let _turn = turn;
+            syncer.refresh_if_stale(max_age).await
+        });
+        refresh.await.map_err(|error| store::Error::Other {
+            cause: error.to_string(),
+        })?
     }
 
     pub async fn list_everything(&self) -> Result<(), Error> {
         let _turn = self.listing.lock().await;
+        let latest = self
+            .client
+            .list(Order::RecentlyUpdated, 1, SMALLEST_PAGE, REQUEST_TIMEOUT);
+        let latest = latest.await?.documents;
+        let newest = latest.first().map(|document| document.updated.clone());
+        self.record(latest).await?;
         self.list_all().await?;
+        self.set_latest_change(newest).await?;
         self.finish_listing().await
     }
 
@@ -87,20 +105,19 @@ impl Syncer {
         if self.is_fresh(max_age).await {
             return Ok(());
         }
-        let total = self.list_changes().await?;
-        let mirrors = self.mirror_limit.is_some();
-        let agrees = self.store.read(move |reader| {
-            Ok::<_, store::Error>(
-                reader.document_total()? == total && !(mirrors && reader.lacks_summaries()?),
-            )
-        });
-        if !agrees.await? {
+        let mut changes = self.list_changes().await?;
+        if !changes.agree {
+            // A document that was added at that very moment upsets the totals too.
+            changes = self.list_changes().await?;
+        }
+        if !changes.agree {
             self.list_all().await?;
+            self.set_latest_change(changes.newest).await?;
         }
         self.finish_listing().await
     }
 
-    async fn is_fresh(&self, max_age: Duration) -> bool {
+    pub(super) async fn is_fresh(&self, max_age: Duration) -> bool {
         let listed_at = self.store.read(|reader| reader.listed_at()).await;
         let age = listed_at
             .ok()
@@ -109,76 +126,117 @@ impl Syncer {
         age.is_some_and(|age| age < max_age)
     }
 
-    /// Lists from the latest change back to the last listing, and gives the server's total.
-    async fn list_changes(&self) -> Result<u64, Error> {
-        let seen_up_to = self.store.read(|reader| reader.latest_change()).await?;
-        let mut newest = None;
-        let pages =
-            std::iter::once((1, SMALLEST_PAGE)).chain((1..).map(|page| (page, LARGEST_PAGE)));
-        let mut total = 0;
-        for (page, size) in pages {
+    /// Lists from the latest change back to the last listing. It takes nothing out of the
+    /// catalogue, and so need not wait for a refresh that is under way.
+    pub(super) async fn list_changes(&self) -> Result<Changes, Error> {
+        let (seen_up_to, latest_known) = (self.store.read(|reader| {
+            let seen_up_to = reader.latest_change()?;
+            let known = reader.documents_since(seen_up_to.as_deref().unwrap_or_default())?;
+            Ok::<_, store::Error>((seen_up_to, known))
+        }))
+        .await?;
+        let (mut newest, mut oldest, mut total) = (None, None, 0);
+        let mut versions = HashMap::new();
+        let pages = std::iter::once((1, SMALLEST_PAGE)).chain((1..).map(|n| (n, LARGEST_PAGE)));
+        for (number, size) in pages {
+            let order = Order::RecentlyUpdated;
             let page = self
                 .client
-                .list(Order::RecentlyUpdated, page, size, REQUEST_TIMEOUT)
+                .list(order, number, size, REQUEST_TIMEOUT)
                 .await?;
-            newest = newest.or_else(|| page.documents.first().map(|first| first.updated.clone()));
-            let reached = page
-                .documents
-                .last()
-                .is_none_or(|last| Some(&last.updated) <= seen_up_to.as_ref());
+            if number == 1 {
+                // What is added later only pushes older documents into the further pages.
+                (newest, total) = (
+                    page.documents.first().map(|it| it.updated.clone()),
+                    page.total,
+                );
+            }
+            let last = page.documents.last().filter(|_| page.has_next);
+            oldest = last.map(|last| last.updated.clone());
+            versions.extend(page.documents.iter().map(|it| (it.id.clone(), version(it))));
             self.record(page.documents).await?;
-            total = page.total;
-            if reached || !page.has_next {
+            if oldest <= seen_up_to {
                 break;
             }
         }
-        if newest != seen_up_to {
-            self.store
-                .write(move |writer| writer.set_latest_change(newest.as_deref()))
-                .await?;
+        // Documents that share the oldest time may be on the next page.
+        let was_undone = latest_known.iter().any(|known| {
+            let is_covered = oldest
+                .as_ref()
+                .is_none_or(|at| !known.version.starts_with(at));
+            is_covered && versions.get(&known.id) < Some(&known.version)
+        });
+        let mirrors = self.mirror_limit.is_some();
+        let adds_up = self.store.read(move |reader| {
+            Ok::<_, store::Error>(
+                reader.document_total()? == total && !(mirrors && reader.lacks_summaries()?),
+            )
+        });
+        let agree = !was_undone && adds_up.await?;
+        // Until the whole base is listed, every look must find again what was undone.
+        if !was_undone && newest != seen_up_to {
+            self.set_latest_change(newest.clone()).await?;
         }
-        Ok(total)
+        Ok(Changes { agree, newest })
     }
 
-    /// Pages shift when the base changes, and a document that slips between two would be taken
-    /// for deleted. So only a listing that adds up removes anything.
+    async fn set_latest_change(&self, newest: Option<String>) -> Result<(), store::Error> {
+        self.store
+            .write(move |writer| writer.set_latest_change(newest.as_deref()))
+            .await
+    }
+
+    /// When the base changes under a listing, a document can slip between two pages. So one that a
+    /// listing lacks is gone only if that listing adds up, or if a second, whose pages end
+    /// elsewhere, lacks it too.
     async fn list_all(&self) -> Result<(), Error> {
-        for _ in 0..MAX_LISTINGS {
-            let known = self.store.read(|reader| reader.document_versions()).await?;
-            let (mut seen, mut totals) = (HashSet::new(), HashSet::new());
-            for page in 1.. {
-                let page = self
-                    .client
-                    .list(Order::ById, page, LARGEST_PAGE, REQUEST_TIMEOUT)
-                    .await?;
-                let seen_before = seen.len();
-                seen.extend(page.documents.iter().map(|document| document.id.clone()));
-                totals.insert(page.total);
-                self.record(page.documents).await?;
-                if !page.has_next || seen.len() == seen_before {
-                    break;
-                }
-            }
-            if totals == HashSet::from([seen.len() as u64]) {
-                let gone: Vec<_> = known
-                    .into_iter()
-                    .filter(|(id, _)| !seen.contains(id))
-                    .collect();
-                // In parts, so that saves get their turn.
-                for part in gone.chunks(LARGEST_PAGE as usize).map(<[_]>::to_vec) {
-                    self.store
-                        .write(move |writer| writer.remove_unless_changed(&part))
-                        .await?;
-                }
+        let mut gone = self.store.read(|reader| reader.documents_since("")).await?;
+        let known = gone.len();
+        for size in [LARGEST_PAGE, LARGEST_PAGE - 7] {
+            let (seen, adds_up) = self.list_by_id(size).await?;
+            gone.retain(|document| !seen.contains(&document.id));
+            if gone.is_empty() {
                 return Ok(());
             }
+            if adds_up {
+                break;
+            }
         }
-        let route = "/documents/paginated";
-        Err(lightrag::Error::BadReply {
-            route,
-            problem: lightrag::BadReply::CutShort,
+        let gone: Arc<[_]> = gone.into();
+        let absent = gone.clone();
+        let cause = match gone.len() == known {
+            true => Disappearance::Loss,
+            false => self.store.read(move |r| r.explain_absence(&absent)).await?,
+        };
+        // In parts, so that saves get their turn.
+        for part in gone.chunks(LARGEST_PAGE as usize).map(<[_]>::to_vec) {
+            self.store
+                .write(move |writer| writer.remove_unless_changed(&part, cause))
+                .await?;
         }
-        .into())
+        Ok(())
+    }
+
+    /// The ids of all documents, and whether every page gave their number as the total.
+    async fn list_by_id(&self, size: u32) -> Result<(HashSet<String>, bool), Error> {
+        let (mut seen, mut totals) = (HashSet::new(), HashSet::new());
+        for number in 1.. {
+            let page = (self.client.list(Order::ById, number, size, REQUEST_TIMEOUT)).await?;
+            let seen_before = seen.len();
+            seen.extend(page.documents.iter().map(|document| document.id.clone()));
+            totals.insert(page.total);
+            self.record(page.documents).await?;
+            // A store that fails halfway lists nothing from there on.
+            if seen.len() == seen_before && (page.has_next || (number > 1 && page.total == 0)) {
+                let (route, problem) = ("/documents/paginated", lightrag::BadReply::CutShort);
+                return Err(lightrag::Error::BadReply { route, problem }.into());
+            }
+            if !page.has_next {
+                break;
+            }
+        }
+        let adds_up = totals == HashSet::from([seen.len() as u64]);
+        Ok((seen, adds_up))
     }
 
     async fn finish_listing(&self) -> Result<(), Error> {
@@ -187,6 +245,10 @@ impl Syncer {
         self.store.scrub().await;
         Ok(())
     }
+}
+
+fn version(document: &Document) -> String {
+    format!("{} {}", document.updated, document.length)
 }
 
 fn describe(document: Document) -> ServerDocument {
@@ -199,6 +261,7 @@ fn describe(document: Document) -> ServerDocument {
         (false, false) => Role::Copy,
     };
     ServerDocument {
+        version: version(&document),
         id: document.id,
         note,
         role,
@@ -208,7 +271,6 @@ fn describe(document: Document) -> ServerDocument {
             DocumentState::Processed => Progress::Processed,
             DocumentState::Failed => Progress::Failed,
         },
-        version: format!("{} {}", document.updated, document.length),
         error: document.error,
         chunks: document.chunks,
         summary: document.summary,

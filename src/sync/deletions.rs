@@ -3,10 +3,13 @@
 //! LightRAG answers `deletion_started` even for what it will not delete, so only a later listing
 //! confirms one. `reprocess_failed` would save the round trip, but can deadlock 1.5.7.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::time::timeout;
+
 use super::job::{LONGEST_UNLISTED, SETTLING, age, failed, moved, postponed};
-use super::{Error, REQUEST_TIMEOUT, Syncer};
+use super::{Error, LONGEST_LISTING, REQUEST_TIMEOUT, Syncer};
 use crate::lightrag::Deletion;
 use crate::store::{self, Cause, Job, Reader, Stage, Trouble};
 
@@ -20,7 +23,7 @@ impl Syncer {
             self.wait_for_idle(jobs).await?;
             return Ok(false);
         }
-        self.refresh_catalogue(Duration::ZERO).await?;
+        self.list_changes().await?;
         let (mut documents, mut deleting) = (Vec::new(), Vec::new());
         for job in jobs {
             let asked = job.clone();
@@ -62,7 +65,7 @@ impl Syncer {
         Ok(true)
     }
 
-    pub(super) async fn finish_clearing(&self, jobs: &[Job]) -> Result<(), Error> {
+    pub(super) async fn finish_clearing(self: &Arc<Self>, jobs: &[Job]) -> Result<(), Error> {
         let overdue = jobs.iter().all(|job| age(job) > LONGEST_UNLISTED);
         if self.client.pipeline(REQUEST_TIMEOUT).await?.busy && !overdue {
             return Ok(self.update(jobs.iter().map(postponed).collect()).await?);
@@ -75,8 +78,13 @@ impl Syncer {
                 .iter()
                 .try_for_each(|job| writer.remove_documents(&doomed(writer, job)?))
         };
-        self.store.write(assume_deleted).await?;
-        self.refresh_catalogue(Duration::ZERO).await?;
+        if !overdue {
+            self.store.write(assume_deleted).await?;
+        }
+        match timeout(LONGEST_LISTING, self.refresh_detached(Duration::ZERO)).await {
+            Ok(listed) => listed?,
+            Err(_) => return Ok(self.update(jobs.iter().map(postponed).collect()).await?),
+        }
         for job in jobs {
             let asked = job.clone();
             let gone = self

@@ -2,7 +2,7 @@
 //! kill between the two leaves a hollow document, which is listed for ever and never found.
 
 use super::{Error, REQUEST_TIMEOUT, Syncer};
-use crate::lightrag::{Mode, Retrieval};
+use crate::lightrag::{Keywords, Mode, Retrieval};
 use crate::store::Job;
 
 const FIRST_SAFE_VERSION: [u32; 3] = [1, 5, 7];
@@ -11,6 +11,19 @@ const PROBE_CHARS: usize = 3000;
 const PROBE_CHUNKS: usize = 50;
 
 impl Syncer {
+    /// Whether the server is of a version that calls a document processed before it is stored.
+    pub(super) async fn confirms_early(&self) -> Result<bool, Error> {
+        let ask = async || {
+            let version = match self.client.health(REQUEST_TIMEOUT).await {
+                Err(error) if error.is_outage() => return Err(error.into()),
+                // A proxy may keep the route to itself.
+                health => health.unwrap_or_default().version,
+            };
+            Ok::<_, Error>(!version.is_some_and(|version| stores_chunks_first(&version)))
+        };
+        self.confirms_early.get_or_try_init(ask).await.copied()
+    }
+
     /// Whether a search for the processed note's own text fails to find it.
     pub(super) async fn is_hollow(&self, job: &Job) -> Result<bool, Error> {
         let asked = job.clone();
@@ -19,19 +32,19 @@ impl Syncer {
         let Some((note, text)) = payload.await?.filter(|(note, _)| !note.forgotten) else {
             return Ok(false);
         };
-        let version = self.client.health(REQUEST_TIMEOUT).await?.version;
-        if version.is_some_and(|version| stores_chunks_first(&version)) {
+        if !self.confirms_early().await? {
             return Ok(false);
         }
-        let probe = Retrieval {
-            query: note.body(&text).chars().take(PROBE_CHARS).collect(),
-            mode: Mode::Naive,
-            keywords: None,
-            chunks: PROBE_CHUNKS,
-            graph_items: 1,
-            graph_tokens: 1,
-        };
+        let mut probe = Retrieval::naive(
+            note.body(&text).chars().take(PROBE_CHARS).collect(),
+            PROBE_CHUNKS,
+        );
         let found = self.client.retrieve(&probe, REQUEST_TIMEOUT).await?;
+        if found.chunks.is_empty() {
+            // With the embedder down, naive mode finds nothing and the other modes fail.
+            (probe.mode, probe.keywords) = (Mode::Mix, Some(Keywords::default()));
+            self.client.retrieve(&probe, REQUEST_TIMEOUT).await?;
+        }
         Ok(found.chunks.iter().all(|chunk| chunk.name != note.name))
     }
 }

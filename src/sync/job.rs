@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use chrono::Utc;
+use chrono::{DateTime, Utc};
 
 use super::schedule;
 use crate::store::{Cause, Job, Stage, Trouble};
@@ -14,15 +14,11 @@ pub const LONGEST_UNLISTED: Duration = Duration::from_secs(30);
 
 /// How long the job has been at its stage. If the clock has gone back, that is taken to be long.
 pub fn age(job: &Job) -> Duration {
-    (Utc::now() - job.staged).abs().to_std().unwrap_or_default()
+    since(job.staged)
 }
 
-/// Whether the server may have restarted since the job was last looked at.
-pub fn was_out_of_sight(job: &Job) -> bool {
-    job.trouble.is_some()
-        || (Utc::now() - job.due)
-            .to_std()
-            .is_ok_and(|late| late > SETTLING)
+pub fn since(moment: DateTime<Utc>) -> Duration {
+    (Utc::now() - moment).abs().to_std().unwrap_or_default()
 }
 
 pub fn is_old(job: &Job) -> bool {
@@ -41,6 +37,7 @@ pub fn moved(job: &Job, stage: Stage, wait: Duration) -> Job {
         stage,
         staged: Utc::now(),
         due: Utc::now() + wait,
+        processed: None,
         ..job.clone()
     }
 }
@@ -48,7 +45,7 @@ pub fn moved(job: &Job, stage: Stage, wait: Duration) -> Job {
 /// Still in the server's hands. The server has answered, so an earlier outage is over.
 pub fn postponed(job: &Job) -> Job {
     Job {
-        due: Utc::now() + schedule::between_polls(age(job)),
+        due: Utc::now() + schedule::between_polls(since(job.processed.unwrap_or(job.staged))),
         trouble: job.trouble.clone().filter(|_| job.failures > 0),
         ..job.clone()
     }

@@ -1,6 +1,7 @@
 //! Fills the mirror. No route returns a document's text, but search does: a document's summary
 //! finds its first chunk, and since chunks overlap, the edge of one finds its neighbour. Every
 //! reply also brings many other documents' chunks, which is why a whole base takes few requests.
+//! Where a document changes subject, what the graph says of it leads to the rest.
 
 use std::collections::HashSet;
 use std::sync::atomic::Ordering;
@@ -9,7 +10,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
 use super::{BUSY_POLL, Error, REQUEST_TIMEOUT, Syncer};
-use crate::lightrag::{Chunk, Mode, Retrieval};
+use crate::lightrag::{Chunk, Entity, Retrieval};
 use crate::note::{self, Note};
 use crate::store::{FoundChunk, Wanted};
 
@@ -17,6 +18,9 @@ const ROLE: &str = "mirror";
 /// About the 100 tokens by which chunks overlap.
 const LEAD_CHARS: usize = 400;
 const OVERLAP_PROBE_CHARS: usize = 60;
+/// The most that LightRAG gives of its whole graph.
+const GRAPH_NODES: usize = 1000;
+const MAX_GRAPH_LEADS: usize = 30;
 const QUIET_BEFORE_REQUEST: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,11 +38,12 @@ impl Syncer {
         // What was delivered meanwhile, here or elsewhere.
         self.refresh_catalogue(BUSY_POLL * 10).await?;
         let total = self.store.read(|reader| reader.wanted_count()).await?;
+        let mut graph = None;
         // With no lease: the user is waiting, and doing a document twice does no harm.
         while let Some(wanted) = self.store.read(|reader| reader.wanted(None)).await? {
             let left = self.store.read(|reader| reader.wanted_count()).await?;
             progress(total.saturating_sub(left), total);
-            self.hunt(wanted, limit, Pace::Full).await?;
+            self.hunt(wanted, limit, Pace::Full, &mut graph).await?;
         }
         Ok(())
     }
@@ -52,32 +57,44 @@ impl Syncer {
             return Ok(());
         }
         let work = async {
+            let mut graph = None;
             while let Some(wanted) = next().await? {
-                self.hunt(wanted, limit, Pace::Gentle).await?;
+                self.hunt(wanted, limit, Pace::Gentle, &mut graph).await?;
             }
             Ok(())
         };
         self.with_lease(ROLE, work).await?.unwrap_or(Ok(()))
     }
 
-    /// Follows every lead to one document, until it is whole or the leads run out.
-    async fn hunt(&self, mut wanted: Wanted, limit: u64, pace: Pace) -> Result<(), Error> {
+    /// Follows every lead to one document, until it is whole or the leads run out. `graph` is read
+    /// when it is first needed.
+    async fn hunt(
+        &self,
+        mut wanted: Wanted,
+        limit: u64,
+        pace: Pace,
+        graph: &mut Option<Vec<Entity>>,
+    ) -> Result<(), Error> {
         let mut tried = HashSet::new();
         let mut last_took = Duration::ZERO;
-        while let Some(lead) = next_lead(&wanted, &tried) {
+        let mut graph_leads_left = MAX_GRAPH_LEADS;
+        loop {
+            let mut lead = next_lead(&wanted, &tried);
+            if lead.is_none() && graph_leads_left > 0 {
+                if graph.is_none() {
+                    let whole = self.client.subgraph("*", 1, GRAPH_NODES, REQUEST_TIMEOUT);
+                    *graph = Some(whole.await.unwrap_or_default().entities);
+                }
+                lead = graph_lead(&wanted, graph.as_deref().unwrap_or_default(), &tried);
+                graph_leads_left -= 1;
+            }
+            let Some(lead) = lead else { break };
             tried.insert(lead.clone());
             if pace == Pace::Gentle {
                 self.wait_for_quiet(QUIET_BEFORE_REQUEST.max(last_took * 2))
                     .await;
             }
-            let retrieval = Retrieval {
-                query: lead,
-                mode: Mode::Naive,
-                keywords: None,
-                chunks: if pace == Pace::Gentle { 50 } else { 200 },
-                graph_items: 1,
-                graph_tokens: 1,
-            };
+            let retrieval = Retrieval::naive(lead, if pace == Pace::Gentle { 50 } else { 200 });
             let sent = Instant::now();
             let chunks = match self.client.retrieve(&retrieval, REQUEST_TIMEOUT).await {
                 Ok(reply) => reply.chunks,
@@ -142,6 +159,21 @@ fn next_lead(wanted: &Wanted, tried: &HashSet<String>) -> Option<String> {
         .find(|lead| !lead.trim().is_empty() && !tried.contains(lead))
 }
 
+/// What LightRAG says of an entity that it found in the document, and not in the text so far.
+fn graph_lead(wanted: &Wanted, entities: &[Entity], tried: &HashSet<String>) -> Option<String> {
+    let held = wanted.runs.concat().to_lowercase();
+    let unseen = entities.iter().filter(|entity| {
+        entity.sources.names.contains(&wanted.name) && !held.contains(&entity.name.to_lowercase())
+    });
+    let leads = unseen.map(|entity| {
+        let said = format!("{} {}", entity.name, entity.descriptions.join(" "));
+        (entity.sources.names.len(), head(&said, LEAD_CHARS))
+    });
+    // A description is merged from all of the entity's documents.
+    let closest = leads.filter(|(_, lead)| !tried.contains(lead)).min();
+    closest.map(|(_, lead)| lead)
+}
+
 /// A chunk's name tells whose it is. Of a nameless document, only its words do.
 fn attribute(chunk: Chunk, hunted: &Wanted) -> FoundChunk {
     let continues_hunted = || {
@@ -152,7 +184,8 @@ fn attribute(chunk: Chunk, hunted: &Wanted) -> FoundChunk {
                 .iter()
                 .any(|run| tail(run, 2 * LEAD_CHARS).contains(opening.trim()))
     };
-    let is_hunted = hunted.is_nameless && note::is_nameless(&chunk.name) && continues_hunted();
+    let is_hunted =
+        note::is_nameless(&hunted.name) && note::is_nameless(&chunk.name) && continues_hunted();
     FoundChunk {
         note: if is_hunted {
             hunted.note

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use tokio::sync::{Mutex, Notify};
+use tokio::sync::{Mutex, Notify, OnceCell};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::lightrag::{self, Client};
@@ -29,6 +29,8 @@ const IDLE_POLL: Duration = Duration::from_secs(1);
 const BUSY_POLL: Duration = Duration::from_millis(100);
 const LISTING_PERIOD: Duration = Duration::from_secs(5);
 const IDLE_LISTING_PERIOD: Duration = Duration::from_secs(60);
+/// How long the outbox waits for a listing before it goes on with its other work.
+const LONGEST_LISTING: Duration = Duration::from_secs(5);
 const MIRROR_RETRY: Duration = Duration::from_secs(30);
 /// `sync` waits for a retry that is this near, and reports one that is further off.
 const SYNC_HORIZON: Duration = Duration::from_secs(10);
@@ -48,6 +50,7 @@ pub struct Syncer {
     /// Goes up when a search starts and when it ends.
     search_events: AtomicUsize,
     searches_running: AtomicUsize,
+    confirms_early: OnceCell<bool>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -74,6 +77,7 @@ impl Syncer {
             waited_in_vain: std::sync::Mutex::default(),
             search_events: AtomicUsize::new(0),
             searches_running: AtomicUsize::new(0),
+            confirms_early: OnceCell::new(),
         })
     }
 
@@ -129,7 +133,7 @@ impl Syncer {
     }
 
     /// One round, with this note first. Whatever is not done in time stays in the outbox.
-    pub async fn deliver_once(&self, id: NoteId, limit: Duration) {
+    pub async fn deliver_once(self: &Arc<Self>, id: NoteId, limit: Duration) {
         match timeout(limit, self.deliver(Some(id))).await {
             Ok(outcome) => log_failure("delivery", outcome),
             Err(_) => log_failure("delivery", self.release(outbox::ROLE).await),
@@ -139,7 +143,7 @@ impl Syncer {
     /// Delivers until nothing is left, nothing more can be tried soon, or nothing has been
     /// confirmed for `patience`. The result is how many notes and deletions were confirmed.
     pub async fn deliver_all(
-        &self,
+        self: &Arc<Self>,
         patience: Duration,
         progress: impl Fn(u64, u64),
     ) -> Result<u64, store::Error> {

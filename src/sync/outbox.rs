@@ -10,14 +10,16 @@
 //! A note's name is fixed when it is saved and LightRAG refuses a name twice, so sending again is
 //! always safe. Nothing counts as delivered until the server lists it as processed.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::Utc;
+use tokio::time::timeout;
 
 use super::job::{
-    LONGEST_UNLISTED, SETTLING, age, failed, is_due, is_old, moved, postponed, was_out_of_sight,
+    LONGEST_UNLISTED, SETTLING, age, failed, is_due, is_old, moved, postponed, since,
 };
-use super::{Error, IDLE_POLL, REQUEST_TIMEOUT, Syncer, schedule};
+use super::{Error, IDLE_POLL, LISTING_PERIOD, LONGEST_LISTING, REQUEST_TIMEOUT, Syncer, schedule};
 use crate::lightrag::{self, Inserted};
 use crate::note::NoteId;
 use crate::store::{self, Cause, Job, Listed, Pause, Progress, Reader, Stage, Trouble};
@@ -51,7 +53,10 @@ pub enum Stop {
 
 impl Syncer {
     /// One round, if anything is due. True if more is likely to be due soon.
-    pub(super) async fn deliver(&self, first: Option<NoteId>) -> Result<bool, store::Error> {
+    pub(super) async fn deliver(
+        self: &Arc<Self>,
+        first: Option<NoteId>,
+    ) -> Result<bool, store::Error> {
         let _alone = self.delivering.lock().await;
         let (pause, agenda) = self
             .store
@@ -86,7 +91,7 @@ impl Syncer {
         Ok(self.with_lease(ROLE, round).await?.transpose()?.is_some())
     }
 
-    async fn round(&self, first: Option<NoteId>) -> Result<(), Stop> {
+    async fn round(self: &Arc<Self>, first: Option<NoteId>) -> Result<(), Stop> {
         let agenda = || self.store.read(move |reader| Agenda::read(reader, first));
         let before = agenda().await?;
         for job in before.in_flight.iter().filter(|job| is_due(job)) {
@@ -100,7 +105,7 @@ impl Syncer {
                 .map_err(|error| Stop::new(job, error))?;
         }
         let now = agenda().await?;
-        if !now.clearing.is_empty() {
+        if now.clearing.iter().any(|job| !is_old(job)) {
             // Inserts are refused while a deletion runs.
             return Ok(());
         }
@@ -111,10 +116,10 @@ impl Syncer {
                 return Ok(());
             }
         }
-        if let Some(job) = now.to_send.iter().find(|job| is_old(job)) {
-            // It may have been forgotten on another machine while this one was away.
-            let listed = self.refresh_catalogue(super::LISTING_PERIOD).await;
-            listed.map_err(|error| Stop::new(job, error))?;
+        if now.to_send.iter().any(is_old) && !self.is_fresh(LISTING_PERIOD).await {
+            // It may have been forgotten on another machine while this one was away. If the
+            // listing fails, a later one brings the tombstone and the note is deleted again.
+            let _ = timeout(LONGEST_LISTING, self.list_changes()).await;
         }
         for job in now.to_send {
             self.send(job).await?;
@@ -129,7 +134,7 @@ impl Syncer {
             .read(move |reader| reader.payload(&asked))
             .await?
         else {
-            return Ok(());
+            return Ok(self.store.write(move |w| w.finish_job(&job)).await?);
         };
         let inserted = self
             .client
@@ -172,18 +177,24 @@ impl Syncer {
     async fn follow(&self, job: Job) -> Result<(), Error> {
         let age = age(&job);
         // Asked first: a note that is unfinished after the pipeline was idle is not being worked on.
-        let idle = age > SETTLING && !self.client.pipeline(REQUEST_TIMEOUT).await?.busy;
+        let idle = (age > SETTLING || job.processed.is_some())
+            && !self.client.pipeline(REQUEST_TIMEOUT).await?.busy;
         let copy = self.look_up(&job).await?;
         let next = match copy {
             Some(Listed {
                 progress: Progress::Processed,
                 ..
-            }) => {
-                if !was_out_of_sight(&job) || !self.is_hollow(&job).await? {
-                    return self.confirm(job).await;
-                }
-                failed(&job, Stage::Failed, Cause::Stranded, String::new())
-            }
+            }) => match job.processed {
+                None if !self.confirms_early().await? => return self.confirm(job).await,
+                None => postponed(&Job {
+                    processed: Some(Utc::now()),
+                    ..job
+                }),
+                // Its chunks reach the disk before the pipeline goes idle.
+                Some(seen) if !idle && since(seen) < LONGEST_UNLISTED => postponed(&job),
+                Some(_) if !self.is_hollow(&job).await? => return self.confirm(job).await,
+                Some(_) => failed(&job, Stage::Failed, Cause::Stranded, String::new()),
+            },
             Some(Listed {
                 progress: Progress::Failed,
                 error,
@@ -218,13 +229,14 @@ impl Syncer {
             Some(track_id) => self.client.track(track_id, REQUEST_TIMEOUT).await?,
             None => Vec::new(),
         };
+        if job.track_id.is_some() && tracked.is_empty() {
+            return Ok(None);
+        }
         let is_there = tracked.iter().any(|document| !document.duplicate);
         self.record(tracked).await?;
-        // A note that was accepted a moment ago is not listed yet, and that is no news.
-        if !is_there && (job.track_id.is_none() || age(job) > SETTLING) {
-            self.refresh_catalogue(Duration::ZERO).await?;
-        } else if !is_there {
-            return Ok(None);
+        if !is_there {
+            // Another try got through, and its track id is not known.
+            self.list_changes().await?;
         }
         let note = job.note;
         let copies = self
@@ -279,7 +291,8 @@ impl Syncer {
 impl Agenda {
     fn read(reader: &Reader<'_>, first: Option<NoteId>) -> Result<Self, store::Error> {
         let in_flight = reader.jobs_in_flight()?;
-        let mut to_send = reader.jobs_to_send(MAX_IN_FLIGHT.saturating_sub(in_flight.len()))?;
+        let unfinished = in_flight.iter().filter(|job| job.processed.is_none());
+        let mut to_send = reader.jobs_to_send(MAX_IN_FLIGHT.saturating_sub(unfinished.count()))?;
         if let Some(job) = first
             .map(|id| reader.queued_job_of(id))
             .transpose()?

@@ -10,8 +10,9 @@ const MOST_ALIKE: usize = 8;
 
 /// Joins chunks, each with its position if known, into runs without overlap, in reading order as
 /// far as it can be told. A gap lies between runs. Where repetitive text leaves a joint in doubt,
-/// the chunks stay apart: a wrong joint would be text that nobody wrote.
-pub fn stitch(mut chunks: Vec<(Option<u32>, String)>) -> Vec<String> {
+/// the chunks stay apart: a wrong joint would be text that nobody wrote. `length` is the
+/// document's, in characters, if these are all of its chunks.
+pub fn stitch(mut chunks: Vec<(Option<u32>, String)>, length: Option<usize>) -> Vec<String> {
     chunks.sort_by_key(|&(position, _)| (position.is_none(), position));
     let mut seen = HashSet::new();
     let chunks: Vec<Chunk> = chunks
@@ -22,8 +23,20 @@ pub fn stitch(mut chunks: Vec<(Option<u32>, String)>) -> Vec<String> {
         })
         .filter(|&chunk| !chunk.text.is_empty() && seen.insert(chunk))
         .collect();
-    let chunks = without_repeated_tails(&chunks);
-    let mut joints = joints(&chunks);
+    let held: usize = chunks.iter().map(|chunk| chunk.text.chars().count()).sum();
+    let are_placed = (0..)
+        .zip(&chunks)
+        .all(|(at, chunk)| chunk.position == Some(at));
+    // If they fit into the document side by side, what looks like an overlap is a repetition.
+    let (chunks, mut joints) = if are_placed && length.is_some_and(|length| held <= length) {
+        let joints = (1..chunks.len()).map(|next| (next - 1, Joint { next, overlap: 0 }));
+        (chunks.clone(), joints.collect())
+    } else {
+        let chunks = without_repeated_tails(&chunks);
+        let joints = joints(&chunks);
+        (chunks, joints)
+    };
+    let spaced = trimmed_joints(&chunks, &joints, length);
     let continuations: HashSet<usize> = joints.values().map(|joint| joint.next).collect();
     let mut unused: Vec<Option<&str>> = chunks.iter().map(|chunk| Some(chunk.text)).collect();
     let mut take = |at: usize| unused.get_mut(at).and_then(Option::take);
@@ -38,8 +51,12 @@ pub fn stitch(mut chunks: Vec<(Option<u32>, String)>) -> Vec<String> {
         while let Some(joint) = joints.remove(&at)
             && let Some(text) = take(joint.next)
         {
-            if joint.overlap == 0 {
-                run.push('\n');
+            if spaced.contains(&at) {
+                run.push(if run.ends_with(char::is_alphanumeric) {
+                    ' '
+                } else {
+                    '\n'
+                });
             }
             run.extend(text.get(joint.overlap..));
             at = joint.next;
@@ -146,6 +163,54 @@ fn only_continuation(
     joints.next().is_none().then_some(longest)
 }
 
+/// With no overlap, a cut may be inside a word, or at white space that LightRAG then trimmed. The
+/// document's length tells how many are of the second kind, and its other words tell which.
+fn trimmed_joints(
+    chunks: &[Chunk],
+    joints: &HashMap<usize, Joint>,
+    length: Option<usize>,
+) -> HashSet<usize> {
+    let is_break = |c: char| !c.is_alphanumeric();
+    let mut words = HashSet::new();
+    let (mut cuts, mut held) = (Vec::new(), 0);
+    for (at, chunk) in chunks.iter().enumerate() {
+        held += chunk.text.chars().count();
+        if let Some(joint) = joints.get(&at)
+            && let Some(next) = chunks.get(joint.next)
+        {
+            match next.text.get(..joint.overlap).unwrap_or_default() {
+                "" => cuts.push((at, chunk.text, next.text)),
+                shared => held -= shared.chars().count(),
+            }
+        }
+    }
+    for chunk in chunks.iter().filter(|_| !cuts.is_empty()) {
+        let inner = chunk.text.trim_matches(char::is_alphanumeric);
+        words.extend(inner.split(is_break).filter(|word| !word.is_empty()));
+    }
+    let likelihood = |before: &str, after: &str| {
+        let end = before.rsplit(is_break).next().unwrap_or_default();
+        let start = after.split(is_break).next().unwrap_or_default();
+        if end.is_empty() || start.is_empty() {
+            let closes = after.starts_with(['.', ',', ';', ':', '!', '?', ')']);
+            return if closes { 0 } else { 3 };
+        }
+        match words.contains(format!("{end}{start}").as_str()) {
+            true => 0,
+            false => 1 + u8::from(words.contains(end)) + u8::from(words.contains(start)),
+        }
+    };
+    let mut cuts: Vec<_> = (cuts.into_iter())
+        .map(|(at, before, after)| (likelihood(before, after), at))
+        .collect();
+    cuts.sort_unstable_by(|a, b| b.cmp(a));
+    let likely = |least: u8| cuts.iter().filter(|cut| cut.0 >= least).count();
+    let trimmed = length.map_or(likely(2), |length| {
+        length.saturating_sub(held).min(likely(1))
+    });
+    cuts.iter().take(trimmed).map(|cut| cut.1).collect()
+}
+
 /// The ends of `text` that could be an overlap, longest first.
 fn tails(text: &str) -> impl Iterator<Item = &[u8]> {
     (SHORTEST_OVERLAP..=text.len().min(LONGEST_OVERLAP))
@@ -184,11 +249,32 @@ mod tests {
                 chunks.push(chunks[0].clone());
                 random.shuffle(&mut chunks);
                 assert_eq!(
-                    stitch(chunks),
+                    stitch(chunks, None),
                     [document(words)],
                     "{words} words, placed: {placed}"
                 );
             }
+        }
+    }
+
+    #[test]
+    fn chunks_with_no_overlap_are_joined_as_they_were_cut() {
+        for parts in [
+            &["the cache is Re", "dis"][..],
+            &["the cache is ", "Redis"],
+            &["the cache is Redis.\n", "the queue is Kaf", "ka"],
+            &[
+                "the old cache is ",
+                "old and the new ca",
+                "che is Redis",
+                ", they say",
+            ],
+        ] {
+            let text = parts.concat();
+            let chunks = (0..)
+                .zip(parts)
+                .map(|(at, part)| (Some(at), part.trim().to_owned()));
+            assert_eq!(stitch(chunks.collect(), Some(text.len())), [text]);
         }
     }
 
@@ -198,7 +284,7 @@ mod tests {
         for placed in [true, false] {
             let mut chunks = chunks(&text, placed);
             chunks.remove(2);
-            let runs = stitch(chunks);
+            let runs = stitch(chunks, None);
             assert_eq!(runs.len(), 2);
             assert!(text.starts_with(&runs[0]) && text.ends_with(&runs[1]));
         }
@@ -210,7 +296,7 @@ mod tests {
             .map(|step| format!("step {step}\n{}", "retrying\n".repeat(40)))
             .collect();
         for placed in [true, false] {
-            for run in stitch(chunks(&text, placed)) {
+            for run in stitch(chunks(&text, placed), None) {
                 assert!(text.contains(&run), "{run}");
             }
         }

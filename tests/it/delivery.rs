@@ -173,7 +173,7 @@ fn a_wiped_server_is_told_of_and_refilled_only_on_request() {
     assert_eq!(fake.documents(), []);
     let reply = machine.run(&["search", "cache"]).ok();
     says(&reply, &["--restore"]);
-    omits(&reply, &["Redis"]);
+    says(&reply, &["Redis"]);
     says(&machine.run(&["read", &ids[0]]).ok(), &["Redis"]);
 
     machine.run(&["sync", "--restore"]).ok();

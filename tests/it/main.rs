@@ -34,6 +34,8 @@ mod scenarios;
 mod scope;
 mod search;
 mod secrets;
+mod server_access;
+mod server_accidents;
 mod setup;
 mod support;
 mod truth;

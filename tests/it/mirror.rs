@@ -117,3 +117,27 @@ fn documents_without_names_stay_apart() {
     assert_eq!(reply.matches("closes with ending1x").count(), 1, "{reply}");
     omits(&reply, &["ending2x"]);
 }
+
+#[test]
+fn chunks_with_no_overlap_are_mirrored_as_they_were_written() {
+    let fake = Fake::start();
+    fake.cut_chunks_without_overlap();
+    let text = "the reconciliation of accounts runs nightly, ".repeat(500) + "and ends.";
+    fake.plant("ledger.md", &text);
+    let machine = Sandbox::on(&fake);
+    machine.run(&["sync"]).ok();
+    let read = machine.run(&["read", "ledger.md", "--json", "--max-result-chars", "90000"]);
+    assert_eq!(read.json()["notes"][0]["fragments"], json!([text]));
+}
+
+#[test]
+fn a_document_that_changes_subject_is_mirrored_whole() {
+    let fake = Fake::start();
+    fake.cut_chunks_without_overlap();
+    // The first chunk ends with the first subject, so no word leads on.
+    let text = "bake bread. ".repeat(400) + &"Saturn has icy rings. ".repeat(20);
+    fake.plant("almanac.md", &text);
+    let machine = Sandbox::on(&fake);
+    machine.run(&["sync"]).ok();
+    says(&machine.run(&["status"]).ok(), &["1 of 1"]);
+}

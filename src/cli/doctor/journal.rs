@@ -5,7 +5,7 @@ use crate::cli::Context;
 use crate::cli::setup::shown;
 use crate::i18n::{Texts, tr};
 use crate::memory::{JournalReport, Report};
-use crate::render::notices::other_journal;
+use crate::render::notices::{missing_lines, other_journal};
 use crate::render::{backlog, coverage, store_error};
 use crate::store::{self, Cause};
 
@@ -49,12 +49,8 @@ pub async fn findings(context: &Context, report: &Report) -> Vec<Finding> {
     findings.extend(others.map(|other| Grade::Warning.of("journal", other_journal(texts, other))));
     if report.server.is_some() {
         findings.push(undelivered(texts, journal));
-        if journal.missing > 0 {
-            findings.push(Grade::Warning.of(
-                "backlog",
-                tr!(texts, "notice-missing", count = journal.missing),
-            ));
-        }
+        let missing = missing_lines(texts, journal.missing);
+        findings.extend(missing.map(|line| Grade::Warning.of("backlog", line)));
         findings.push(mirror(texts, journal));
     }
     findings

@@ -5,6 +5,7 @@ use crate::lightrag::answer::Answer;
 
 fn retrieval() -> Retrieval {
     Retrieval {
+        rerank: false,
         query: "Go".to_owned(),
         mode: Mode::Mix,
         keywords: Some(Keywords::default()),

@@ -138,7 +138,7 @@ fn troubled_report() -> Report {
     let journal = JournalReport {
         notes: 22,
         backlog: stuck("quota\nexceeded"),
-        missing: 0,
+        missing: Default::default(),
         mirror: Coverage {
             hidden: 0,
             documents: 30,
@@ -217,6 +217,7 @@ fn an_error_names_its_cause_its_cure_and_the_address_without_secrets() {
         search_timeout: Duration::ZERO,
         answer_timeout: Duration::ZERO,
         server_keywords: false,
+        rerank: false,
         mirror_limit: None,
         mask_secrets: true,
         max_edges: 0,

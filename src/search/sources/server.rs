@@ -58,6 +58,7 @@ pub fn retrieval(
         chunks: (request.max_chars / 200).clamp(5, 20) * breadth,
         graph_items: (request.max_chars / 1000).clamp(3, 10),
         graph_tokens: (request.max_chars / 16).clamp(300, 1000),
+        rerank: settings.rerank,
     }
 }
 

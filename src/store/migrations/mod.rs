@@ -8,5 +8,6 @@ pub const MIGRATIONS: [&str; 2] = [
     concat!(
         include_str!("002/note_fields.sql"),
         include_str!("002/erasing.sql"),
+        include_str!("002/server_losses.sql"),
     ),
 ];

@@ -12,7 +12,7 @@ use super::wait::eventually;
 const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/lab/server/lab");
 
 pub struct Lab {
-    /// `1.5.7`, `1.5.4`, `1.4.16` or `postgres`.
+    /// `1.5.7`, `1.5.4`, `1.4.16`, `postgres` or `redis`.
     pub version: String,
     port: Port,
     variables: Vec<(String, String)>,
@@ -164,6 +164,16 @@ impl Server for Lab {
 
     fn wipe(&self) {
         assert!(self.script("wipe"), "lab wipe failed");
+        self.revive();
+    }
+
+    fn back_up(&self) {
+        assert!(self.script("backup"), "lab backup failed");
+        self.revive();
+    }
+
+    fn restore(&self) {
+        assert!(self.script("restore"), "lab restore failed");
         self.revive();
     }
 

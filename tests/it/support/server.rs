@@ -22,6 +22,11 @@ pub trait Server {
     /// Leaves an empty server running at the same address.
     fn wipe(&self);
 
+    fn back_up(&self);
+
+    /// Leaves the server running with what it had at the last backup.
+    fn restore(&self);
+
     fn set_llm_down(&self, down: bool);
 
     fn set_embedder_down(&self, down: bool);

@@ -6,7 +6,7 @@ use std::mem::take;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::Version;
-use super::index::{Index, split};
+use super::index::Index;
 
 /// A stage at which work can be held.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -190,7 +190,7 @@ impl Base {
             status: "processing",
             created: now,
             updated: now,
-            chunk_count: split(text).len(),
+            chunk_count: self.index.split(text).len(),
             chunks: Vec::new(),
             original: None,
         }

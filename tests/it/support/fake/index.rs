@@ -18,14 +18,17 @@ const COMMON: &str = "a about after all also an and any are as at be because bee
 /// An entity's name, or a relation's two ends in order.
 pub type Subject = (String, Option<String>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Index {
+    /// `CHUNK_OVERLAP_SIZE=0`.
+    pub has_no_overlap: bool,
     /// A deleted chunk leaves a hole, so that positions stay valid.
     chunks: Vec<Option<Chunk>>,
     postings: HashMap<String, Vec<usize>>,
     pub graph: BTreeMap<Subject, Vec<Mention>>,
 }
 
+#[derive(Clone)]
 pub struct Chunk {
     pub id: String,
     pub name: String,
@@ -34,6 +37,7 @@ pub struct Chunk {
     distinct_words: usize,
 }
 
+#[derive(Clone)]
 pub struct Mention {
     pub chunk: usize,
     pub sentence: String,
@@ -49,7 +53,7 @@ impl Index {
         text: &str,
     ) -> Vec<usize> {
         let first = self.chunks.len();
-        for (number, text) in split(text).into_iter().enumerate() {
+        for (number, text) in self.split(text).into_iter().enumerate() {
             let words = words(&text);
             let distinct_words = words.len();
             for word in words {
@@ -141,17 +145,22 @@ impl Index {
         hits.sort_by(|a, b| b.0.total_cmp(&a.0));
         hits.into_iter().map(|(_, position)| position).collect()
     }
-}
 
-pub fn split(text: &str) -> Vec<String> {
-    let characters: Vec<char> = text.chars().collect();
-    let starts = (0..characters.len()).step_by(CHUNK_CHARS - OVERLAP_CHARS);
-    let chunk_at = |start: usize| {
-        String::from_iter(&characters[start..characters.len().min(start + CHUNK_CHARS)])
-    };
-    starts
-        .map(|start| chunk_at(start).trim().to_owned())
-        .collect()
+    pub fn split(&self, text: &str) -> Vec<String> {
+        let characters: Vec<char> = text.chars().collect();
+        let overlap = if self.has_no_overlap {
+            0
+        } else {
+            OVERLAP_CHARS
+        };
+        let starts = (0..characters.len()).step_by(CHUNK_CHARS - overlap);
+        let chunk_at = |start: usize| {
+            String::from_iter(&characters[start..characters.len().min(start + CHUNK_CHARS)])
+        };
+        starts
+            .map(|start| chunk_at(start).trim().to_owned())
+            .collect()
+    }
 }
 
 /// In lower case and in order, without the commonest.

@@ -13,6 +13,7 @@ mod queries;
 mod recordings;
 mod relay;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use wiremock::{Mock, MockServer, ResponseTemplate, matchers};
@@ -43,6 +44,8 @@ impl Fake {
             access: Access::default(),
             faults: Vec::new(),
             requests: Vec::new(),
+            backup: Default::default(),
+            store_is_down: false,
         }));
         let shared = Arc::clone(&state);
         let respond = move |request: &wiremock::Request| {
@@ -123,6 +126,16 @@ impl Fake {
     /// What the LLM says from now on. Cached answers stay as they were.
     pub fn set_answer(&self, text: &str) {
         self.state().queries.answer = Some(text.to_owned());
+    }
+
+    /// For the documents that come from now on.
+    pub fn cut_chunks_without_overlap(&self) {
+        self.state().base.index.has_no_overlap = true;
+    }
+
+    /// As with Redis or OpenSearch down: nothing is listed, with HTTP 200.
+    pub fn set_store_down(&self, down: bool) {
+        self.state().store_is_down = down;
     }
 
     pub fn require_key(&self, key: &str) {
@@ -223,6 +236,18 @@ impl Server for Fake {
         self.relay.open();
     }
 
+    fn back_up(&self) {
+        let state = &mut *self.state();
+        state.backup = (state.base.documents.clone(), state.base.index.clone());
+    }
+
+    fn restore(&self) {
+        let state = &mut *self.state();
+        state.base.crash();
+        (state.base.documents, state.base.index) = state.backup.clone();
+        self.relay.open();
+    }
+
     fn set_llm_down(&self, down: bool) {
         self.state().base.llm_down = down;
     }
@@ -260,6 +285,8 @@ struct State {
     /// With how many more times each applies.
     faults: Vec<(Route, usize, Fault)>,
     requests: Vec<Request>,
+    backup: (BTreeMap<String, base::Stored>, index::Index),
+    store_is_down: bool,
 }
 
 impl State {
@@ -280,8 +307,15 @@ impl State {
     }
 
     fn route(&mut self, request: &Request) -> ResponseTemplate {
-        let (base, refusal) = (&mut self.base, self.access.refusal(request));
-        let version = base.version;
+        let (version, refusal) = (self.base.version, self.access.refusal(request));
+        let mut nothing = Base::new(version);
+        let base = match self.store_is_down {
+            false => &mut self.base,
+            true if request.is(Route::Insert) || request.is(Route::Retrieve) => {
+                return ResponseTemplate::new(500);
+            }
+            true => &mut nothing,
+        };
         match (request.method.as_str(), request.path.as_str()) {
             ("GET", "/health") if refusal.is_some() => version.reply("health_without_key"),
             ("GET", "/health") => version.reply("health"),
