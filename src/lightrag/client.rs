@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use percent_encoding::percent_decode_str;
-use reqwest::header::{AUTHORIZATION, HeaderValue};
+use reqwest::header::HeaderValue;
 use reqwest::{Method, RequestBuilder, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
-use super::connection::{Connection, network_error, without_userinfo};
+use super::connection::{Connection, network_error};
 use super::login::Account;
 use super::reply::Reply;
 use super::secrets::Secrets;
@@ -20,8 +19,6 @@ use super::{Error, Login};
 pub struct Client {
     url: Url,
     api_key: Option<SecretString>,
-    /// From the URL, for a reverse proxy that asks for basic authentication.
-    basic: Option<Login>,
     account: Option<Account>,
     secrets: Secrets,
     connection: Connection,
@@ -29,7 +26,7 @@ pub struct Client {
 
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// May have a path prefix.
+    /// May have a path prefix, and has no user name or password.
     pub url: Url,
     pub api_key: Option<SecretString>,
     pub login: Option<Login>,
@@ -37,39 +34,41 @@ pub struct Settings {
     pub ca_cert: Option<PathBuf>,
 }
 
-/// A request that can be made again after logging in.
-pub(super) struct Call<'a> {
-    pub method: Method,
-    pub route: &'static str,
+/// Adds the body or the query string to a request, which may be made again after logging in.
+type Fill<'a> = &'a (dyn Fn(RequestBuilder) -> RequestBuilder + Sync);
+
+struct Call<'a> {
+    method: Method,
+    route: &'static str,
     /// One more path segment after the route.
-    pub segment: Option<&'a str>,
-    /// Adds the body or the query string.
-    pub fill: &'a (dyn Fn(RequestBuilder) -> RequestBuilder + Sync),
+    segment: Option<&'a str>,
+    fill: Fill<'a>,
+}
+
+impl<'a> Call<'a> {
+    fn new(method: Method, route: &'static str, fill: Fill<'a>) -> Self {
+        Self {
+            method,
+            route,
+            segment: None,
+            fill,
+        }
+    }
 }
 
 impl Client {
     /// Does no I/O.
     pub fn new(settings: Settings) -> Self {
-        let Settings {
-            url,
-            api_key,
-            login,
-            ca_cert,
-        } = settings;
-        let basic = basic_login(&url);
         let mut secrets = Secrets::default();
-        let passwords = login.iter().chain(&basic).map(|login| &login.password);
-        for secret in passwords.chain(&api_key) {
+        let password = settings.login.iter().map(|login| &login.password);
+        for secret in password.chain(&settings.api_key) {
             secrets.add(secret.expose_secret());
         }
-        // A user name that stands alone in a URL is a token.
-        secrets.add(url.password().unwrap_or(url.username()));
         Self {
-            connection: Connection::new(&url, ca_cert),
-            url: without_userinfo(url),
-            api_key,
-            basic,
-            account: login.map(Account::new),
+            connection: Connection::new(&settings.url, settings.ca_cert),
+            url: settings.url,
+            api_key: settings.api_key,
+            account: settings.login.map(Account::new),
             secrets,
         }
     }
@@ -82,7 +81,6 @@ impl Client {
         self
     }
 
-    /// The server's address, without any user name or password.
     pub fn url(&self) -> &Url {
         &self.url
     }
@@ -94,16 +92,19 @@ impl Client {
         timeout: Duration,
     ) -> Result<Reply, Error> {
         let fill = &|request: RequestBuilder| request.query(query);
-        self.call(
-            Call {
-                method: Method::GET,
-                route,
-                segment: None,
-                fill,
-            },
-            timeout,
-        )
-        .await
+        self.call(Call::new(Method::GET, route, fill), timeout)
+            .await
+    }
+
+    pub(super) async fn get_item(
+        &self,
+        route: &'static str,
+        item: &str,
+        timeout: Duration,
+    ) -> Result<Reply, Error> {
+        let mut call = Call::new(Method::GET, route, &|request| request);
+        call.segment = Some(item);
+        self.call(call, timeout).await
     }
 
     pub(super) async fn send_json(
@@ -114,38 +115,21 @@ impl Client {
         timeout: Duration,
     ) -> Result<Reply, Error> {
         let fill = &|request: RequestBuilder| request.json(body);
-        self.call(
-            Call {
-                method,
-                route,
-                segment: None,
-                fill,
-            },
-            timeout,
-        )
-        .await
+        self.call(Call::new(method, route, fill), timeout).await
     }
 
     /// Returns the reply whatever its status, unless access was refused.
-    pub(super) async fn call(&self, call: Call<'_>, timeout: Duration) -> Result<Reply, Error> {
-        let reply = tokio::time::timeout(timeout, self.send_logging_in(&call))
-            .await
-            .map_err(|_| Error::Timeout {
-                route: call.route,
-                after: timeout,
-            })??;
-        if matches!(
-            reply.status,
-            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN
-        ) {
-            return Err(Error::Unauthorized {
-                status: reply.status.as_u16(),
-                sent_credentials: self.api_key.is_some()
-                    || self.account.is_some()
-                    || self.basic.is_some(),
-            });
+    async fn call(&self, call: Call<'_>, after: Duration) -> Result<Reply, Error> {
+        let reply = tokio::time::timeout(after, self.send_logging_in(&call)).await;
+        let route = call.route;
+        let reply = reply.map_err(|_| Error::Timeout { route, after })??;
+        match reply.status.as_u16() {
+            status @ (401 | 403) => Err(Error::Unauthorized {
+                status,
+                sent_credentials: self.api_key.is_some() || self.account.is_some(),
+            }),
+            _ => Ok(reply),
         }
-        Ok(reply)
     }
 
     /// Logs in only after a refusal. A key that works is therefore never joined by a token, which
@@ -160,7 +144,10 @@ impl Client {
         if reply.status == StatusCode::UNAUTHORIZED
             || (reply.status == StatusCode::FORBIDDEN && token.is_none())
         {
-            let token = account.replace_token(self, token).await?;
+            let fill = &|request: RequestBuilder| request.form(&account.form());
+            let login = Call::new(Method::POST, "/login", fill);
+            let log_in = self.send(&login, None);
+            let token = account.replace_token(token, &self.url, log_in).await?;
             reply = self.send(call, Some(&token)).await?;
         }
         account.keep_renewed_token(&reply);
@@ -168,13 +155,10 @@ impl Client {
     }
 
     /// One attempt, with no timeout of its own.
-    pub(super) async fn send(
-        &self,
-        call: &Call<'_>,
-        token: Option<&SecretString>,
-    ) -> Result<Reply, Error> {
+    async fn send(&self, call: &Call<'_>, token: Option<&SecretString>) -> Result<Reply, Error> {
         let pool = self.connection.pool(&self.url).await?;
         let mut request = (call.fill)(pool.request(call.method.clone(), self.address(call)));
+        let mut secrets = self.secrets.clone();
         if let Some(key) = &self.api_key {
             let mut value =
                 HeaderValue::from_str(key.expose_secret()).map_err(|error| Error::Unreachable {
@@ -185,43 +169,19 @@ impl Client {
         }
         if let Some(token) = token {
             request = request.bearer_auth(token.expose_secret());
-        } else if let Some(basic) = &self.basic {
-            request = request.basic_auth(&basic.username, Some(basic.password.expose_secret()));
+            secrets.add(token.expose_secret());
         }
-        let request = request
-            .build()
-            .map_err(|error| network_error(error, &self.secrets))?;
-
-        let mut secrets = self.secrets.clone();
-        let authorization = request
-            .headers()
-            .get(AUTHORIZATION)
-            .and_then(|value| value.to_str().ok());
-        if let Some((_scheme, credential)) = authorization.and_then(|value| value.split_once(' ')) {
-            secrets.add(credential);
-        }
+        let request = request.build().map_err(|e| network_error(e, &secrets))?;
         let response = self.connection.send(request, &secrets).await?;
         Reply::read(call.route, response, secrets).await
     }
 
     fn address(&self, call: &Call<'_>) -> Url {
-        let mut url = self.url.clone();
-        url.set_path(&format!(
-            "{}{}",
-            self.url.path().trim_end_matches('/'),
-            call.route
-        ));
+        let (mut url, prefix) = (self.url.clone(), self.url.path().trim_end_matches('/'));
+        url.set_path(&format!("{prefix}{}", call.route));
         if let Ok(mut segments) = url.path_segments_mut() {
             segments.extend(call.segment);
         }
         url
     }
-}
-
-fn basic_login(url: &Url) -> Option<Login> {
-    let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
-    (!url.username().is_empty() || url.password().is_some()).then(|| Login {
-        username: decode(url.username()),
-        password: decode(url.password().unwrap_or_default()).into(),
-    })
 }

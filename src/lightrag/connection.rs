@@ -13,6 +13,7 @@ use super::secrets::Secrets;
 
 /// LightRAG closes an idle connection after 5 s, and a request sent just then would be lost.
 const POOL_IDLE_TIME: Duration = Duration::from_secs(3);
+const USER_AGENT: &str = concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION"));
 const MAX_REDIRECTS: usize = 5;
 
 /// Pools of connections to one host, each made on first use.
@@ -92,11 +93,7 @@ impl Connection {
 
     fn builder(&self) -> reqwest::ClientBuilder {
         let builder = reqwest::Client::builder()
-            .user_agent(concat!(
-                env!("CARGO_PKG_NAME"),
-                "/",
-                env!("CARGO_PKG_VERSION")
-            ))
+            .user_agent(USER_AGENT)
             .redirect(redirect::Policy::none())
             .pool_idle_timeout(POOL_IDLE_TIME);
         if self.bypass_proxy {
@@ -155,16 +152,11 @@ fn redirect_target(response: &Response) -> Option<Url> {
         return None;
     }
     let location = response.headers().get(LOCATION)?.to_str().ok()?;
-    let mut target = without_userinfo(response.url().join(location).ok()?);
+    let mut target = response.url().join(location).ok()?;
+    // These fail only for a URL that cannot have a user in the first place.
+    let _ = (target.set_username(""), target.set_password(None));
     target.set_fragment(None);
     Some(target)
-}
-
-pub(super) fn without_userinfo(mut url: Url) -> Url {
-    // These fail only for a URL that cannot have a user in the first place.
-    let _ = url.set_username("");
-    let _ = url.set_password(None);
-    url
 }
 
 fn may_follow(from: &Url, to: &Url) -> bool {

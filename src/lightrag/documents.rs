@@ -6,7 +6,6 @@ use chrono::{DateTime, NaiveDateTime, Utc};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 
-use super::client::Call;
 use super::reply::Reply;
 use super::{Client, Error};
 
@@ -68,19 +67,11 @@ impl Client {
         {
             return Ok(Vec::new());
         }
-        let call = Call {
-            method: Method::GET,
-            route: "/documents/track_status",
-            segment: Some(track_id),
-            fill: &|request| request,
-        };
-        let reply = self.call(call, timeout).await?;
+        let reply = self
+            .get_item("/documents/track_status", track_id, timeout)
+            .await?;
         let body: TrackReply = reply.json()?;
-        Ok(body
-            .documents
-            .into_iter()
-            .map(|row| row.into_document(&reply))
-            .collect())
+        Ok(documents(body.documents, &reply))
     }
 
     /// `page` counts from 1. `size` is brought within 10 to 200, as the server demands.
@@ -106,11 +97,7 @@ impl Client {
             .await?;
         let body: PageReply = reply.json()?;
         Ok(Page {
-            documents: body
-                .documents
-                .into_iter()
-                .map(|row| row.into_document(&reply))
-                .collect(),
+            documents: documents(body.documents, &reply),
             total: body.pagination.total_count,
             has_next: body.pagination.has_next,
         })
@@ -177,6 +164,10 @@ struct Row {
 #[derive(Deserialize)]
 struct Metadata {
     is_duplicate: Option<bool>,
+}
+
+fn documents(rows: Vec<Row>, reply: &Reply) -> Vec<Document> {
+    rows.into_iter().map(|it| it.into_document(reply)).collect()
 }
 
 impl Row {

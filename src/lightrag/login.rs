@@ -4,15 +4,14 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use reqwest::{Method, RequestBuilder};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 use tokio::time::Instant;
+use url::Url;
 
-use super::client::Call;
+use super::Error;
 use super::refusals::Refusals;
 use super::reply::Reply;
-use super::{Client, Error};
 
 /// 1.5.7 locks an account after five failed logins in this time, for its web page too.
 const PAUSE_AFTER_REFUSAL: Duration = Duration::from_secs(5 * 60);
@@ -30,14 +29,8 @@ pub(super) struct Account {
     login: Login,
     pub refusals_file: Option<PathBuf>,
     token: Mutex<Option<Token>>,
-    /// Locked for the length of a login, so that there is one at a time.
-    last_refusal: tokio::sync::Mutex<Option<Refusal>>,
-}
-
-#[derive(Debug)]
-struct Refusal {
-    error: Error,
-    until: Instant,
+    /// Locked for the length of a login, so that there is one at a time. It stands until then.
+    last_refusal: tokio::sync::Mutex<Option<(Error, Instant)>>,
 }
 
 impl Account {
@@ -57,28 +50,25 @@ impl Account {
     /// Gets a token in place of the one that was `refused`, logging in unless another call has.
     pub async fn replace_token(
         &self,
-        client: &Client,
         refused: Option<Token>,
+        server: &Url,
+        log_in: impl Future<Output = Result<Reply, Error>>,
     ) -> Result<Token, Error> {
         let mut last_refusal = self.last_refusal.lock().await;
-        let is_refused = |token: &mut Token| {
-            refused
-                .as_ref()
-                .is_some_and(|refused| Arc::ptr_eq(refused, token))
-        };
-        self.token_slot().take_if(is_refused);
+        if let Some(refused) = &refused {
+            self.token_slot().take_if(|it| Arc::ptr_eq(refused, it));
+        }
         if let Some(token) = self.token() {
             return Ok(token);
         }
-        if let Some(refusal) = last_refusal
-            .as_ref()
-            .filter(|refusal| Instant::now() < refusal.until)
+        if let Some((error, until)) = &*last_refusal
+            && Instant::now() < *until
         {
-            return Err(refusal.error.clone());
+            return Err(error.clone());
         }
 
         let Login { username, password } = &self.login;
-        let login = [client.url().as_str(), username, password.expose_secret()];
+        let login = [server.as_str(), username, password.expose_secret()];
         // A file that cannot be used must not keep out a password that may be right.
         let refusals = match &self.refusals_file {
             Some(path) => Refusals::lock(path).await.ok(),
@@ -87,7 +77,7 @@ impl Account {
         if refusals.as_ref().is_some_and(|known| known.holds(&login)) {
             return Err(Error::LoginRefused);
         }
-        let reply = self.post_form(client).await?;
+        let reply = log_in.await?;
         let error = match reply.status.as_u16() {
             401 | 403 => {
                 let _ = refusals.map(|known| known.add(&login));
@@ -97,10 +87,7 @@ impl Account {
             _ => return Ok(self.keep(&reply.json::<LoginReply>()?.access_token)),
         };
         let until = Instant::now() + reply.retry_after().unwrap_or(PAUSE_AFTER_REFUSAL);
-        *last_refusal = Some(Refusal {
-            error: error.clone(),
-            until,
-        });
+        *last_refusal = Some((error.clone(), until));
         Err(error)
     }
 
@@ -111,23 +98,12 @@ impl Account {
         }
     }
 
-    async fn post_form(&self, client: &Client) -> Result<Reply, Error> {
-        let form = [
-            ("username", self.login.username.as_str()),
-            ("password", self.login.password.expose_secret()),
-        ];
-        let fill = &|request: RequestBuilder| request.form(&form);
-        client
-            .send(
-                &Call {
-                    method: Method::POST,
-                    route: "/login",
-                    segment: None,
-                    fill,
-                },
-                None,
-            )
-            .await
+    pub fn form(&self) -> [(&str, &str); 2] {
+        let Login { username, password } = &self.login;
+        [
+            ("username", username),
+            ("password", password.expose_secret()),
+        ]
     }
 
     fn keep(&self, token: &str) -> Token {

@@ -206,26 +206,15 @@ impl From<Data> for Retrieved {
         let relation =
             |row: RelationRow| Some(row.properties.into_relation(&row.src_id?, &row.tgt_id?));
         Self {
-            chunks: data
-                .chunks
-                .into_iter()
-                .flatten()
-                .filter_map(chunk)
-                .collect(),
-            entities: data
-                .entities
-                .into_iter()
-                .flatten()
-                .filter_map(entity)
-                .collect(),
-            relations: data
-                .relationships
-                .into_iter()
-                .flatten()
-                .filter_map(relation)
-                .collect(),
+            chunks: usable(data.chunks, chunk),
+            entities: usable(data.entities, entity),
+            relations: usable(data.relationships, relation),
         }
     }
+}
+
+fn usable<Row, T>(rows: Option<Vec<Row>>, read: impl Fn(Row) -> Option<T>) -> Vec<T> {
+    rows.into_iter().flatten().filter_map(read).collect()
 }
 
 /// 1.5 calls a chunk `<document id>-chunk-000`; earlier versions, `chunk-<hash>`.

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Snapshot;
 use crate::error::Error;
-use crate::store::{Record, Stage, Trouble};
+use crate::store::{Record, Stage, Task, Trouble};
 
 /// How far a note, or its forgetting, has got on its way to the server.
 #[derive(Clone, Debug, Serialize)]
@@ -44,7 +44,7 @@ pub fn delivery(snapshot: &Snapshot<'_>, record: &Record) -> Result<Delivery, Er
             trouble: job.trouble,
         },
         None if record.note.forgotten => Delivery::Deleted,
-        Some(job) if job.is_send() => match job.stage {
+        Some(job) if job.task == Task::Send => match job.stage {
             Stage::Queued => Delivery::Queued {
                 trouble: job.trouble,
             },

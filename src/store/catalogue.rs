@@ -245,7 +245,7 @@ impl Writer<'_> {
     }
 
     fn is_being_sent(&self, note: i64) -> Result<bool, Error> {
-        Ok(self.job_of(note)?.is_some_and(|job| job.is_send()))
+        Ok(self.job_of(note)?.is_some_and(|job| job.task == Task::Send))
     }
 
     /// Draws the conclusions from a change to the note's documents.

@@ -5,6 +5,7 @@
 
 mod catalogue;
 mod connection;
+mod counts;
 mod disappearances;
 mod error;
 mod files;
@@ -20,7 +21,6 @@ mod outbox;
 mod records;
 mod repair;
 mod scrub;
-mod tally;
 mod upkeep;
 
 use std::ops::Deref;
@@ -30,6 +30,7 @@ use rusqlite::{Connection, Params, Row, Statement, TransactionBehavior};
 use tokio::sync::Semaphore;
 
 pub use catalogue::{Listed, Progress, Role, ServerDocument};
+pub use counts::{Backlog, Coverage};
 pub use disappearances::{Disappearance, KnownDocument, Missing};
 pub use error::Error;
 pub use index::{Block, join_blocks};
@@ -38,11 +39,10 @@ pub use location::Location;
 pub use mirror::{FoundChunk, Wanted};
 pub use network::network_kind;
 pub use other_journals::OtherJournal;
-pub use outbox::{Cause, Job, Pause, Priority, Stage, Trouble};
+pub use outbox::{Cause, Job, Pause, Priority, Stage, Task, Trouble};
 pub use records::{Record, RecordFilter};
 pub use repair::Repair;
 pub use scrub::{Effort, Remnant};
-pub use tally::{Backlog, Coverage};
 
 use crate::note::Scope;
 use connection::Open;

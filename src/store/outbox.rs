@@ -1,4 +1,4 @@
-//! The outbox's rows. `sync::outbox` decides what happens to them.
+//! The outbox's rows. `sync::decision` says what happens to them.
 
 use std::time::Duration;
 
@@ -28,7 +28,7 @@ macro_rules! is_due {
     };
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Job {
     /// Never reused, so a worker cannot touch a job that has replaced its own.
     pub number: i64,
@@ -111,10 +111,6 @@ pub struct Pause {
 }
 
 impl Job {
-    pub fn is_send(&self) -> bool {
-        self.task == Task::Send
-    }
-
     fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
         let time = |column| {
             row.get(column)
@@ -214,20 +210,20 @@ impl Reader<'_> {
 
     /// What to send for a job; `None` if the job has been replaced since it was read, or if it was
     /// to restore a mirrored note whose text is gone.
-    pub fn payload(&self, job: &Job) -> Result<Option<(Note, String)>, Error> {
+    pub fn payload(&self, job: i64) -> Result<Option<(Note, String)>, Error> {
         let sql = "SELECT id, text FROM notes LEFT JOIN journal USING (key)
                    WHERE key = (SELECT note FROM outbox WHERE job = ?)";
-        let found = self.first(sql, [job.number], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let found = self.first(sql, [job], |row| Ok((row.get(0)?, row.get(1)?)))?;
         let Some((id, saved)): Option<(NoteId, Option<String>)> = found else {
             return Ok(None);
         };
         let Some(record) = self.any_record(id)? else {
             return Ok(None);
         };
-        let text = match saved {
-            None if record.note.forgotten => Some(String::new()),
-            None if record.whole => Some(self.mirrored_text(job.note)?),
-            saved => saved,
+        let text = match (saved, record.key) {
+            (None, _) if record.note.forgotten => Some(String::new()),
+            (None, Some(key)) if record.whole => Some(self.mirrored_text(key)?),
+            (saved, _) => saved,
         };
         Ok(text.map(|text| (record.note, text)))
     }
@@ -280,9 +276,9 @@ impl Writer<'_> {
         Ok(())
     }
 
-    pub fn finish_job(&self, job: &Job) -> Result<(), Error> {
-        self.run("DELETE FROM outbox WHERE job = ?", [job.number])?;
-        Ok(())
+    pub fn finish_job(&self, job: i64) -> Result<(), Error> {
+        self.run("DELETE FROM outbox WHERE job = ?", [job])
+            .map(drop)
     }
 
     /// Makes repairs due now, for notes that have failed at most this often.

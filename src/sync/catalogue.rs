@@ -11,10 +11,12 @@ use std::time::Duration;
 use chrono::Utc;
 use tokio::time::{Instant, timeout};
 
-use super::{Error, REQUEST_TIMEOUT, Syncer, log_failure};
+use super::schedule::REQUEST_TIMEOUT;
+use super::syncer::log_failure;
+use super::{Error, Syncer};
 use crate::lightrag::{self, Document, DocumentState, Order};
 use crate::note::Note;
-use crate::store::{self, Disappearance, Progress, Role, ServerDocument};
+use crate::store::{self, Disappearance, Progress, Role, ServerDocument, Writer};
 
 /// The limits of LightRAG's pages.
 const SMALLEST_PAGE: u32 = 10;
@@ -72,7 +74,7 @@ impl Syncer {
         self.record(latest).await?;
         self.list_all().await?;
         self.set_latest_change(newest).await?;
-        self.finish_listing().await
+        Ok(self.store.write(|writer| writer.mark_listed()).await?)
     }
 
     pub(super) async fn refresh_catalogue(&self, max_age: Duration) -> Result<(), Error> {
@@ -91,7 +93,7 @@ impl Syncer {
         }))
         .await?;
         if known.contains(&false) || lacks_summaries {
-            let write = move |writer: &store::Writer<'_>| {
+            let write = move |writer: &Writer<'_>| {
                 documents
                     .iter()
                     .try_for_each(|document| writer.record_document(document, limit))
@@ -114,7 +116,7 @@ impl Syncer {
             self.list_all().await?;
             self.set_latest_change(changes.newest).await?;
         }
-        self.finish_listing().await
+        Ok(self.store.write(|writer| writer.mark_listed()).await?)
     }
 
     pub(super) async fn is_fresh(&self, max_age: Duration) -> bool {
@@ -181,9 +183,8 @@ impl Syncer {
     }
 
     async fn set_latest_change(&self, newest: Option<String>) -> Result<(), store::Error> {
-        self.store
-            .write(move |writer| writer.set_latest_change(newest.as_deref()))
-            .await
+        let mark = move |writer: &Writer<'_>| writer.set_latest_change(newest.as_deref());
+        self.store.write(mark).await
     }
 
     /// When the base changes under a listing, a document can slip between two pages. So one that a
@@ -237,13 +238,6 @@ impl Syncer {
         }
         let adds_up = totals == HashSet::from([seen.len() as u64]);
         Ok((seen, adds_up))
-    }
-
-    async fn finish_listing(&self) -> Result<(), Error> {
-        self.store.write(|writer| writer.mark_listed()).await?;
-        // The listing may have brought tombstones.
-        self.store.scrub().await;
-        Ok(())
     }
 }
 

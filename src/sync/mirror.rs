@@ -9,7 +9,9 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use super::{BUSY_POLL, Error, REQUEST_TIMEOUT, Syncer};
+use super::schedule::{BUSY_POLL, REQUEST_TIMEOUT};
+use super::{Error, Syncer};
+use crate::lightrag::Error::Status;
 use crate::lightrag::{Chunk, Entity, Retrieval};
 use crate::note::{self, Note};
 use crate::store::{FoundChunk, Wanted};
@@ -43,7 +45,8 @@ impl Syncer {
         while let Some(wanted) = self.store.read(|reader| reader.wanted(None)).await? {
             let left = self.store.read(|reader| reader.wanted_count()).await?;
             progress(total.saturating_sub(left), total);
-            self.hunt(wanted, limit, Pace::Full, &mut graph).await?;
+            self.fetch_text(wanted, limit, Pace::Full, &mut graph)
+                .await?;
         }
         Ok(())
     }
@@ -59,7 +62,8 @@ impl Syncer {
         let work = async {
             let mut graph = None;
             while let Some(wanted) = next().await? {
-                self.hunt(wanted, limit, Pace::Gentle, &mut graph).await?;
+                self.fetch_text(wanted, limit, Pace::Gentle, &mut graph)
+                    .await?;
             }
             Ok(())
         };
@@ -68,7 +72,7 @@ impl Syncer {
 
     /// Follows every lead to one document, until it is whole or the leads run out. `graph` is read
     /// when it is first needed.
-    async fn hunt(
+    async fn fetch_text(
         &self,
         mut wanted: Wanted,
         limit: u64,
@@ -97,36 +101,24 @@ impl Syncer {
             let retrieval = Retrieval::naive(lead, if pace == Pace::Gentle { 50 } else { 200 });
             let sent = Instant::now();
             let chunks = match self.client.retrieve(&retrieval, REQUEST_TIMEOUT).await {
-                Ok(reply) => reply.chunks,
                 // A lead that the server rejects must not hold up the other documents.
-                Err(crate::lightrag::Error::Status {
-                    status: 400 | 413 | 422,
-                    ..
-                }) => Vec::new(),
-                Err(error) => return Err(error.into()),
+                Err(Status { status, .. }) if matches!(status, 400 | 413 | 422) => Vec::new(),
+                reply => reply?.chunks,
             };
             last_took = sent.elapsed();
-            let found = chunks
-                .into_iter()
-                .map(|chunk| attribute(chunk, &wanted))
-                .collect();
-            self.store
-                .write(move |writer| writer.mirror_chunks(found, limit))
-                .await?;
-            let document = wanted.document.clone();
-            match self
-                .store
-                .read(move |reader| reader.wanted(Some(&document)))
-                .await?
-            {
+            let found = chunks.into_iter().map(|it| with_its_note(it, &wanted));
+            let (found, document) = (found.collect(), wanted.document);
+            let still_wanted = self.store.write(move |writer| {
+                writer.mirror_chunks(found, limit)?;
+                writer.wanted(Some(&document))
+            });
+            match still_wanted.await? {
                 Some(still_wanted) => wanted = still_wanted,
                 None => return Ok(()),
             }
         }
-        Ok(self
-            .store
-            .write(move |writer| writer.mark_gap(&wanted.document))
-            .await?)
+        let gap = self.store.write(move |w| w.mark_gap(&wanted.document));
+        Ok(gap.await?)
     }
 
     async fn wait_for_quiet(&self, quiet: Duration) {
@@ -175,20 +167,20 @@ fn graph_lead(wanted: &Wanted, entities: &[Entity], tried: &HashSet<String>) -> 
 }
 
 /// A chunk's name tells whose it is. Of a nameless document, only its words do.
-fn attribute(chunk: Chunk, hunted: &Wanted) -> FoundChunk {
-    let continues_hunted = || {
+fn with_its_note(chunk: Chunk, wanted: &Wanted) -> FoundChunk {
+    let continues_wanted = || {
         let opening = head(&chunk.text, OVERLAP_PROBE_CHARS);
-        chunk.text.starts_with(hunted.summary.trim())
-            || hunted
+        chunk.text.starts_with(wanted.summary.trim())
+            || wanted
                 .runs
                 .iter()
                 .any(|run| tail(run, 2 * LEAD_CHARS).contains(opening.trim()))
     };
-    let is_hunted =
-        note::is_nameless(&hunted.name) && note::is_nameless(&chunk.name) && continues_hunted();
+    let is_wanted =
+        note::is_nameless(&wanted.name) && note::is_nameless(&chunk.name) && continues_wanted();
     FoundChunk {
-        note: if is_hunted {
-            hunted.note
+        note: if is_wanted {
+            wanted.note
         } else {
             Note::from_name(&chunk.name, &chunk.id).id
         },

@@ -1,31 +1,23 @@
-//! Takes each note from queued to accepted to confirmed as indexed.
-//!
-//! ```text
-//! queued ─► accepted ─► confirmed (the job is gone)
-//!   ▲  ▲───────┤ vanished
-//!   │          ▼ failed, or stranded by a restart
-//! clearing ◄─ failed
-//! ```
-//!
-//! A note's name is fixed when it is saved and LightRAG refuses a name twice, so sending again is
-//! always safe. Nothing counts as delivered until the server lists it as processed.
+//! One round of the outbox: it looks at the server, and records what `decision` makes of that.
 
+use std::slice;
 use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::Utc;
 use tokio::time::timeout;
 
-use super::job::{
-    LONGEST_UNLISTED, SETTLING, age, failed, is_due, is_old, moved, postponed, since,
+use super::decision::{
+    self, LONGEST_BUSY, Next, Observation, SETTLING, elapsed, is_due, is_overdue,
 };
-use super::{Error, IDLE_POLL, LISTING_PERIOD, LONGEST_LISTING, REQUEST_TIMEOUT, Syncer, schedule};
-use crate::lightrag::{self, Inserted};
+use super::schedule::{self, IDLE_POLL, LISTING_PERIOD, LONGEST_LISTING, REQUEST_TIMEOUT};
+use super::{Error, Syncer};
+use crate::lightrag::{self, BadReply, Inserted};
 use crate::note::NoteId;
-use crate::store::{self, Cause, Job, Listed, Pause, Progress, Reader, Stage, Trouble};
+use crate::store::{self, Cause, Job, Listed, Pause, Progress, Reader, Trouble};
 
 pub const ROLE: &str = "outbox";
-/// LightRAG indexes in order of arrival, so more would bury other people's saves.
+/// LightRAG indexes in order of arrival, so more would hold up other people's saves.
 const MAX_IN_FLIGHT: usize = 4;
 const MAX_DELETED_AT_ONCE: usize = 20;
 /// A note that is indexed shows that the server has recovered. That does not excuse the note that
@@ -41,14 +33,13 @@ struct Agenda {
 }
 
 /// Why a round ended early.
-pub enum Stop {
-    /// The server cannot take requests now; `job` is the one that found out.
-    Server {
-        job: Box<Job>,
-        trouble: Trouble,
-        retry_after: Option<Duration>,
-    },
-    Store(store::Error),
+#[derive(Debug, thiserror::Error)]
+enum Stop {
+    /// With the job that found out, and the wait that the server asked for.
+    #[error("the server cannot take requests now")]
+    Server(Box<Job>, Trouble, Option<Duration>),
+    #[error(transparent)]
+    Store(#[from] store::Error),
 }
 
 impl Syncer {
@@ -70,221 +61,146 @@ impl Syncer {
             return Ok(!agenda.in_flight.is_empty() || !agenda.clearing.is_empty());
         }
         let round = async {
-            match self.round(first).await {
-                Ok(()) if pause.count == 0 => Ok(()),
-                Ok(()) => {
-                    self.store
-                        .write(|writer| writer.set_pause(Pause::default()))
-                        .await
+            let pause = match self.round(first).await {
+                Ok(()) if pause.count == 0 => return Ok(()),
+                Ok(()) => Pause::default(),
+                Err(Stop::Store(error)) => return Err(error),
+                Err(Stop::Server(job, trouble, retry_after)) => {
+                    let (count, firm) = (pause.count + 1, retry_after.is_some());
+                    let left = schedule::pause(count, retry_after);
+                    // The others go first, in case it is this very job that the server chokes on.
+                    let seen = Observation::Unavailable(trouble, left + IDLE_POLL * 2);
+                    self.advance(&[*job], seen).await?;
+                    Pause { left, firm, count }
                 }
-                Err(Stop::Store(error)) => Err(error),
-                Err(Stop::Server {
-                    job,
-                    trouble,
-                    retry_after,
-                }) => {
-                    self.back_off(*job, trouble, pause.count + 1, retry_after)
-                        .await
-                }
-            }
+            };
+            self.store.write(move |w| w.set_pause(pause)).await
         };
         Ok(self.with_lease(ROLE, round).await?.transpose()?.is_some())
     }
 
+    /// Moves on the jobs of which this was seen, with no write if that changes none.
+    pub(super) async fn advance(
+        &self,
+        jobs: &[Job],
+        seen: Observation,
+    ) -> Result<(), store::Error> {
+        let changes =
+            jobs.iter()
+                .filter_map(|job| match decision::next(job, seen.clone(), Utc::now()) {
+                    Next::Keep(same) if same == *job => None,
+                    next => Some((job.number, next)),
+                });
+        let changes: Vec<_> = changes.collect();
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let write = move |writer: &store::Writer<'_>| {
+            changes.iter().try_for_each(|(number, next)| match next {
+                Next::Keep(job) => writer.update_job(job),
+                Next::Finish => writer.finish_job(*number),
+                Next::Confirm => {
+                    writer.finish_job(*number)?;
+                    writer.hurry_repairs(FAILURES_EXCUSED)
+                }
+            })
+        };
+        self.store.write(write).await
+    }
+
     async fn round(self: &Arc<Self>, first: Option<NoteId>) -> Result<(), Stop> {
         let agenda = || self.store.read(move |reader| Agenda::read(reader, first));
-        let before = agenda().await?;
-        for job in before.in_flight.iter().filter(|job| is_due(job)) {
-            self.follow(job.clone())
-                .await
-                .map_err(|error| Stop::new(job, error))?;
+        let (before, now) = (agenda().await?, Utc::now());
+        for job in before.in_flight.iter().filter(|job| is_due(job, now)) {
+            let seen = self.follow(job).await.map_err(Stop::at(job))?;
+            self.advance(slice::from_ref(job), seen).await?;
         }
-        if let Some(job) = before.clearing.iter().find(|job| is_due(job)) {
-            self.finish_clearing(&before.clearing)
-                .await
-                .map_err(|error| Stop::new(job, error))?;
+        if let Some(job) = before.clearing.iter().find(|job| is_due(job, now)) {
+            let finished = self.finish_clearing(&before.clearing).await;
+            finished.map_err(Stop::at(job))?;
         }
-        let now = agenda().await?;
-        if now.clearing.iter().any(|job| !is_old(job)) {
+        let (left, now) = (agenda().await?, Utc::now());
+        if left.clearing.iter().any(|job| !is_overdue(job, now)) {
             // Inserts are refused while a deletion runs.
             return Ok(());
         }
-        if let Some(job) = now.to_delete_for.first() {
-            let started = self.delete_for(&now.to_delete_for).await;
+        if let Some(job) = left.to_delete_for.first() {
+            let started = self.start_deletion(&left.to_delete_for).await;
             // A deletion needs an idle pipeline, so our own notes must stop feeding it.
-            if started.map_err(|error| Stop::new(job, error))? || !before.in_flight.is_empty() {
+            if started.map_err(Stop::at(job))? || !before.in_flight.is_empty() {
                 return Ok(());
             }
         }
-        if now.to_send.iter().any(is_old) && !self.is_fresh(LISTING_PERIOD).await {
+        let has_waited = left.to_send.iter().any(|job| is_overdue(job, now));
+        if has_waited && !self.is_fresh(LISTING_PERIOD).await {
             // It may have been forgotten on another machine while this one was away. If the
             // listing fails, a later one brings the tombstone and the note is deleted again.
             let _ = timeout(LONGEST_LISTING, self.list_changes()).await;
         }
-        for job in now.to_send {
-            self.send(job).await?;
+        for job in left.to_send {
+            let seen = self.send(&job).await?;
+            self.advance(&[job], seen).await?;
         }
         Ok(())
     }
 
-    async fn send(&self, job: Job) -> Result<(), Stop> {
-        let asked = job.clone();
-        let Some((note, text)) = self
-            .store
-            .read(move |reader| reader.payload(&asked))
-            .await?
-        else {
-            return Ok(self.store.write(move |w| w.finish_job(&job)).await?);
+    async fn send(&self, job: &Job) -> Result<Observation, Stop> {
+        let number = job.number;
+        let Some((note, text)) = self.store.read(move |r| r.payload(number)).await? else {
+            return Ok(Observation::NothingToSend);
         };
-        let inserted = self
-            .client
-            .insert(&note.name, &note.body(&text), REQUEST_TIMEOUT)
-            .await;
-        let accepted = |track_id| Job {
-            track_id,
-            // What failed before is still the news, until this try ends.
-            trouble: job.trouble.clone().filter(|_| job.failures > 0),
-            ..moved(
-                &job,
-                Stage::Accepted,
-                schedule::between_polls(Duration::ZERO),
-            )
-        };
-        let next = match inserted.map_err(|error| Stop::new(&job, error.into()))? {
-            Inserted::Accepted { track_id } => accepted(Some(track_id)),
-            // An earlier try got through.
-            Inserted::NameTaken => accepted(None),
-            Inserted::Refused { reason } => failed(&job, Stage::Queued, Cause::Refused, reason),
+        let body = note.body(&text);
+        let inserted = self.client.insert(&note.name, &body, REQUEST_TIMEOUT).await;
+        match inserted.map_err(Error::from).map_err(Stop::at(job))? {
+            Inserted::Accepted { track_id } => Ok(Observation::Accepted(Some(track_id))),
+            Inserted::NameTaken => Ok(Observation::Accepted(None)),
+            Inserted::Refused { reason } => Ok(Observation::Refused(reason)),
             Inserted::Busy {
                 reason,
                 retry_after,
-            } => {
-                let trouble = Trouble {
-                    cause: Cause::Busy,
-                    detail: reason,
-                };
-                return Err(Stop::Server {
-                    job: Box::new(job),
-                    trouble,
-                    retry_after,
-                });
-            }
-        };
-        Ok(self.update(vec![next]).await?)
+            } => Err(Stop::server(job, Cause::Busy, reason, retry_after)),
+        }
     }
 
-    /// Looks at what has become of an accepted note.
-    async fn follow(&self, job: Job) -> Result<(), Error> {
-        let age = age(&job);
-        // Asked first: a note that is unfinished after the pipeline was idle is not being worked on.
-        let idle = (age > SETTLING || job.processed.is_some())
-            && !self.client.pipeline(REQUEST_TIMEOUT).await?.busy;
-        let copy = self.look_up(&job).await?;
-        let next = match copy {
-            Some(Listed {
-                progress: Progress::Processed,
-                ..
-            }) => match job.processed {
-                None if !self.confirms_early().await? => return self.confirm(job).await,
-                None => postponed(&Job {
-                    processed: Some(Utc::now()),
-                    ..job
-                }),
-                // Its chunks reach the disk before the pipeline goes idle.
-                Some(seen) if !idle && since(seen) < LONGEST_UNLISTED => postponed(&job),
-                Some(_) if !self.is_hollow(&job).await? => return self.confirm(job).await,
-                Some(_) => failed(&job, Stage::Failed, Cause::Stranded, String::new()),
-            },
-            Some(Listed {
-                progress: Progress::Failed,
-                error,
-                ..
-            }) => failed(
-                &job,
-                Stage::Failed,
-                Cause::IndexingFailed,
-                error.unwrap_or_default(),
-            ),
-            Some(_) if idle => failed(&job, Stage::Failed, Cause::Stranded, String::new()),
-            None if idle || age > LONGEST_UNLISTED => {
-                let again = failed(&job, Stage::Queued, Cause::Vanished, String::new());
-                // The first loss is a crash, not a fault of the note.
-                Job {
-                    due: if job.failures == 0 {
-                        Utc::now()
-                    } else {
-                        again.due
-                    },
-                    ..again
-                }
-            }
-            _ => postponed(&job),
+    /// What has become of an accepted note.
+    async fn follow(&self, job: &Job) -> Result<Observation, Error> {
+        let has_settled = job.processed.is_some() || elapsed(job.staged, Utc::now()) > SETTLING;
+        let idle = has_settled && !self.client.pipeline(REQUEST_TIMEOUT).await?.busy;
+        let Some(copy) = self.look_up(job).await? else {
+            return Ok(Observation::Unlisted { idle });
         };
-        Ok(self.update(vec![next]).await?)
+        // Its chunks reach the disk before the pipeline goes idle.
+        let is_flushed =
+            (job.processed).is_some_and(|at| idle || elapsed(at, Utc::now()) >= LONGEST_BUSY);
+        Ok(match copy.progress {
+            Progress::Waiting | Progress::Indexing => Observation::Unfinished { idle },
+            Progress::Failed => Observation::IndexingFailed(copy.error.unwrap_or_default()),
+            Progress::Processed if !is_flushed && self.confirms_early().await? => {
+                Observation::Processed
+            }
+            Progress::Processed if self.lacks_chunks(job).await? => Observation::MissingChunks,
+            Progress::Processed => Observation::Stored,
+        })
     }
 
     /// The note's document as the server has it now; the furthest on, if there are several.
-    pub(super) async fn look_up(&self, job: &Job) -> Result<Option<Listed>, Error> {
-        let tracked = match &job.track_id {
-            Some(track_id) => self.client.track(track_id, REQUEST_TIMEOUT).await?,
-            None => Vec::new(),
-        };
-        if job.track_id.is_some() && tracked.is_empty() {
-            return Ok(None);
+    async fn look_up(&self, job: &Job) -> Result<Option<Listed>, Error> {
+        let mut is_tracked = false;
+        if let Some(track_id) = &job.track_id {
+            let documents = self.client.track(track_id, REQUEST_TIMEOUT).await?;
+            if documents.is_empty() {
+                return Ok(None);
+            }
+            is_tracked = documents.iter().any(|document| !document.duplicate);
+            self.record(documents).await?;
         }
-        let is_there = tracked.iter().any(|document| !document.duplicate);
-        self.record(tracked).await?;
-        if !is_there {
+        if !is_tracked {
             // Another try got through, and its track id is not known.
             self.list_changes().await?;
         }
         let note = job.note;
-        let copies = self
-            .store
-            .read(move |reader| reader.wanted_documents(note))
-            .await?;
-        Ok(copies
-            .into_iter()
-            .max_by_key(|copy| copy.progress == Progress::Processed))
-    }
-
-    pub(super) async fn confirm(&self, job: Job) -> Result<(), Error> {
-        let finish = move |writer: &store::Writer<'_>| {
-            writer.finish_job(&job)?;
-            writer.hurry_repairs(FAILURES_EXCUSED)
-        };
-        Ok(self.store.write(finish).await?)
-    }
-
-    pub(super) async fn update(&self, jobs: Vec<Job>) -> Result<(), store::Error> {
-        self.store
-            .write(move |writer| jobs.iter().try_for_each(|job| writer.update_job(job)))
-            .await
-    }
-
-    async fn back_off(
-        &self,
-        job: Job,
-        trouble: Trouble,
-        count: u32,
-        retry_after: Option<Duration>,
-    ) -> Result<(), store::Error> {
-        let pause = Pause {
-            left: schedule::pause(count, retry_after),
-            firm: retry_after.is_some(),
-            count,
-        };
-        // The others get a round first, in case it is this very job that the server chokes on.
-        let job = Job {
-            due: Utc::now() + pause.left + IDLE_POLL * 2,
-            trouble: Some(trouble),
-            ..job
-        };
-        let write = move |writer: &store::Writer<'_>| {
-            writer.update_job(&job)?;
-            writer.set_pause(pause)
-        };
-        self.store.write(write).await
+        let copies = self.store.read(move |r| r.wanted_documents(note)).await?;
+        Ok((copies.into_iter()).max_by_key(|copy| copy.progress == Progress::Processed))
     }
 }
 
@@ -293,10 +209,8 @@ impl Agenda {
         let in_flight = reader.jobs_in_flight()?;
         let unfinished = in_flight.iter().filter(|job| job.processed.is_none());
         let mut to_send = reader.jobs_to_send(MAX_IN_FLIGHT.saturating_sub(unfinished.count()))?;
-        if let Some(job) = first
-            .map(|id| reader.queued_job_of(id))
-            .transpose()?
-            .flatten()
+        if let Some(id) = first
+            && let Some(job) = reader.queued_job_of(id)?
         {
             to_send.retain(|other| other.note != job.note);
             to_send.insert(0, job);
@@ -310,53 +224,52 @@ impl Agenda {
     }
 
     fn has_work(&self) -> bool {
-        self.in_flight.iter().chain(&self.clearing).any(is_due)
+        (self.in_flight.iter().chain(&self.clearing)).any(|job| is_due(job, Utc::now()))
             || !self.to_delete_for.is_empty()
             || !self.to_send.is_empty()
     }
 }
 
 impl Stop {
-    fn new(job: &Job, error: Error) -> Self {
-        use lightrag::Error::{
-            BadReply, LlmOutage, LoginRefused, Redirected, Reported, Status, Timeout, Tls,
-            Unauthorized, Unreachable,
-        };
-        let error = match error {
-            Error::Store(error) => return Self::Store(error),
-            Error::Server(error) => error,
-        };
-        let retry_after = if let Status { retry_after, .. } = &error {
-            *retry_after
-        } else {
-            None
-        };
-        let (cause, detail) = match error {
-            Unreachable { cause } | Tls { cause } => (Cause::Unreachable, cause),
-            Timeout { .. } => (Cause::Timeout, String::new()),
-            Unauthorized { .. } | LoginRefused => (Cause::Unauthorized, String::new()),
-            Redirected { .. }
-            | BadReply {
-                problem: lightrag::BadReply::Html,
-                ..
-            } => (Cause::WrongAddress, String::new()),
-            Status { status, detail, .. } => (
-                Cause::ServerError,
-                format!("HTTP {status} {detail}").trim_end().to_owned(),
-            ),
-            Reported { detail } => (Cause::ServerError, detail),
-            BadReply { .. } | LlmOutage => (Cause::ServerError, String::new()),
-        };
-        Self::Server {
-            job: Box::new(job.clone()),
-            trouble: Trouble { cause, detail },
-            retry_after,
-        }
+    fn server(job: &Job, cause: Cause, detail: String, wait: Option<Duration>) -> Self {
+        Self::Server(Box::new(job.clone()), Trouble { cause, detail }, wait)
     }
-}
 
-impl From<store::Error> for Stop {
-    fn from(error: store::Error) -> Self {
-        Self::Store(error)
+    fn at(job: &Job) -> impl FnOnce(Error) -> Self {
+        use lightrag::Error as Failure;
+        |error| {
+            let error = match error {
+                Error::Store(error) => return Self::Store(error),
+                Error::Server(error) => error,
+            };
+            let (cause, detail) = match error {
+                Failure::Status {
+                    status,
+                    detail,
+                    retry_after,
+                    ..
+                } => {
+                    let detail = format!("HTTP {status} {detail}").trim_end().to_owned();
+                    return Self::server(job, Cause::ServerError, detail, retry_after);
+                }
+                Failure::Unreachable { cause } | Failure::Tls { cause } => {
+                    (Cause::Unreachable, cause)
+                }
+                Failure::Timeout { .. } => (Cause::Timeout, String::new()),
+                Failure::Unauthorized { .. } | Failure::LoginRefused => {
+                    (Cause::Unauthorized, String::new())
+                }
+                Failure::Redirected { .. }
+                | Failure::BadReply {
+                    problem: BadReply::Html,
+                    ..
+                } => (Cause::WrongAddress, String::new()),
+                Failure::Reported { detail } => (Cause::ServerError, detail),
+                Failure::BadReply { .. } | Failure::LlmOutage => {
+                    (Cause::ServerError, String::new())
+                }
+            };
+            Self::server(job, cause, detail, None)
+        }
     }
 }

@@ -1,7 +1,14 @@
-//! How long the outbox waits, as pure functions.
+//! How long the background work waits.
 
 use std::time::Duration;
 
+pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
+/// How often a worker looks for work that other processes have left.
+pub const IDLE_POLL: Duration = Duration::from_secs(1);
+pub const BUSY_POLL: Duration = Duration::from_millis(100);
+pub const LISTING_PERIOD: Duration = Duration::from_secs(5);
+/// How long the outbox waits for a listing before it goes on with its other work.
+pub const LONGEST_LISTING: Duration = Duration::from_secs(5);
 const LONGEST_REPAIR_WAIT: Duration = Duration::from_secs(6 * 3600);
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 /// A server that asks for longer is asked again after this.

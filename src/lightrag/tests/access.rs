@@ -189,24 +189,6 @@ async fn echoed_credentials_are_masked() {
 }
 
 #[tokio::test]
-async fn a_password_in_the_url_is_sent_as_basic_and_never_shown() {
-    let server = Server::replying(refusal(500, "p@ss p%40ss bWU6cEBzcw==")).await;
-    let client = Client::new(settings_for(&format!(
-        "http://me:p%40ss@{}",
-        server.0.address()
-    )));
-    let Err(Error::Status { detail, .. }) = client.counts(TIMEOUT).await else {
-        panic!("no error")
-    };
-    assert_eq!(detail, "*** *** ***");
-    assert_eq!(
-        server.requests().await[0].headers["authorization"],
-        "Basic bWU6cEBzcw=="
-    );
-    assert_eq!(client.url(), &server.settings().url);
-}
-
-#[tokio::test]
 async fn masking_a_short_key_does_not_hide_a_taken_name() {
     let server = Server::replaying(&recorded("1.5.7", "insert_name_taken")).await;
     let client = Client::new(Settings {

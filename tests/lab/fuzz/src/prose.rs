@@ -21,7 +21,7 @@ pub fn text(input: &str) {
     let chunk = |start: usize| letters.iter().skip(start).take(200).collect::<String>();
     let chunks = (0..letters.len()).step_by(150).zip(0..);
     let chunks = chunks.map(|(start, place)| (Some(place), chunk(start).trim().to_owned()));
-    for run in stitch(chunks.collect()) {
+    for run in stitch(chunks.collect(), None) {
         assert!(whole.contains(&run), "{run:?}");
     }
 }

@@ -1,7 +1,8 @@
 //! Before 1.5.7, LightRAG writes `processed` to the disk and only then the document's chunks. A
-//! kill between the two leaves a hollow document, which is listed for ever and never found.
+//! kill between the two leaves a document that is listed for ever and never found.
 
-use super::{Error, REQUEST_TIMEOUT, Syncer};
+use super::schedule::REQUEST_TIMEOUT;
+use super::{Error, Syncer};
 use crate::lightrag::{Keywords, Mode, Retrieval};
 use crate::store::Job;
 
@@ -25,16 +26,16 @@ impl Syncer {
     }
 
     /// Whether a search for the processed note's own text fails to find it.
-    pub(super) async fn is_hollow(&self, job: &Job) -> Result<bool, Error> {
-        let asked = job.clone();
-        let payload = self.store.read(move |reader| reader.payload(&asked));
+    pub(super) async fn lacks_chunks(&self, job: &Job) -> Result<bool, Error> {
+        if !self.confirms_early().await? {
+            return Ok(false);
+        }
+        let number = job.number;
+        let payload = self.store.read(move |reader| reader.payload(number));
         // A tombstone does its work by its name alone.
         let Some((note, text)) = payload.await?.filter(|(note, _)| !note.forgotten) else {
             return Ok(false);
         };
-        if !self.confirms_early().await? {
-            return Ok(false);
-        }
         let mut probe = Retrieval::naive(
             note.body(&text).chars().take(PROBE_CHARS).collect(),
             PROBE_CHUNKS,
