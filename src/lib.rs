@@ -25,6 +25,7 @@
 )]
 
 mod cli;
+mod clients;
 mod config;
 mod error;
 mod graph;

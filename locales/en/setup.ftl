@@ -82,7 +82,7 @@ setup-incomplete = Not everything could be done.
 setup-dropped = These belong to the previous URL and are not kept: { $keys }.
 setup-offers-skipped = There is no terminal to ask on, so the instructions and the hook were not added. Pass --yes to add them.
 setup-no-clients = Found none of Claude Code, Codex, Copilot CLI and Hermes. Name one, or get the entry for another client with `lightrag-memory setup --print`.
-setup-hermes-has-no-projects = Hermes keeps no list of servers for a repository. Run `lightrag-memory setup hermes` without --project.
+setup-no-projects = { $client } keeps no list of servers for a repository. Run `lightrag-memory setup { $name }` without --project.
 setup-private-path = The repository's files name a path of this machine: the program's, if it is not on your PATH, or the one given to --config. Do not commit them as they are.
 setup-other-server = Nothing was changed: the URL in { $file } serves all your clients and repositories. To give this repository another server, add --config with a new file. To change it everywhere, leave out --project.
 setup-trust-project = { $client } starts a repository's server only once you have trusted it there.
@@ -101,10 +101,10 @@ setup-syntax = { $file } does not parse at line { $line }, column { $column }, a
 setup-layout = { $file } is laid out in an unexpected way and was left alone. Edit it by hand with `lightrag-memory setup CLIENT --print`.
 setup-name-taken = { $file } has an entry named lightrag-memory that runs something else, and was left alone. Rename or remove that entry.
 setup-changed-meanwhile = Another program changed { $file } at the same time. Run this again.
-setup-command-failed = The client's own command did not change { $file }: { $said }
+setup-command-failed = The client's own command did not change { $file }: { $cause }
 
 ## What doctor says of instructions
 
-doctor-client-hides-rules = this file holds only the memory's lines, and the client loads it in place of { $rules }. Run `{ $setup } --yes` to move them.
+doctor-client-hides-rules = this file holds only the memory's lines, and the client loads it in place of { $detail }. Run `{ $setup } --yes` to move them.
 doctor-client-instructions-skipped = the client loads another file in place of this one, and so misses the memory's lines. Run `{ $setup } --yes`.
 doctor-instructions-cut = LIGHTRAG_MCP_INSTRUCTIONS is longer than clients accept, so its end is cut off. Shorten it by this many characters: { $count }.

@@ -82,7 +82,7 @@ setup-incomplete = Удалось сделать не всё.
 setup-dropped = Эти настройки относятся к прежнему адресу и не сохраняются: { $keys }.
 setup-offers-skipped = Без терминала спросить нельзя, поэтому инструкции и хук не добавлены. Чтобы добавить их, укажите --yes.
 setup-no-clients = Не найдены ни Claude Code, ни Codex, ни Copilot CLI, ни Hermes. Назовите клиент или получите запись для другого командой `lightrag-memory setup --print`.
-setup-hermes-has-no-projects = У Hermes нет списка серверов для репозитория. Выполните `lightrag-memory setup hermes` без --project.
+setup-no-projects = У { $client } нет списка серверов для репозитория. Выполните `lightrag-memory setup { $name }` без --project.
 setup-private-path = В файлах репозитория указан путь на этой машине: к программе, если её нет в PATH, или из --config. В таком виде их не стоит коммитить.
 setup-other-server = Ничего не изменено: адрес в { $file } общий для всех ваших клиентов и репозиториев. Чтобы дать этому репозиторию другой сервер, добавьте --config с новым файлом. Чтобы сменить адрес везде, уберите --project.
 setup-trust-project = { $client } запустит сервер из репозитория только после того, как вы подтвердите там доверие к нему.
@@ -101,10 +101,10 @@ setup-syntax = В файле { $file } синтаксическая ошибка
 setup-layout = Файл { $file } устроен необычно и не изменён. Поправьте его вручную с помощью `lightrag-memory setup КЛИЕНТ --print`.
 setup-name-taken = В файле { $file } запись lightrag-memory запускает что-то другое, поэтому он не изменён. Переименуйте или удалите эту запись.
 setup-changed-meanwhile = Файл { $file } в это же время изменила другая программа. Повторите команду.
-setup-command-failed = Собственная команда клиента не изменила { $file }: { $said }
+setup-command-failed = Собственная команда клиента не изменила { $file }: { $cause }
 
 ## Что doctor говорит об инструкциях
 
-doctor-client-hides-rules = в этом файле только строки памяти, а клиент читает его вместо { $rules }. Чтобы перенести их, выполните `{ $setup } --yes`.
+doctor-client-hides-rules = в этом файле только строки памяти, а клиент читает его вместо { $detail }. Чтобы перенести их, выполните `{ $setup } --yes`.
 doctor-client-instructions-skipped = клиент читает вместо этого файла другой и не видит строк памяти. Выполните `{ $setup } --yes`.
 doctor-instructions-cut = Текст LIGHTRAG_MCP_INSTRUCTIONS длиннее, чем принимают клиенты, поэтому его конец обрезается. Лишних символов: { $count }.

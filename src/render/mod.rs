@@ -28,6 +28,7 @@ mod reply;
 mod save;
 mod search;
 pub mod settings;
+pub mod setup;
 mod status;
 mod synchronise;
 #[cfg(test)]

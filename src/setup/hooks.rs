@@ -5,20 +5,15 @@ use serde_json::{Value, json};
 use super::entry;
 use super::format::object_at;
 use super::launch::names_this_program;
-use super::{Client, Error, Launch, shell};
+use super::{Error, Launch, SetupOptions, shell};
+use crate::clients::{Hooks, Quoting};
 
-pub const AT_START: &str = "SessionStart";
-pub const ON_PROMPT: &str = "UserPromptSubmit";
 const TIMEOUT_SECONDS: u32 = 5;
 
-/// Adds a hook to each of `events` that has none of ours, and brings all of ours up to date.
-pub fn register(
-    root: &mut Value,
-    client: Client,
-    events: &[&str],
-    launch: &Launch,
-) -> Result<(), Error> {
-    for event in [AT_START, ON_PROMPT] {
+/// Adds a hook for each wanted moment that has none of ours, and brings all of ours up to date.
+pub fn register(root: &mut Value, hooks: &Hooks, options: &SetupOptions) -> Result<(), Error> {
+    let launch = &options.launch;
+    for (moment, event) in hooks.events {
         let mut found = false;
         let groups = root.pointer_mut(&format!("/hooks/{event}"));
         for handler in items(groups).flat_map(|group| items(group.get_mut("hooks"))) {
@@ -29,15 +24,15 @@ pub fn register(
                     .iter()
                     .any(|word| word.contains(['|', '&', ';', '<', '>', '$', '`']))
                 {
-                    set_command(handler, client, launch, &arguments);
+                    set_command(handler, hooks, launch, &arguments);
                 }
             }
         }
-        if !found && events.contains(&event) {
+        if !found && options.hooks.contains(moment) {
             let mut handler = json!({"type": "command", "command": "", "timeout": TIMEOUT_SECONDS});
-            set_command(&mut handler, client, launch, &["hook".to_owned()]);
+            set_command(&mut handler, hooks, launch, &["hook".to_owned()]);
             // With no matcher it also runs after a resume, a clear and a compaction.
-            let groups = object_at(root, "hooks")?.entry(event).or_insert(json!([]));
+            let groups = object_at(root, "hooks")?.entry(*event).or_insert(json!([]));
             groups
                 .as_array_mut()
                 .ok_or(Error::Layout)?
@@ -71,18 +66,20 @@ pub fn remove(root: &mut Value) {
 /// The program that each of our hooks runs.
 pub fn programs(root: &Value) -> Vec<String> {
     let list = |value: Option<&Value>| value.and_then(Value::as_array).cloned().unwrap_or_default();
-    let groups = [AT_START, ON_PROMPT].map(|event| list(root.pointer(&format!("/hooks/{event}"))));
-    let handlers = groups
-        .iter()
-        .flatten()
-        .flat_map(|group| list(group.get("hooks")));
-    handlers
+    let events = root
+        .get("hooks")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten();
+    events
+        .flat_map(|(_, groups)| list(Some(groups)))
+        .flat_map(|group| list(group.get("hooks")))
         .filter_map(|handler| our_words(&handler)?.into_iter().next())
         .collect()
 }
 
 /// A file may be shared between systems, so the command must suit sh and PowerShell alike.
-fn set_command(handler: &mut Value, client: Client, launch: &Launch, arguments: &[String]) {
+fn set_command(handler: &mut Value, hooks: &Hooks, launch: &Launch, arguments: &[String]) {
     let Some(handler) = handler.as_object_mut() else {
         return;
     };
@@ -92,13 +89,12 @@ fn set_command(handler: &mut Value, client: Client, launch: &Launch, arguments: 
     let words = [vec![program.clone()], arguments.clone()].concat();
     let is_split = |key| handler.contains_key(key);
     let line = shell::portable(&words).filter(|_| !is_split("args") && !is_split("commandWindows"));
-    let fields = match (line, client) {
+    let fields = match (line, &hooks.quoting) {
         (Some(line), _) => vec![("command", line.into())],
-        // With `args`, Claude Code uses no shell.
-        (None, Client::Claude) => vec![("command", program.into()), ("args", arguments.into())],
-        (None, _) => vec![
+        (None, Quoting::Arguments) => vec![("command", program.into()), ("args", arguments.into())],
+        (None, Quoting::WindowsKey(key)) => vec![
             ("command", shell::posix(&words).into()),
-            ("commandWindows", shell::powershell(&words).into()),
+            (*key, shell::powershell(&words).into()),
         ],
     };
     handler.extend(

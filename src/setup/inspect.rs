@@ -10,11 +10,10 @@ use std::time::Duration;
 use serde_json::Value;
 use url::Url;
 
-use super::file::{self, Original};
-use super::format::Format;
 use super::handshake::{StartFailure, shake_hands};
 use super::launch::{is_same_file, is_this_program, parse_arguments};
-use super::{Client, Error, Level, NAME, Part, Places, Step, entry, hooks, instructions};
+use super::{Error, NAME, Part, Places, Step, entry, file, format, hooks, instructions, plan};
+use crate::clients::{self, Client, Level};
 use crate::config::{self, Config, Problem};
 use crate::memory::Memory;
 
@@ -30,7 +29,7 @@ const PASSED_ON: [&str; 6] = [
 
 #[derive(Debug)]
 pub struct Registration {
-    pub client: Client,
+    pub client: &'static Client,
     pub level: Level,
     pub file: PathBuf,
     pub verdict: Verdict,
@@ -69,11 +68,30 @@ pub enum Verdict {
     InstructionsSkipped,
 }
 
+impl Verdict {
+    /// Any other but `Works` is a warning. An entry may be meant for a second memory, and a file
+    /// that cannot be read is not known to hold anything of ours.
+    pub fn is_failure(&self) -> bool {
+        matches!(
+            self,
+            Self::ProgramMissing { .. }
+                | Self::BadSettings(_)
+                | Self::OtherMemory {
+                    by_own_settings: false,
+                    ..
+                }
+                | Self::CredentialsMissing
+                | Self::DoesNotStart(_)
+                | Self::HidesRules { .. }
+        )
+    }
+}
+
 /// At least one for each entry of ours, and one for each file or hook that is broken.
 pub async fn registrations(places: &Places, config: &Config) -> Vec<Registration> {
-    let mut steps = Step::all(places, &Client::ALL, Level::User, false);
+    let mut steps = plan::steps(places, clients::ALL, Level::User, false);
     let users: Vec<_> = steps.iter().map(|step| file::target(&step.file)).collect();
-    let projects = Step::all(places, &Client::ALL, Level::Project, false).into_iter();
+    let projects = plan::steps(places, clients::ALL, Level::Project, false).into_iter();
     // In the home folder, a project's files are the user's.
     steps.extend(projects.filter(|step| !users.contains(&file::target(&step.file))));
     let mut registrations = Vec::new();
@@ -92,13 +110,17 @@ pub async fn registrations(places: &Places, config: &Config) -> Vec<Registration
         }
     }
     for level in [Level::User, Level::Project] {
-        let faults = Client::ALL.map(|client| instruction_fault(places, client, level));
-        registrations.extend(faults.into_iter().flatten());
+        let all = clients::ALL.iter();
+        registrations.extend(all.filter_map(|client| instruction_fault(places, client, level)));
     }
     registrations
 }
 
-fn instruction_fault(places: &Places, client: Client, level: Level) -> Option<Registration> {
+fn instruction_fault(
+    places: &Places,
+    client: &'static Client,
+    level: Level,
+) -> Option<Registration> {
     let groups = places.instruction_files(client, level);
     let hiding = instructions::loaded(&groups).into_iter().find_map(|file| {
         let rules = instructions::hidden_by(&file, &groups)?;
@@ -117,8 +139,7 @@ fn instruction_fault(places: &Places, client: Client, level: Level) -> Option<Re
 }
 
 async fn verdicts(step: &Step, places: &Places, config: &Config) -> Vec<Verdict> {
-    let root = Original::read(&step.file).and_then(|read| Format::of(&step.file).parse(&read.text));
-    let root = match root {
+    let root = match format::read(&step.file) {
         Ok(root) => root,
         Err(error) => return vec![Verdict::FileUnusable(error)],
     };
@@ -135,7 +156,7 @@ async fn verdicts(step: &Step, places: &Places, config: &Config) -> Vec<Verdict>
     // `claude mcp add` with no scope keeps the entry in the user's file, under the project's path.
     let local = root
         .get("projects")
-        .and_then(|all| all.get(places.project().to_str()?.replace('\\', "/")));
+        .and_then(|all| all.get(places.project.to_str()?.replace('\\', "/")));
     let mut verdicts = Vec::new();
     for holder in [Some(&root), local].into_iter().flatten() {
         for (_, entry) in entry::ours(holder, step.client) {
@@ -252,10 +273,11 @@ fn destination(config: &Config) -> (PathBuf, Option<Url>) {
 }
 
 fn short_timeout(step: &Step, entry: &Value, needed: Duration) -> Option<Verdict> {
-    const CODEX_DEFAULT_SECONDS: f64 = 60.0;
-    let (key, per_second) = entry::timeout_key(step.client, step.level)?;
-    let set = entry.get(key).and_then(Value::as_f64);
-    let set = set.or((step.client == Client::Codex).then_some(CODEX_DEFAULT_SECONDS))?;
-    let set = Duration::try_from_secs_f64(set / per_second as f64).ok()?;
+    let timeout = step.client.files(step.level).tool_timeout?;
+    let set = entry
+        .get(timeout.key)
+        .and_then(Value::as_f64)
+        .or(timeout.default)?;
+    let set = Duration::try_from_secs_f64(set / f64::from(timeout.units_per_second)).ok()?;
     (set <= needed).then_some(Verdict::TimeoutTooShort { set, needed })
 }

@@ -6,7 +6,8 @@
 use std::path::{Path, PathBuf};
 
 use super::file::Original;
-use super::{Client, Error, Level, Places};
+use super::{Error, Places};
+use crate::clients::{self, Client, Level};
 
 const START: &str = "<!-- lightrag-memory:start -->";
 const END: &str = "<!-- lightrag-memory:end -->";
@@ -79,8 +80,8 @@ pub fn hidden_by(file: &Path, groups: &[Vec<PathBuf>]) -> Option<PathBuf> {
 }
 
 fn would_hide(places: &Places, level: Level, file: &Path) -> bool {
-    let mut all = Client::ALL.iter();
-    all.any(|client| hidden_by(file, &places.instruction_files(*client, level)).is_some())
+    let mut all = clients::ALL.iter();
+    all.any(|client| hidden_by(file, &places.instruction_files(client, level)).is_some())
 }
 
 /// A file that holds only our lines and hides somebody's rules.
@@ -108,7 +109,7 @@ pub fn skipped(groups: &[Vec<PathBuf>]) -> Option<&PathBuf> {
 }
 
 /// Where our lines belong for this client.
-pub fn place(places: &Places, client: Client, level: Level) -> Option<PathBuf> {
+pub fn place(places: &Places, client: &Client, level: Level) -> Option<PathBuf> {
     let mut groups = places.instruction_files(client, level);
     for group in &mut groups {
         group.retain(|file| has_theirs(file) || !would_hide(places, level, file));

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Level, NAME};
+use super::NAME;
+use crate::clients::Level;
 use crate::config::{Setting, Shape, flags};
 
 #[derive(Clone, Debug)]

@@ -1,41 +1,27 @@
 //! One change to one file.
 
-use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
-use std::time::Duration;
-
-use serde::Serialize;
-use serde_json::Value;
 
 use super::file::{self, Original};
 use super::format::Format;
-use super::{Client, Error, Launch, Level, NAME, Part, Places, entry, hooks, instructions};
+use super::{Error, SetupOptions, client_command, entry, hooks, instructions};
+use crate::clients::{Client, Level};
 
-const COMMAND_TIMEOUT: Duration = Duration::from_secs(30);
-
-/// What the files should say afterwards.
-pub struct Wish {
-    /// Take out all that is ours, in place of everything below.
-    pub remove: bool,
-    pub launch: Launch,
-    pub answer_timeout: Duration,
-    /// The lines for `CLAUDE.md` and `AGENTS.md`.
-    pub instructions: Option<String>,
-    pub start_hook: bool,
-    pub prompt_hook: bool,
-}
-
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Step {
-    pub client: Client,
+    pub client: &'static Client,
     pub level: Level,
     pub part: Part,
-    #[serde(skip)]
     pub file: PathBuf,
     /// What is ours goes out of the file.
-    #[serde(skip)]
     pub removes: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Server,
+    Instructions,
+    Hooks,
 }
 
 #[derive(Debug, PartialEq)]
@@ -46,70 +32,25 @@ pub enum Outcome {
     Changed {
         backup: Option<PathBuf>,
     },
+    /// What the file would hold if it held nothing else.
+    Snippet(String),
 }
 
 impl Step {
-    /// A file that clients share gets one step.
-    pub fn all(places: &Places, clients: &[Client], level: Level, removes: bool) -> Vec<Self> {
-        let mut steps: Vec<Self> = Vec::new();
-        let mut push = |client, part, file: PathBuf, removes| {
-            let is_other = |step: &Self| file::target(&step.file) != file::target(&file);
-            if steps.iter().all(is_other) {
-                steps.push(Self {
-                    client,
-                    level,
-                    part,
-                    file,
-                    removes,
-                });
-            }
-        };
-        let mut harmful = Vec::new();
-        for &client in clients {
-            for part in [Part::Server, Part::Instructions, Part::Hooks] {
-                let groups = places.instruction_files(client, level);
-                let files = match part {
-                    Part::Instructions if removes => groups.concat(),
-                    Part::Instructions => {
-                        let loaded = instructions::loaded(&groups).into_iter();
-                        let loaded =
-                            loaded.filter(|file| instructions::is_harmful(places, level, file));
-                        harmful.extend(loaded.map(|file| (client, file)));
-                        Vec::from_iter(instructions::place(places, client, level))
-                    }
-                    _ => Vec::from_iter(places.file(client, level, part)),
-                };
-                files
-                    .into_iter()
-                    .for_each(|file| push(client, part, file, removes));
-            }
-        }
-        // The last release made such files. Whoever read our lines there gets them elsewhere.
-        for (client, file) in harmful {
-            for reader in Client::ALL {
-                if instructions::loaded(&places.instruction_files(reader, level)).contains(&file)
-                    && let Some(place) = instructions::place(places, reader, level)
-                {
-                    push(reader, Part::Instructions, place, false);
-                }
-            }
-            push(client, Part::Instructions, file, true);
-        }
-        steps
-    }
-
-    /// What the file would hold if it held nothing else.
-    pub fn snippet(&self, wish: &Wish) -> Result<String, Error> {
-        self.edit("", wish)
+    pub fn snippet(&self, options: &SetupOptions) -> Result<Outcome, Error> {
+        Ok(match self.edit("", options)? {
+            snippet if snippet.is_empty() => Outcome::Absent,
+            snippet => Outcome::Snippet(snippet),
+        })
     }
 
     /// What [`Self::take`] would do.
-    pub fn preview(&self, wish: &Wish) -> Result<Outcome, Error> {
-        self.plan(wish).map(|(outcome, ..)| outcome)
+    pub fn preview(&self, options: &SetupOptions) -> Result<Outcome, Error> {
+        self.plan(options).map(|(outcome, ..)| outcome)
     }
 
-    pub async fn take(&self, wish: &Wish, backups: &Path) -> Result<Outcome, Error> {
-        let (outcome, original, text) = self.plan(wish)?;
+    pub async fn take(&self, options: &SetupOptions, backups: &Path) -> Result<Outcome, Error> {
+        let (outcome, original, text) = self.plan(options)?;
         if !matches!(outcome, Outcome::Changed { .. }) {
             return Ok(outcome);
         }
@@ -117,9 +58,13 @@ impl Step {
         let backup = before
             .map(|contents| file::back_up(&self.file, contents, backups))
             .transpose()?;
-        if let Some(command) = self.clients_own_command(before.unwrap_or("{}"), &text) {
-            run(command).await?;
-            if matches!(self.preview(wish)?, Outcome::Changed { .. }) {
+        if self.part == Part::Server
+            && self.client.files(self.level).is_locked_by_client
+            && let Some(command) =
+                client_command::for_change(self.client, before.unwrap_or("{}"), &text)
+        {
+            client_command::run(command).await?;
+            if matches!(self.preview(options)?, Outcome::Changed { .. }) {
                 return Err(Error::ChangedMeanwhile);
             }
         } else if self.is_left_empty(&text) {
@@ -130,15 +75,15 @@ impl Step {
         Ok(Outcome::Changed { backup })
     }
 
-    fn plan(&self, wish: &Wish) -> Result<(Outcome, Original, String), Error> {
+    fn plan(&self, options: &SetupOptions) -> Result<(Outcome, Original, String), Error> {
         let is_wanted = !self.removes
             && match self.part {
                 Part::Server => true,
-                Part::Instructions => wish.instructions.is_some(),
-                Part::Hooks => wish.start_hook || wish.prompt_hook,
+                Part::Instructions => options.instructions.is_some(),
+                Part::Hooks => !options.hooks.is_empty(),
             };
         let edited = Original::read(&self.file)
-            .and_then(|original| Ok((self.edit(&original.text, wish)?, original)));
+            .and_then(|original| Ok((self.edit(&original.text, options)?, original)));
         let (text, original) = match edited {
             // A file that we were not asked to add to is no reason to fail.
             Err(_) if !is_wanted && !self.removes => (String::new(), Original::default()),
@@ -155,93 +100,25 @@ impl Step {
         Ok((outcome, original, text))
     }
 
-    fn edit(&self, text: &str, wish: &Wish) -> Result<String, Error> {
-        let format = Format::of(&self.file);
-        match (self.part, self.removes) {
-            (Part::Server, false) => format.edit(text, |root| {
-                entry::register(
-                    root,
-                    (self.client, self.level),
-                    &wish.launch,
-                    wish.answer_timeout,
-                )
-            }),
-            (Part::Server, true) => format.edit(text, |root| {
-                entry::remove(root, self.client);
+    fn edit(&self, text: &str, options: &SetupOptions) -> Result<String, Error> {
+        match (self.part, &options.instructions) {
+            (Part::Instructions, _) if self.removes => instructions::remove(text),
+            (Part::Instructions, Some(lines)) => Ok(instructions::add(text, lines)),
+            (Part::Instructions, None) => Ok(text.to_owned()),
+            (part, _) => Format::of(&self.file).edit(text, |root| {
+                match (part, self.removes) {
+                    (Part::Server, false) => entry::register(root, self.client, options)?,
+                    (Part::Server, true) => entry::remove(root, self.client),
+                    (_, false) => hooks::register(root, &self.client.hooks, options)?,
+                    (_, true) => hooks::remove(root),
+                }
                 Ok(())
             }),
-            (Part::Hooks, false) => {
-                let events = [
-                    (wish.start_hook, hooks::AT_START),
-                    (wish.prompt_hook, hooks::ON_PROMPT),
-                ];
-                let events: Vec<_> = events
-                    .iter()
-                    .filter(|event| event.0)
-                    .map(|event| event.1)
-                    .collect();
-                format.edit(text, |root| {
-                    hooks::register(root, self.client, &events, &wish.launch)
-                })
-            }
-            (Part::Hooks, true) => format.edit(text, |root| {
-                hooks::remove(root);
-                Ok(())
-            }),
-            (Part::Instructions, false) => Ok(match &wish.instructions {
-                Some(lines) => instructions::add(text, lines),
-                None => text.to_owned(),
-            }),
-            (Part::Instructions, true) => instructions::remove(text),
         }
-    }
-
-    /// Every running Claude Code rewrites `.claude.json`, under a lock that its own command takes.
-    /// That command cannot update an entry, and would reset a file that is not plain JSON.
-    fn clients_own_command(&self, before: &str, after: &str) -> Option<tokio::process::Command> {
-        if (self.client, self.level, self.part) != (Client::Claude, Level::User, Part::Server) {
-            return None;
-        }
-        let [before, after] = [before, after].map(|text| serde_json::from_str::<Value>(text).ok());
-        let (before, after) = (before?, after?);
-        let [before, after] =
-            [&before, &after].map(|root| entry::ours(root, self.client).collect::<Vec<_>>());
-        let mut command = tokio::process::Command::new(which::which(self.client.program()).ok()?);
-        match (before.as_slice(), after.as_slice()) {
-            ([], [(_, entry)]) => command.args(["mcp", "add-json", NAME, &entry.to_string()]),
-            ([(name, _)], []) if *name == NAME => command.args(["mcp", "remove", NAME]),
-            _ => return None,
-        };
-        command.args(["--scope", "user"]);
-        Some(command)
     }
 
     fn is_left_empty(&self, text: &str) -> bool {
         let bare: String = text.split_whitespace().collect();
         matches!(&*bare, "" | "{}" | r#"{"mcpServers":{}}"#) && !self.file.is_symlink()
     }
-}
-
-async fn run(mut command: tokio::process::Command) -> Result<(), Error> {
-    let finish = async {
-        // A pipe could be held open by something that the client leaves running.
-        let mut output = tempfile::tempfile()?;
-        command
-            .stdin(Stdio::null())
-            .stdout(output.try_clone()?)
-            .stderr(output.try_clone()?);
-        let status =
-            tokio::time::timeout(COMMAND_TIMEOUT, command.kill_on_drop(true).status()).await??;
-        let mut said = Vec::new();
-        output.rewind()?;
-        output.take(500).read_to_end(&mut said)?;
-        std::io::Result::Ok((status, said))
-    };
-    let said = match finish.await {
-        Ok((status, _)) if status.success() => return Ok(()),
-        Ok((status, said)) if said.is_empty() => status.to_string(),
-        Ok((_, said)) => crate::text::squeeze(&String::from_utf8_lossy(&said)),
-        Err(error) => error.to_string(),
-    };
-    Err(Error::CommandFailed { said })
 }

@@ -2,15 +2,15 @@
 
 use super::{Finding, Grade};
 use crate::cli::Context;
-use crate::cli::setup::shown;
 use crate::i18n::{Texts, tr};
 use crate::memory::{JournalReport, Report};
 use crate::render::notices::{missing_lines, other_journal};
+use crate::render::setup::shown_path;
 use crate::render::{backlog, coverage, store_error};
 use crate::store::{self, Cause};
 
 pub async fn findings(context: &Context, report: &Report) -> Vec<Finding> {
-    let (texts, path) = (context.texts(), shown(&report.journal_path));
+    let (texts, path) = (context.texts(), shown_path(&report.journal_path));
     let failure = |error: &store::Error| {
         let message = tr!(
             texts,

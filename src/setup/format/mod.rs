@@ -9,6 +9,7 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 use super::Error;
+use super::file::Original;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Format {
@@ -54,13 +55,17 @@ impl Format {
         }
         let rewritten = match self {
             Self::Json => json::rewrite(text, &old, &new),
-            Self::Toml => toml::rewrite(text, &differences(&old, &new), &new),
-            Self::Yaml => yaml::rewrite(text, &differences(&old, &new), &new),
+            Self::Toml => toml::rewrite(text, &old, &new),
+            Self::Yaml => yaml::rewrite(text, &old, &new),
         };
         rewritten
             .filter(|text| self.parse(text).is_ok_and(|root| root == new))
             .ok_or(Error::Layout)
     }
+}
+
+pub fn read(file: &Path) -> Result<Value, Error> {
+    Format::of(file).parse(&Original::read(file)?.text)
 }
 
 /// The object under `key`, made if it is missing or null.
@@ -74,32 +79,6 @@ pub fn object_at<'a>(root: &'a mut Value, key: &str) -> Result<&'a mut Map<Strin
         *value = Map::new().into();
     }
     value.as_object_mut().ok_or(Error::Layout)
-}
-
-/// The keys that lead to each value that was added, changed or removed.
-fn differences<'a>(old: &'a Value, new: &'a Value) -> Vec<Vec<&'a str>> {
-    let (Value::Object(before), Value::Object(after)) = (old, new) else {
-        return if old == new {
-            Vec::new()
-        } else {
-            vec![Vec::new()]
-        };
-    };
-    let removed = before.keys().filter(|key| !after.contains_key(*key));
-    let under = |key: &'a String| {
-        let deeper = match (before.get(key), after.get(key)) {
-            (Some(old), Some(new)) => differences(old, new),
-            _ => vec![Vec::new()],
-        };
-        deeper
-            .into_iter()
-            .map(|keys| [vec![key.as_str()], keys].concat())
-    };
-    after.keys().chain(removed).flat_map(under).collect()
-}
-
-fn value_at<'a>(root: &'a Value, keys: &[&str]) -> Option<&'a Value> {
-    keys.iter().try_fold(root, |value, key| value.get(key))
 }
 
 #[cfg(test)]

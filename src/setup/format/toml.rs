@@ -1,9 +1,8 @@
 //! TOML.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use toml_edit::{DocumentMut, Item, RawString, Table, TableLike};
 
-use super::value_at;
 use crate::setup::Error;
 
 pub fn parse(text: &str) -> Result<Value, Error> {
@@ -20,34 +19,46 @@ pub fn parse(text: &str) -> Result<Value, Error> {
     Ok(data(&document.into_table().into_inline_table().into()))
 }
 
-pub fn rewrite(text: &str, differences: &[Vec<&str>], new: &Value) -> Option<String> {
+pub fn rewrite(text: &str, old: &Value, new: &Value) -> Option<String> {
     let mut document: DocumentMut = text.parse().ok()?;
+    let orphans = rewrite_table(document.as_item_mut(), old.as_object()?, new.as_object()?)?;
+    let trailing = orphans + document.trailing().as_str().unwrap_or_default();
+    document.set_trailing(trailing);
+    Some(document.to_string())
+}
+
+/// Gives the comments that stood above the removed keys.
+fn rewrite_table(
+    table: &mut Item,
+    old: &Map<String, Value>,
+    new: &Map<String, Value>,
+) -> Option<String> {
+    let is_inline = table.is_value();
+    let table = table.as_table_like_mut()?;
     let mut orphans = String::new();
-    for keys in differences {
-        let (key, parents) = keys.split_last()?;
-        let parent = parents
-            .iter()
-            .try_fold(document.as_item_mut(), |item, key| item.get_mut(key))?;
-        let is_inline = parent.is_value();
-        let table = parent.as_table_like_mut()?;
-        let Some(value) = value_at(new, keys) else {
-            orphans += &comments_above(table, key);
-            table.remove(key);
+    for (key, value) in new
+        .iter()
+        .filter(|(key, value)| old.get(*key) != Some(value))
+    {
+        let place = table.entry(key).or_insert(Item::None);
+        if let (Some(Value::Object(old)), Value::Object(new)) = (old.get(key), value) {
+            orphans += &rewrite_table(place, old, new)?;
             continue;
-        };
+        }
         let mut wanted = item(value)?;
         if is_inline {
             wanted.make_value();
         }
-        let place = table.entry(key).or_insert(Item::None);
         if let (Some(old), Some(wanted)) = (place.as_value(), wanted.as_value_mut()) {
             *wanted.decor_mut() = old.decor().clone();
         }
         *place = wanted;
     }
-    let trailing = orphans + document.trailing().as_str().unwrap_or_default();
-    document.set_trailing(trailing);
-    Some(document.to_string())
+    for key in old.keys().filter(|key| !new.contains_key(*key)) {
+        orphans += &comments_above(table, key);
+        table.remove(key);
+    }
+    Some(orphans)
 }
 
 /// toml_edit would drop them with the key, though they may be about anything.

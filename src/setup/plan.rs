@@ -1,0 +1,71 @@
+//! What is asked for, and the files that it concerns.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{Launch, Part, Places, Step, file, instructions};
+use crate::clients::{self, Client, Level, Moment};
+
+/// What the files should say afterwards.
+pub struct SetupOptions {
+    pub level: Level,
+    pub launch: Launch,
+    pub answer_timeout: Duration,
+    /// The lines for `CLAUDE.md` and `AGENTS.md`.
+    pub instructions: Option<String>,
+    pub hooks: Vec<Moment>,
+}
+
+/// A file that clients share gets one step.
+pub fn steps(
+    places: &Places,
+    chosen: &[&'static Client],
+    level: Level,
+    removes: bool,
+) -> Vec<Step> {
+    let mut steps: Vec<Step> = Vec::new();
+    let mut push = |client, part, file: PathBuf, removes| {
+        let is_same =
+            |step: &Step| step.part == part && file::target(&step.file) == file::target(&file);
+        if !steps.iter().any(is_same) {
+            steps.push(Step {
+                client,
+                level,
+                part,
+                file,
+                removes,
+            });
+        }
+    };
+    let loaded_by = |client| instructions::loaded(&places.instruction_files(client, level));
+    for &client in chosen {
+        let instruction_files = match removes {
+            true => places.instruction_files(client, level).concat(),
+            false => Vec::from_iter(instructions::place(places, client, level)),
+        };
+        if let Some(file) = places.servers_file(client, level) {
+            push(client, Part::Server, file, removes);
+        }
+        for file in instruction_files {
+            push(client, Part::Instructions, file, removes);
+        }
+        if let Some(file) = places.hooks_file(client, level) {
+            push(client, Part::Hooks, file, removes);
+        }
+    }
+    // Version 0.1 made files that hide rules. Whoever read our lines there gets them elsewhere.
+    for &client in chosen.iter().filter(|_| !removes) {
+        let loaded = loaded_by(client).into_iter();
+        for file in loaded.filter(|file| instructions::is_harmful(places, level, file)) {
+            for &reader in clients::ALL {
+                if loaded_by(reader).contains(&file)
+                    && let Some(place) = instructions::place(places, reader, level)
+                {
+                    push(reader, Part::Instructions, place, false);
+                }
+            }
+            push(client, Part::Instructions, file, true);
+        }
+    }
+    steps
+}

@@ -1,0 +1,59 @@
+//! What `setup` did.
+
+use std::path::PathBuf;
+
+use super::{Error, Outcome, Step};
+use crate::clients::Client;
+use crate::config::Stored;
+
+#[derive(Default)]
+pub struct SetupReport {
+    pub dry_run: bool,
+    pub removing: bool,
+    /// The config file and its changes.
+    pub stored: Option<(PathBuf, Stored)>,
+    pub files: Vec<(Step, Result<Outcome, Error>)>,
+    /// The entry in the form that most clients read, when none was named.
+    pub common_snippet: Option<String>,
+    /// Snippets were asked for, and no change.
+    pub only_prints: bool,
+    pub remarks: Vec<Remark>,
+}
+
+pub enum Remark {
+    NoClients,
+    /// The client keeps no list of servers for a repository.
+    NoProjectServers {
+        client: &'static Client,
+        was_named: bool,
+    },
+    PrivatePath,
+    OffersSkipped,
+    PrintStoresNothing,
+}
+
+impl SetupReport {
+    pub fn is_ok(&self) -> bool {
+        let is_failure = |remark: &Remark| {
+            matches!(
+                remark,
+                Remark::NoClients
+                    | Remark::NoProjectServers {
+                        was_named: true,
+                        ..
+                    }
+            )
+        };
+        self.files.iter().all(|(_, outcome)| outcome.is_ok())
+            && !self.remarks.iter().any(is_failure)
+    }
+
+    pub fn has_changes(&self) -> bool {
+        let mut outcomes = self.files.iter().map(|(_, outcome)| outcome);
+        outcomes.any(|outcome| matches!(outcome, Ok(Outcome::Changed { .. })))
+            || self
+                .stored
+                .iter()
+                .any(|(_, stored)| !stored.changed.is_empty())
+    }
+}
