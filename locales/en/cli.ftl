@@ -51,7 +51,7 @@ cli-serve-cannot-listen = The server cannot listen on { $address }: { $cause }
 
 ## sync, move, mirror
 
-cli-sync = Deliver waiting notes to LightRAG and update the mirror
+cli-sync = Deliver waiting notes to LightRAG, update the mirror, and embed new notes
 cli-sync-restore = Also send again the notes that have disappeared from the server.
 cli-sync-timeout = Give up when nothing has been delivered for this long (by default { $seconds } s).
 cli-sync-bad-timeout = "{ $value }" is not a valid value for --timeout. Give seconds, such as 30, or a duration, such as 10m.

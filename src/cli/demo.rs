@@ -29,6 +29,7 @@ async fn run(context: &Context) -> Exit {
             return context.fail(&tr!(texts, "demo-no-folder", cause = error.to_string()));
         }
     };
+    super::model::ensure_default(context).await;
     let mut show = Show {
         gateway: Gateway::new(&throw_away(&context.config, folder.path())),
         paragraphs: vec![tr!(texts, "demo-opening")],
@@ -46,7 +47,7 @@ async fn run(context: &Context) -> Exit {
     }
 }
 
-/// Of the user's settings there remain the language, and timings that only a server would use.
+/// Of the user's settings there remain the language, the model, and timings that only a server would use.
 fn throw_away(config: &Config, folder: &Path) -> Config {
     Config {
         memory: memory::Settings {

@@ -11,6 +11,7 @@ mod hook;
 mod import;
 mod logging;
 mod mirror;
+mod model;
 mod move_notes;
 mod repair;
 mod serve;
@@ -48,6 +49,7 @@ static COMMANDS: &[&Command] = &[
     &import::COMMAND,
     &export::COMMAND,
     &move_notes::COMMAND,
+    &model::COMMAND,
     &mirror::COMMAND,
     &demo::COMMAND,
     &completions::COMMAND,

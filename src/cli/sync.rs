@@ -67,6 +67,9 @@ fn draw(bar: &ProgressBar, texts: &Texts, progress: SyncProgress) {
         SyncProgress::Delivering { done, total } => {
             (tr!(texts, "cli-sync-delivering"), Some((done, total)))
         }
+        SyncProgress::Embedding { done, total } => {
+            (tr!(texts, "cli-sync-embedding"), Some((done, total)))
+        }
         SyncProgress::Mirroring { done, total } => {
             (tr!(texts, "cli-sync-mirroring"), Some((done, total)))
         }

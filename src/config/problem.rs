@@ -76,6 +76,7 @@ pub enum Expected {
     Url,
     HeaderText,
     Mode,
+    Model,
     Duration,
     Number {
         least: usize,

@@ -10,6 +10,7 @@ use super::table::{CONFIG, DATA_DIR, PASSWORD, Parsed, URL};
 use super::{
     Config, Effective, Environment, Expected, Origin, Problem, SETTINGS, Setting, Shape, values,
 };
+use crate::embed;
 use crate::lightrag::Mode;
 use crate::memory::{self, ProjectSource};
 
@@ -199,6 +200,7 @@ impl Resolver<'_> {
         if data_dir.is_none() {
             self.problems.push(Problem::NoHome);
         }
+        let data_dir = data_dir.unwrap_or_default();
         let repository = self
             .environment
             .current_dir
@@ -209,7 +211,11 @@ impl Resolver<'_> {
         Config {
             memory: memory::Settings {
                 server,
-                data_dir: data_dir.unwrap_or_default(),
+                model: embed::Settings {
+                    choice: parsed.model,
+                    folder: parsed.model_dir.unwrap_or_else(|| data_dir.join("models")),
+                },
+                data_dir,
                 journal: parsed.journal,
                 search_mode: parsed.search_mode.unwrap_or(Mode::Mix),
                 search_deadline: parsed.search_deadline,
@@ -251,12 +257,12 @@ pub fn apply(
     if text.contains(char::REPLACEMENT_CHARACTER) {
         return Err(Expected::Unicode);
     }
-    let text = match setting.shape {
-        Shape::Path => values::path(text, home, base)?
+    let text = match setting.is_path(text) {
+        true => values::path(text, home, base)?
             .to_str()
             .ok_or(Expected::Unicode)?
             .to_owned(),
-        _ => text.to_owned(),
+        false => text.to_owned(),
     };
     let may_hold_anything = matches!(setting.shape, Shape::Secret | Shape::Prose);
     if values::placeholder(&text).is_some() || (text.contains("${") && !may_hold_anything) {

@@ -8,6 +8,7 @@ use secrecy::SecretString;
 
 use super::address::Address;
 use super::{Expected, Http, Log, values};
+use crate::embed::Choice;
 use crate::i18n::Language;
 use crate::lightrag::Mode;
 use crate::memory::ProjectSource;
@@ -20,6 +21,7 @@ pub const PASSWORD: &str = "LIGHTRAG_PASSWORD";
 pub const CA_CERT: &str = "LIGHTRAG_CA_CERT";
 pub const LANG: &str = "LIGHTRAG_MCP_LANG";
 pub const DATA_DIR: &str = "LIGHTRAG_MCP_DATA_DIR";
+pub const MODEL: &str = "LIGHTRAG_MCP_MODEL";
 pub const CONFIG: &str = "LIGHTRAG_MCP_CONFIG";
 pub const DEFAULT_URL: &str = "http://localhost:9621";
 
@@ -100,6 +102,8 @@ pub(super) struct Parsed {
     pub journal: Option<String>,
     pub mirror: bool,
     pub mirror_limit: u64,
+    pub model: Choice,
+    pub model_dir: Option<PathBuf>,
     pub read_only: bool,
     pub scope: Scope,
     pub http: Http,
@@ -177,6 +181,10 @@ pub static SETTINGS: &[Setting] = settings! {
         mirror = values::switch;
     "LIGHTRAG_MCP_MIRROR_LIMIT", "mirror_limit", Some("mirror-limit"), "setting-mirror-limit", Some("256MiB"), Size, guard: false,
         mirror_limit = values::size;
+    MODEL, "model", Some("model"), "setting-model", Some("auto"), Word, guard: false,
+        model = values::model;
+    "LIGHTRAG_MCP_MODEL_DIR", "model_dir", Some("model-dir"), "setting-model-dir", None, Path, guard: false,
+        model_dir = |text| Ok(Some(text.into()));
 
     "LIGHTRAG_MCP_READ_ONLY", "read_only", Some("read-only"), "setting-read-only", Some("off"), Switch, guard: true,
         read_only = values::switch;
@@ -196,6 +204,11 @@ pub static SETTINGS: &[Setting] = settings! {
 };
 
 impl Setting {
+    /// Whether this value of it names a file or a folder.
+    pub fn is_path(&self, text: &str) -> bool {
+        self.shape == Shape::Path || (self.env == MODEL && text.contains(['/', '\\']))
+    }
+
     /// The setting that `name` spells: its key, variable or flag, in any case and punctuation.
     pub fn named(name: &str) -> Option<&'static Self> {
         let name = bare(name);

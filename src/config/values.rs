@@ -8,6 +8,7 @@ use tracing::level_filters::LevelFilter;
 use url::Url;
 
 use super::Expected;
+use crate::embed::{Choice, Published};
 use crate::i18n::Language;
 use crate::lightrag::Mode;
 use crate::memory::ProjectSource;
@@ -140,6 +141,16 @@ pub fn size(text: &str) -> Result<u64, Expected> {
 
 pub fn mode(text: &str) -> Result<Mode, Expected> {
     Mode::parse(&text.to_lowercase()).ok_or(Expected::Mode)
+}
+
+pub fn model(text: &str) -> Result<Choice, Expected> {
+    match Published::named(text) {
+        Some(model) => Ok(Choice::Published(model)),
+        None if is_off(text) => Ok(Choice::Off),
+        None if text.eq_ignore_ascii_case("auto") || switch(text).is_ok() => Ok(Choice::Auto),
+        None if Path::new(text).is_absolute() => Ok(Choice::Folder(text.into())),
+        None => Err(Expected::Model),
+    }
 }
 
 pub fn server_keywords(text: &str) -> Result<bool, Expected> {

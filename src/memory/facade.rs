@@ -35,6 +35,7 @@ impl Memory {
             settings.access.clone(),
             url.is_some(),
             settings.mirror_limit,
+            settings.model.clone(),
         );
         let remote = settings.server.clone().map(|server| {
             let refusals = settings.data_dir.join("refused-logins.json");
@@ -88,11 +89,12 @@ impl Memory {
         self.journal.store().location().path().to_owned()
     }
 
-    /// Delivers notes and follows the server for as long as the runtime lives.
+    /// Delivers and embeds notes, and follows the server for as long as the runtime lives.
     pub fn work_in_background(&self) {
         if !self.works_in_background.swap(true, Ordering::Relaxed) {
             tokio::spawn(self.journal.store().clone().keep_up());
             tokio::spawn(overview::keep_fresh(self.journal.clone()));
+            tokio::spawn(self.journal.vectors().clone().keep_embedding());
             if let Some(remote) = self.remote() {
                 remote.follow(!self.access().read_only);
             }
@@ -191,6 +193,16 @@ impl Memory {
 
     pub async fn status(&self) -> Report {
         status::status(&self.journal, self.remote()).await
+    }
+
+    pub async fn model(&self) -> Result<ModelReport, crate::embed::Error> {
+        model::report(&self.journal).await
+    }
+
+    pub async fn has_foreign_notes(&self) -> Result<bool, Error> {
+        self.journal
+            .read(|snapshot| Ok(model::has_foreign_notes(snapshot)?))
+            .await
     }
 
     pub async fn track(&self, reference: &str) -> Result<Tracked, Error> {

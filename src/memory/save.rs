@@ -65,6 +65,7 @@ pub async fn save(journal: &Journal, draft: Draft, mask_secrets: bool) -> Result
         Error::Store(trouble) => Error::NotSaved(trouble),
         other => other,
     })?;
+    journal.vectors().embed_opening(saved.note.id).await;
 
     let (similar, notices) = remarks.unwrap_or_default();
     Ok(Saved {

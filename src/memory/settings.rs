@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::embed;
 use crate::lightrag::{self, Mode};
 use crate::snapshot::Access;
 
@@ -25,6 +26,7 @@ pub struct Settings {
     pub rerank: bool,
     /// The most bytes of text to mirror; `None` turns the mirror off.
     pub mirror_limit: Option<u64>,
+    pub model: embed::Settings,
     pub mask_secrets: bool,
     pub max_edges: usize,
     pub access: Access,

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use std::time::Duration;
 
+use super::model::{self, ModelReport};
 use super::synchronise::deliver_once;
+use crate::embed;
 use crate::error::Error;
 use crate::lightrag::{self, Counts, Document, Health, Pipeline};
 use crate::note::{NoteId, Project};
@@ -20,6 +22,7 @@ pub struct Report {
     pub server: Option<ServerReport>,
     pub journal: Result<JournalReport, store::Error>,
     pub journal_path: PathBuf,
+    pub model: Result<ModelReport, embed::Error>,
     pub project: Option<Project>,
     /// Empty when nothing is hidden.
     pub scope: Vec<String>,
@@ -91,6 +94,7 @@ pub async fn status(journal: &Journal, remote: Option<&Remote>) -> Report {
     Report {
         server,
         journal: local.map(|(journal, _)| journal),
+        model: model::report(journal).await,
         journal_path: journal.store().location().path().to_owned(),
         project: access.current_project().cloned(),
         scope: access.scope.entries(),

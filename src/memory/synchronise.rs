@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::model::{self, ModelReport};
 use crate::error::Error;
 use crate::note::NoteId;
 use crate::remote::Remote;
 use crate::snapshot::{Delivery, Journal, delivery, left_behind};
 use crate::store::{Backlog, Coverage, Effort, Missing, OtherJournal, Remnant, Store};
-use crate::{lightrag, sync};
+use crate::{embed, lightrag, sync};
 
 /// How long a command that is about to exit gives its one attempt at delivery.
 const ONE_ATTEMPT: Duration = Duration::from_secs(2);
@@ -20,6 +21,7 @@ pub enum SyncProgress {
     Listing,
     Delivering { done: u64, total: u64 },
     Mirroring { done: u64, total: u64 },
+    Embedding { done: u64, total: u64 },
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -40,6 +42,9 @@ pub struct SyncReport {
     pub mirror_error: Option<lightrag::Error>,
     /// Why the server could not be listed. That does.
     pub server_error: Option<lightrag::Error>,
+    /// `None` when no model was ever asked for.
+    #[serde(skip)]
+    pub model: Option<Result<ModelReport, embed::Error>>,
     /// Other journals whose notes this sync could not deliver.
     pub other_journals: Vec<OtherJournal>,
     /// Where forgotten text may still be on this machine.
@@ -52,7 +57,7 @@ impl SyncReport {
     }
 }
 
-/// Lists the server, delivers all that can be, and fills the mirror. It stops waiting for
+/// Lists the server, delivers all that can be, fills the mirror and embeds. It stops waiting for
 /// LightRAG when nothing has been delivered for `patience`.
 pub async fn sync(
     journal: &Journal,
@@ -68,6 +73,7 @@ pub async fn sync(
     store.rebuild_if_damaged().await?;
     report.other_journals = journal.read(|snapshot| Ok(left_behind(snapshot)?)).await?;
     let Some(remote) = remote else {
+        report.model = embed_everything(journal, &progress).await?;
         report.remnants = store.scrub_with(Effort::Thorough).await;
         return Ok(report);
     };
@@ -95,6 +101,7 @@ pub async fn sync(
             report.delivered += syncer.deliver_all(patience, delivering).await?;
         }
     }
+    report.model = embed_everything(journal, &progress).await?;
     let report = journal.read(move |snapshot| {
         report.left = snapshot.reader().backlog()?;
         report.missing = snapshot.reader().missing()?;
@@ -106,6 +113,18 @@ pub async fn sync(
     let mut report = report.await?;
     report.remnants = store.scrub_with(Effort::Thorough).await;
     Ok(report)
+}
+
+async fn embed_everything(
+    journal: &Journal,
+    progress: impl Fn(SyncProgress),
+) -> Result<Option<Result<ModelReport, embed::Error>>, Error> {
+    let embedding = |done, total| progress(SyncProgress::Embedding { done, total });
+    journal.vectors().embed_everything(embedding).await?;
+    Ok(match model::report(journal).await {
+        Err(embed::Error::TurnedOff | embed::Error::NotPulled(None)) => None,
+        state => Some(state),
+    })
 }
 
 /// One bounded attempt to deliver a note or its forgetting, for a process about to exit.

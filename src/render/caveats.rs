@@ -36,6 +36,8 @@ pub fn caveat(texts: &Texts, caveat: &Caveat, detail: Detail) -> String {
         (Caveat::JournalUnreadable { .. }, Detail::Brief) => tr!(texts, "caveat-journal-brief"),
         (Caveat::LocalSearchLate, Detail::Full) => tr!(texts, "caveat-local-late"),
         (Caveat::LocalSearchLate, Detail::Brief) => tr!(texts, "caveat-local-late-brief"),
+        (Caveat::NotEmbedded, Detail::Full) => tr!(texts, "caveat-not-embedded"),
+        (Caveat::NotEmbedded, Detail::Brief) => tr!(texts, "caveat-not-embedded-brief"),
         (Caveat::WeakMatch, Detail::Full) => tr!(texts, "caveat-weak"),
         (Caveat::WeakMatch, Detail::Brief) => tr!(texts, "caveat-weak-brief"),
         (Caveat::AsOf { moment }, _) => tr!(

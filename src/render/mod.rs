@@ -18,6 +18,7 @@ pub mod import;
 pub mod label;
 mod list;
 mod mermaid;
+pub mod model;
 pub mod notices;
 mod page;
 mod profile;

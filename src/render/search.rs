@@ -135,6 +135,7 @@ fn nothing_found(texts: &Texts, search: &Search) -> String {
         )),
         Caveat::JournalUnreadable { .. } => Some(tr!(texts, "search-incomplete-journal")),
         Caveat::LocalSearchLate => Some(tr!(texts, "search-incomplete-late")),
+        Caveat::NotEmbedded => Some(tr!(texts, "search-not-embedded")),
         Caveat::PartialMirror { .. } => Some(tr!(texts, "search-incomplete-mirror")),
         Caveat::AsOf { .. } | Caveat::OneProject { .. } => Some(tr!(texts, "search-filtered")),
         Caveat::FellBack { .. } | Caveat::CatalogueBehind | Caveat::WeakMatch => None,

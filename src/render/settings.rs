@@ -132,6 +132,7 @@ fn expectation(texts: &Texts, expected: Expected) -> String {
     match expected {
         Expected::Url => tr!(texts, "config-expected-url"),
         Expected::HeaderText => tr!(texts, "config-expected-header-text"),
+        Expected::Model => tr!(texts, "config-expected-model"),
         Expected::Mode => tr!(texts, "config-expected-mode"),
         Expected::Duration => tr!(texts, "config-expected-duration"),
         Expected::Number { least } => tr!(texts, "config-expected-number", least = least),

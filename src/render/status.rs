@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::Reply;
 use super::delivery::{backlog, backlog_json};
 use super::escape::{inline, one_line};
 use super::failures::{DETAIL_CHARS, server_error, server_error_json, store_code, store_error};
 use super::notices::{missing_lines, other_journal};
 use super::units::{mebibytes, seconds, tenths_of_seconds};
+use super::{Reply, model};
 use crate::i18n::{Texts, tr};
 use crate::memory::{Counts, Coverage, JournalReport, Report, ServerError, ServerReport};
 
@@ -48,6 +48,7 @@ pub fn report(texts: &Texts, report: &Report) -> Reply {
             ));
         }
     }
+    lines.push(model::state(texts, &report.model));
     lines.extend(
         report
             .project
@@ -81,6 +82,7 @@ pub fn report(texts: &Texts, report: &Report) -> Reply {
         "mirror": (report.journal.as_ref().ok())
             .filter(|journal| report.server.is_some() && journal.mirror_limit.is_some())
             .map(|journal| &journal.mirror),
+        "model": model::state_json(texts, &report.model),
         "other_journals": report.journal.as_ref().ok().map(|j| &j.other_journals),
         "project": report.project,
         "scope": report.scope,

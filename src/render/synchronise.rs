@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use super::Reply;
 use super::delivery::{backlog, backlog_json};
 use super::escape::inline;
 use super::failures::{DETAIL_CHARS, server_error, server_error_json};
@@ -10,6 +9,7 @@ use super::notices::{missing_lines, other_journal};
 use super::repair::remnant;
 use super::reply::merged;
 use super::status::coverage;
+use super::{Reply, model};
 use crate::i18n::{Texts, tr};
 use crate::memory::{Moved, SyncReport};
 
@@ -40,6 +40,7 @@ pub fn synced(texts: &Texts, report: &SyncReport) -> Reply {
         .as_ref()
         .map(|error| server_error(texts, error));
     lines.extend(stopped.map(|cause| tr!(texts, "synced-mirror-stopped", cause = cause)));
+    lines.extend(report.model.iter().map(|state| model::state(texts, state)));
     lines.extend((report.other_journals.iter()).map(|other| other_journal(texts, other)));
     lines.extend(report.remnants.iter().map(|place| remnant(texts, place)));
     let json = json!({
@@ -47,6 +48,7 @@ pub fn synced(texts: &Texts, report: &SyncReport) -> Reply {
         "undelivered": backlog_json(texts, &report.left),
         "missing": missing.total(),
         "lost": missing.lost,
+        "model": report.model.as_ref().map(|state| model::state_json(texts, state)),
         "mirror_error": report.mirror_error.as_ref().map(|error| server_error_json(texts, error)),
         "server_error": report.server_error.as_ref().map(|error| server_error_json(texts, error)),
     });

@@ -22,6 +22,7 @@ pub async fn search(
 ) -> Result<Search, Error> {
     let started = Instant::now();
     request.check()?;
+    journal.vectors().catch_up().await;
     let request = Arc::new(request);
     let (mut priority, mut local_failure) = (ReadPriority::InOrder, None);
     let mode = request.mode.unwrap_or(SearchMode::Server(settings.mode));

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::NAME;
 use crate::clients::Level;
-use crate::config::{Setting, Shape, flags};
+use crate::config::{Setting, flags};
 
 #[derive(Clone, Debug)]
 pub struct Launch {
@@ -32,7 +32,7 @@ impl Launch {
     }
 
     pub fn holds_private_path(&self) -> bool {
-        let is_path = |(setting, _): &(&Setting, _)| setting.shape == Shape::Path;
+        let is_path = |(setting, value): &(&Setting, String)| setting.is_path(value);
         self.program != NAME || self.flags.iter().any(is_path)
     }
 

@@ -11,6 +11,8 @@ use crate::store;
 
 /// After this long without a listing, what other machines superseded may be shown as current.
 const CATALOGUE_OVERDUE: TimeDelta = TimeDelta::minutes(10);
+/// So many blocks without vectors are worth a word, and so is a twentieth of all.
+const MANY_BLOCKS: u64 = 200;
 
 /// What a search did not cover.
 #[derive(Clone, Debug, Serialize)]
@@ -33,6 +35,8 @@ pub enum Caveat {
     },
     /// The server's documents have not been listed lately, so news from elsewhere may be missing.
     CatalogueBehind,
+    /// A good part of the notes has no vectors yet.
+    NotEmbedded,
     /// No note has the words that matter most in the query.
     WeakMatch,
     /// The caller's own filters, without which an empty result would look like an empty memory.
@@ -52,8 +56,9 @@ pub enum Caveat {
 
 /// What a reply from the local index alone may lack.
 pub fn index_caveats(snapshot: &Snapshot<'_>) -> Result<Vec<Caveat>, Error> {
+    let not_embedded = embedding_caveat(snapshot)?;
     if !snapshot.has_server() {
-        return Ok(Vec::new());
+        return Ok(Vec::from_iter(not_embedded));
     }
     let (whole, documents) = snapshot.reader().mirrored_share()?;
     let whole = snapshot.mirror_limit().map_or(0, |_| whole);
@@ -61,7 +66,16 @@ pub fn index_caveats(snapshot: &Snapshot<'_>) -> Result<Vec<Caveat>, Error> {
     Ok(partial
         .into_iter()
         .chain(catalogue_caveat(snapshot)?)
+        .chain(not_embedded)
         .collect())
+}
+
+fn embedding_caveat(snapshot: &Snapshot<'_>) -> Result<Option<Caveat>, Error> {
+    let Ok(model) = snapshot.vectors().embedder().model_id() else {
+        return Ok(None);
+    };
+    let many = (snapshot.reader().index_totals()?.blocks / 20).clamp(1, MANY_BLOCKS);
+    Ok((snapshot.reader().unembedded_blocks(model, many)? == many).then_some(Caveat::NotEmbedded))
 }
 
 pub fn catalogue_caveat(snapshot: &Snapshot<'_>) -> Result<Option<Caveat>, Error> {

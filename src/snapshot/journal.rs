@@ -6,8 +6,10 @@ use chrono::{DateTime, Utc};
 
 use super::validity::ValidityCache;
 use super::{Access, Snapshot};
+use crate::embed;
 use crate::error::Error;
 use crate::store::{self, ReadPriority, Reader, Store, Writer};
+use crate::sync::Vectors;
 
 #[derive(Clone)]
 pub struct Journal {
@@ -18,6 +20,7 @@ pub struct Journal {
     /// `None` when the mirror is off.
     pub(super) mirror_limit: Option<u64>,
     pub(super) validity: Arc<ValidityCache>,
+    vectors: Arc<Vectors>,
 }
 
 impl Journal {
@@ -26,9 +29,12 @@ impl Journal {
         access: Access,
         has_server: bool,
         mirror_limit: Option<u64>,
+        model: embed::Settings,
     ) -> Self {
+        let store = Store::new(location, access.scope.clone());
         Self {
-            store: Store::new(location, access.scope.clone()),
+            vectors: Vectors::new(store.clone(), model),
+            store,
             access: Arc::new(access),
             has_server,
             mirror_limit,
@@ -56,6 +62,10 @@ impl Journal {
     /// For upkeep of the file, which a read-only caller may ask for too.
     pub fn store(&self) -> &Arc<Store> {
         &self.store
+    }
+
+    pub fn vectors(&self) -> &Arc<Vectors> {
+        &self.vectors
     }
 
     /// Runs `look` on the memory as it is now.

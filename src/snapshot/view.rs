@@ -16,6 +16,7 @@ use super::{Access, Journal};
 use crate::error::Error;
 use crate::note::{Note, NoteId};
 use crate::store::{Block, Reader, Record, Store, join_blocks};
+use crate::sync::Vectors;
 
 /// The most successors or rivals that a summary names.
 const MAX_RELATIVES: usize = 5;
@@ -92,6 +93,10 @@ impl<'a> Snapshot<'a> {
 
     pub fn moment(&self) -> Moment {
         self.moment
+    }
+
+    pub fn vectors(&self) -> &Vectors {
+        self.journal.vectors()
     }
 
     pub fn has_server(&self) -> bool {

@@ -80,6 +80,13 @@ impl Reader<'_> {
         })
     }
 
+    /// The first block of each of the latest notes.
+    pub fn latest_openings(&self, limit: usize) -> Result<Vec<String>, Error> {
+        let sql = "SELECT text FROM visible JOIN blocks ON blocks.key = visible.key << ?
+                   ORDER BY visible.key DESC LIMIT ?";
+        self.column(sql, params![POSITION_BITS, limit])
+    }
+
     pub fn block_containing(&self, note: i64, part: &str) -> Result<Option<u32>, Error> {
         let sql =
             "SELECT key FROM blocks WHERE key >= ? AND key < ? AND instr(text, ?) ORDER BY key";
@@ -100,6 +107,7 @@ impl Writer<'_> {
         runs: &[&str],
         whole: bool,
     ) -> Result<u32, Error> {
+        self.drop_units(note)?;
         let range = key_range(note, 0..POSITIONS);
         let old_keys: Vec<i64> =
             self.column("SELECT key FROM blocks WHERE key >= ? AND key < ?", range)?;

@@ -13,5 +13,7 @@ mod missing_chunks;
 mod outbox;
 mod schedule;
 mod syncer;
+mod vectors;
 
 pub use syncer::{Error, Syncer};
+pub use vectors::Vectors;

@@ -10,6 +10,7 @@ pub mod rank;
 mod samples;
 mod stitch;
 mod terms;
+mod units;
 mod words;
 
 pub use encoding::encoding_of;
@@ -17,6 +18,7 @@ pub use passages::{blocks, passages};
 pub use query::{Query, keywords};
 pub use stitch::stitch;
 pub use terms::{content_terms, terms};
+pub use units::UnitCutter;
 
 /// `text` with every run of white space as one space, and none at the ends.
 pub fn squeeze(text: &str) -> String {

@@ -28,6 +28,7 @@ mod layers;
 mod live;
 mod locales;
 mod mirror;
+mod model;
 mod protocol;
 mod resources;
 mod scenarios;

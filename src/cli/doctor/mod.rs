@@ -2,6 +2,7 @@
 
 mod clients;
 mod journal;
+mod model;
 mod probe;
 mod secrets;
 mod server;
@@ -99,6 +100,7 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
     let is_server_sound = failures(&findings) == 0;
     findings.extend(journal::findings(context, &report).await);
     findings.extend(secrets::finding(context).await);
+    findings.extend(model::findings(context, &report).await);
     if matches.get_flag("write") {
         if is_server_sound {
             print_aside(&tr!(texts, "doctor-probing"));

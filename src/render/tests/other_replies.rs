@@ -156,6 +156,7 @@ fn troubled_report() -> Report {
         }],
     };
     Report {
+        model: Err(crate::embed::Error::TurnedOff),
         server: Some(server),
         journal: Ok(journal),
         journal_path: "j.db".into(),
@@ -176,7 +177,8 @@ Raise LIGHTRAG_SEARCH_DEADLINE.
 Journal: 22 notes in j.db
 Not delivered yet: 21 notes, 2 deletions, waiting up to 3 h; indexing failed (quota exceeded).
 Mirror: 28 of 30 documents from elsewhere held in full, 1.5 MiB. Held in part: 1.
-Another journal holds 5 notes. To bring them here: lightrag-memory move --from 'old box'";
+Another journal holds 5 notes. To bring them here: lightrag-memory move --from 'old box'
+Search by meaning: off. LIGHTRAG_MCP_MODEL turns it off.";
     let reply = report(&ENGLISH, &troubled_report());
     assert_eq!(reply.text, expected);
     assert_eq!(reply.json["server"]["deadline_seconds"], 1.5);
@@ -194,7 +196,8 @@ fn status_without_a_server_warns_of_nothing() {
         ..troubled_report()
     };
     local.journal.as_mut().unwrap().other_journals.clear();
-    let expected = "Local memory, without a server (LIGHTRAG_URL=off).\nJournal: 22 notes in j.db";
+    let expected = "Local memory, without a server (LIGHTRAG_URL=off).\nJournal: 22 notes in j.db\n\
+        Search by meaning: off. LIGHTRAG_MCP_MODEL turns it off.";
     assert_eq!(report(&ENGLISH, &local).text, expected);
 }
 

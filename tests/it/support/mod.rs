@@ -6,6 +6,7 @@ pub mod fake;
 pub mod http;
 pub mod lab;
 pub mod mcp;
+pub mod model;
 pub mod port;
 pub mod sandbox;
 pub mod server;

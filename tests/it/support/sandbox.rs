@@ -42,6 +42,8 @@ impl Sandbox {
                 .env("LOCALAPPDATA", root.join("AppData/Local"))
                 .env("SYSTEMROOT", std::env::var_os("SYSTEMROOT").unwrap());
         }
+        // No address, so that no test downloads a model.
+        sandbox = sandbox.env("HF_ENDPOINT", "none");
         sandbox.env("HOME", root).env("LIGHTRAG_URL", "off")
     }
 

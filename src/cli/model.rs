@@ -1,0 +1,186 @@
+//! `model`: shows, downloads and deletes the embedding model.
+
+use std::time::Duration;
+
+use clap::{Arg, ArgMatches};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use super::context::print_aside;
+use super::{Checks, Command, Context, Exit};
+use crate::embed::{self, Choice, Progress, Published};
+use crate::i18n::{Language, Texts, tr};
+use crate::render::units::mebibytes;
+use crate::render::{self, Reply};
+
+pub static COMMAND: Command = Command {
+    name: "model",
+    about: "cli-model",
+    examples: &[
+        "model",
+        "model pull",
+        "model pull multilingual",
+        "model remove",
+    ],
+    arguments,
+    checks: Checks::Settings,
+    run: |context, matches| Box::pin(run(context, matches)),
+};
+
+fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
+    let action = Arg::new("action")
+        .value_name("pull|remove")
+        .value_parser(["pull", "remove"]);
+    let name = (Arg::new("name").value_name("english|multilingual"))
+        .value_parser(Published::ALL.map(Published::name))
+        .ignore_case(true);
+    command
+        .arg(
+            action
+                .hide_possible_values(true)
+                .help(tr!(texts, "cli-model-action")),
+        )
+        .arg(
+            name.hide_possible_values(true)
+                .help(tr!(texts, "cli-model-name")),
+        )
+}
+
+async fn run(context: &Context, matches: &ArgMatches) -> Exit {
+    let given = |name| matches.get_one::<String>(name).map(String::as_str);
+    let named = given("name").and_then(Published::named);
+    let outcome = match given("action") {
+        Some("pull") => {
+            match pull(context, named.unwrap_or_else(|| default_model(context))).await {
+                Ok(()) => Ok(show(context).await),
+                Err(error) => Err(error),
+            }
+        }
+        Some(_) => remove(context, named),
+        None => Ok(show(context).await),
+    };
+    match outcome {
+        Ok(reply) => context.show(&reply, Exit::Done),
+        Err(error) => {
+            let message = render::model::error(context.texts(), &error);
+            context.show_error(
+                &Reply::error(render::model::code(&error), message),
+                Exit::Failed,
+            )
+        }
+    }
+}
+
+/// For `setup` and `demo`: fetches the default model unless one works or none is wanted. It says the
+/// size first, and a failure only on stderr. The result is whether there is a model afterwards.
+pub async fn ensure_default(context: &Context) -> bool {
+    let outcome = match context.memory().model().await {
+        Ok(_) => Ok(()),
+        Err(embed::Error::TurnedOff) => return false,
+        Err(embed::Error::NotPulled(_) | embed::Error::Damaged { .. }) => {
+            pull(context, default_model(context)).await
+        }
+        Err(other) => Err(other),
+    };
+    if let Err(error) = &outcome {
+        let cause = render::model::error(context.texts(), error);
+        print_aside(&tr!(context.texts(), "model-going-without", cause = cause));
+    }
+    outcome.is_ok()
+}
+
+/// The one that the settings name or that is in use, and otherwise the one for the user's language.
+fn default_model(context: &Context) -> Published {
+    let settings = &context.memory().settings().model;
+    let choice = settings
+        .chosen()
+        .map_or(settings.choice.clone(), |chosen| chosen.origin);
+    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"]
+        .iter()
+        .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+    let is_russian = context.config.language == Language::Russian
+        || locale.is_some_and(|locale| locale.starts_with("ru"));
+    match choice {
+        Choice::Published(model) => model,
+        _ if is_russian => Published::Multilingual,
+        _ => Published::English,
+    }
+}
+
+async fn pull(context: &Context, model: Published) -> Result<(), embed::Error> {
+    let (texts, settings) = (context.texts(), &context.memory().settings().model);
+    // It is drawn on stderr, and only if that is a terminal.
+    let bar = ProgressBar::new(model.download_size());
+    if let Ok(style) =
+        ProgressStyle::with_template("{spinner} {wide_bar} {bytes}/{total_bytes} {msg}")
+    {
+        bar.set_style(style);
+    }
+    let progress = |progress| match progress {
+        Progress::Starting => {
+            let size = mebibytes(texts, model.download_size());
+            print_aside(&tr!(
+                texts,
+                "model-downloading",
+                name = model.name(),
+                repository = model.repository(),
+                size = size
+            ));
+            bar.enable_steady_tick(Duration::from_millis(200));
+        }
+        Progress::Downloaded(bytes) => bar.set_position(bytes),
+        Progress::Converting => bar.set_message(tr!(texts, "model-converting")),
+    };
+    let outcome = embed::pull(settings, model, progress).await;
+    bar.finish_and_clear();
+    outcome
+}
+
+async fn show(context: &Context) -> Reply {
+    let (texts, settings) = (context.texts(), &context.memory().settings().model);
+    let state = context.memory().model().await;
+    let mut lines = vec![render::model::state(texts, &state)];
+    let mut models = Vec::new();
+    for model in Published::ALL {
+        let (name, repository) = (model.name(), model.repository());
+        let bytes = settings.pulled(model).map(|pulled| pulled.size());
+        let size = mebibytes(texts, bytes.unwrap_or(model.download_size()));
+        lines.push(match bytes {
+            Some(_) => tr!(
+                texts,
+                "model-present",
+                name = name,
+                repository = repository,
+                size = size
+            ),
+            None => tr!(
+                texts,
+                "model-absent",
+                name = name,
+                repository = repository,
+                size = size
+            ),
+        });
+        models.push(json!({ "name": name, "repository": repository, "bytes": bytes, "download_bytes": model.download_size() }));
+    }
+    let folder = settings.folder.display().to_string();
+    lines.push(tr!(texts, "model-folder", path = folder.as_str()));
+    Reply {
+        text: lines.join("\n"),
+        json: json!({ "model": render::model::state_json(texts, &state), "models": models, "folder": folder }),
+    }
+}
+
+fn remove(context: &Context, model: Option<Published>) -> Result<Reply, embed::Error> {
+    let (texts, bytes) = (
+        context.texts(),
+        context.memory().settings().model.remove(model)?,
+    );
+    Ok(Reply {
+        text: match bytes {
+            0 => tr!(texts, "model-nothing-removed"),
+            _ => tr!(texts, "model-removed", size = mebibytes(texts, bytes)),
+        },
+        json: json!({ "removed_bytes": bytes }),
+    })
+}
