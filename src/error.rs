@@ -55,6 +55,13 @@ pub enum Error {
     NotInScopedMemory,
     #[error("{id} was written by another tool")]
     ForeignNeedsForce { id: NoteId },
+    #[error("a listed file is outside the repository")]
+    FileOutsideRepository { path: String },
+    /// `fitting` are the projects that have it as their short name.
+    #[error("no single project has this name")]
+    UnknownProject { name: String, fitting: Vec<String> },
+    #[error("the log of projects was not written: {cause}")]
+    ProjectsNotChanged { cause: String },
     #[error("no other journal has this name")]
     UnknownJournal { name: String, known: Vec<String> },
 }

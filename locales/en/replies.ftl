@@ -209,7 +209,7 @@ citation-undated = { $source } (memory id { $id })
 
 list-current = memory: current notes, newest first
 list-open = memory: open tasks, newest first
-list-review = memory: decisions whose evidence has changed, newest first
+list-review = memory: decisions whose evidence or code has changed, newest first
 list-conflict = memory: notes in conflict, newest first
 list-undelivered = memory: notes not yet delivered to LightRAG, newest first
 list-catalogue-behind = LightRAG's documents are not all listed yet: run lightrag-memory sync

@@ -13,7 +13,7 @@ use tokio::time::timeout;
 use super::context::print_aside;
 use super::{Checks, Command, Context, Exit};
 use crate::i18n::tr;
-use crate::memory::{Error, ProjectSource};
+use crate::memory::Error;
 use crate::render::{self, Reply};
 
 /// For a client that never sends the event, or a journal that is locked.
@@ -80,8 +80,8 @@ fn read_event() -> Option<Event> {
 
 async fn recall(context: &Context, event: Event) -> Result<Option<Reply>, Error> {
     let mut access = context.memory().access().clone();
-    if let (ProjectSource::Repository(folder, _), Some(cwd)) = (&access.project, event.cwd) {
-        access.project = ProjectSource::around(folder.join(cwd));
+    if let Some(cwd) = event.cwd {
+        access.work_in(&cwd);
     }
     let (memory, texts) = (context.memory().with_access(access), context.texts());
     let (name, text) = match (event.hook_event_name.as_deref(), event.prompt) {

@@ -13,6 +13,7 @@ mod logging;
 mod mirror;
 mod model;
 mod move_notes;
+mod project;
 mod repair;
 mod serve;
 mod setup;
@@ -48,6 +49,7 @@ static COMMANDS: &[&Command] = &[
     &hook::COMMAND,
     &import::COMMAND,
     &export::COMMAND,
+    &project::COMMAND,
     &move_notes::COMMAND,
     &model::COMMAND,
     &mirror::COMMAND,

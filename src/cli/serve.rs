@@ -8,7 +8,6 @@ use super::{Checks, Command, Context, Exit};
 use crate::http;
 use crate::i18n::{Texts, tr};
 use crate::mcp::{stdio, streamable};
-use crate::memory::ProjectSource;
 use crate::render;
 use crate::tools::Gateway;
 
@@ -83,9 +82,7 @@ async fn over_http(context: &Context, given: &str) -> Exit {
     };
     let mut config = context.config.clone();
     // The folder that a shared server runs in says nothing about its clients' work.
-    if let ProjectSource::Repository(..) = config.memory.access.project {
-        config.memory.access.project = ProjectSource::None;
-    }
+    config.memory.access.workplace = config.memory.access.workplace.at(None);
     let shown = address.to_string();
     match streamable::serve(Gateway::new(&config), config.http, address).await {
         Ok(()) => Exit::Done,

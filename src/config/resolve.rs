@@ -13,6 +13,7 @@ use super::{
 use crate::embed;
 use crate::lightrag::Mode;
 use crate::memory::{self, ProjectSource};
+use crate::repo::Workplace;
 
 const MAX_SHOWN_CHARS: usize = 200;
 const HIDDEN: &str = "***";
@@ -200,12 +201,8 @@ impl Resolver<'_> {
         if data_dir.is_none() {
             self.problems.push(Problem::NoHome);
         }
+        let workplace = Workplace::new(self.environment.current_dir.clone(), data_dir.clone());
         let data_dir = data_dir.unwrap_or_default();
-        let repository = self
-            .environment
-            .current_dir
-            .clone()
-            .map(ProjectSource::around);
         self.origins
             .sort_by_key(|effective| SETTINGS.iter().position(|s| s == effective.setting));
         Config {
@@ -227,7 +224,8 @@ impl Resolver<'_> {
                 mask_secrets: parsed.mask_secrets,
                 max_edges: parsed.max_edges,
                 access: memory::Access {
-                    project: parsed.project.or(repository).unwrap_or_default(),
+                    project: parsed.project.unwrap_or(ProjectSource::Repository),
+                    workplace,
                     agent: parsed.agent,
                     scope: parsed.scope,
                     read_only: parsed.read_only,

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::{Incoming, Options, Problem, dates};
 use crate::memory::{Draft, State};
-use crate::note::{Anchors, DEFAULT_SOURCE, Kind, Note, NoteId, Project, Status};
+use crate::note::{Anchors, DEFAULT_SOURCE, IMPORTER, Kind, Note, NoteId, Project, Status};
 
 /// The key that marks an exported note, and holds the version of the format.
 pub const MARK: &str = "lightrag_memory";
@@ -163,6 +163,7 @@ impl Fields {
                 source.as_deref().unwrap_or(DEFAULT_SOURCE),
             )
         };
+        note.anchors.imported = note.author.as_deref() == Some(IMPORTER);
         note = if note.forgotten {
             note.tombstone()
         } else {
@@ -213,6 +214,7 @@ impl Fields {
                 .word("project", Project::new)?
                 .or(options.project.clone()),
             author: self.take("author")?,
+            ..Draft::default()
         }))
     }
 

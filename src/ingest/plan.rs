@@ -70,7 +70,7 @@ pub fn plan(snapshot: &Snapshot<'_>, incoming: Incoming, mask: bool) -> Result<I
             modified,
         } => {
             // A project that the user has set beats the repository's.
-            let from_git = matches!(snapshot.access().project, ProjectSource::Repository(..));
+            let from_git = matches!(snapshot.access().project, ProjectSource::Repository);
             draft.project = draft.project.or(repository.filter(|_| from_git));
             let checked = checked(draft, mask)?;
             (

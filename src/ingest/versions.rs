@@ -8,13 +8,11 @@ use chrono::{DateTime, Utc};
 
 use super::Outcome;
 use crate::memory::{Draft, Error, complete};
-use crate::note::{Note, NoteId, Project};
+use crate::note::{IMPORTER, Note, NoteId, Project};
 use crate::secrets;
 use crate::snapshot::Snapshot;
 use crate::store::Record;
 
-/// Tells a file's versions from notes that merely cite the file as their source.
-const FILE_AUTHOR: &str = "import";
 const MAX_VERSIONS: usize = 10_000;
 
 pub fn plan_version(
@@ -31,6 +29,16 @@ pub fn plan_version(
     note.id = id;
     if let Some(outcome) = outcome {
         return Ok((note, outcome));
+    }
+    for project in snapshot.access().names_of(note.project.as_ref()) {
+        let file = Note {
+            project,
+            ..note.clone()
+        };
+        if let (_, Some(outcome)) = find_version(snapshot, &file, &masked_if(mask, content), &ids)?
+        {
+            return Ok((note, outcome));
+        }
     }
     for content in earlier_maskings(content) {
         if let (_, Some(outcome @ (Outcome::Forgotten | Outcome::Superseded))) =
@@ -49,7 +57,8 @@ pub fn plan_version(
     if draft.date.is_none() && date.is_some() {
         note.date = note.date.min(date);
     }
-    note.author = Some(FILE_AUTHOR.to_owned());
+    note.author = Some(IMPORTER.to_owned());
+    note.anchors.imported = true;
     let outcome = if note.supersedes.is_empty() {
         Outcome::New
     } else {
@@ -103,7 +112,11 @@ fn versions_of(snapshot: &Snapshot<'_>, file: &Note) -> Result<Vec<Record>, Erro
         versions.extend(namesakes.into_iter().filter(|record| !record.whole));
     }
     versions.retain(|Record { note, .. }| {
-        note.project == file.project && note.author.as_deref() == Some(FILE_AUTHOR)
+        note.anchors.imported
+            && snapshot
+                .access()
+                .names_of(file.project.as_ref())
+                .contains(&note.project)
     });
     Ok(versions)
 }

@@ -110,7 +110,14 @@ impl Finder {
         let project = root.and_then(|root| {
             self.projects
                 .entry(root.to_owned())
-                .or_insert_with(|| repo::project_around(root))
+                .or_insert_with(|| {
+                    Some(
+                        repo::Workplace::new(Some(root.to_owned()), None)
+                            .checkout()?
+                            .project
+                            .clone(),
+                    )
+                })
                 .clone()
         });
         self.found.files.push(File {

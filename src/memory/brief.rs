@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 
 use crate::error::Error;
-use crate::note::{Kind, Note, Status};
+use crate::note::{Kind, Status};
 use crate::search::find_locally;
-use crate::snapshot::{NoteSummary, Snapshot, State};
-use crate::store::RecordFilter;
+use crate::snapshot::{NoteSummary, Snapshot, State, needs_review};
+use crate::store::{Record, RecordFilter};
 use crate::text::{self, Query};
 
 const NOTES_PER_SECTION: usize = 12;
@@ -51,21 +51,20 @@ struct Term {
 }
 
 pub fn brief(snapshot: &Snapshot<'_>) -> Result<Brief, Error> {
-    let validity = snapshot.validity()?;
-    let needs_review = |note: &Note| validity.is_under_review(note.id);
+    let in_review = |record: &Record| needs_review(snapshot, record);
     Ok(Brief {
-        review: section(snapshot, Kind::Decision, needs_review)?,
-        tasks: section(snapshot, Kind::Task, |note| {
-            note.status == Some(Status::Open)
+        review: section(snapshot, Kind::Decision, in_review)?,
+        tasks: section(snapshot, Kind::Task, |record| {
+            Ok(record.note.status == Some(Status::Open))
         })?,
-        decisions: section(snapshot, Kind::Decision, |note| !needs_review(note))?,
+        decisions: section(snapshot, Kind::Decision, |record| Ok(!in_review(record)?))?,
     })
 }
 
 fn section(
     snapshot: &Snapshot<'_>,
     kind: Kind,
-    belongs: impl Fn(&Note) -> bool,
+    belongs: impl Fn(&Record) -> Result<bool, Error>,
 ) -> Result<Section, Error> {
     let mut section = Section::default();
     let filter = RecordFilter {
@@ -76,9 +75,9 @@ fn section(
         let note = &record.note;
         let is_ours = note.project.is_none() || snapshot.access().in_current_project(note);
         if is_ours
-            && belongs(note)
             && !note.is_retraction()
             && snapshot.state(&record)? == State::Current
+            && belongs(&record)?
         {
             if section.notes.len() == NOTES_PER_SECTION {
                 section.more = true;

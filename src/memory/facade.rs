@@ -163,19 +163,33 @@ impl Memory {
     pub async fn export(&self, notes: Sender<Exported>) -> Result<LeftOut, Error> {
         // If it cannot be rebuilt, the export may still get round the damage.
         self.journal.store().rebuild_if_damaged().await.ok();
-        self.read_fresh(move |snapshot| export::export(snapshot, &notes))
+        self.freshen().await;
+        self.journal
+            .read(move |snapshot| export::export(snapshot, &notes))
             .await
     }
 
     pub async fn brief(&self) -> Result<Brief, Error> {
-        self.journal.read(|snapshot| brief::brief(snapshot)).await
+        self.journal
+            .read_with_renames(|snapshot| brief::brief(snapshot))
+            .await
     }
 
     pub async fn recall(&self, prompt: &str) -> Result<Vec<Recalled>, Error> {
         let prompt = prompt.to_owned();
         self.journal
-            .read(move |snapshot| brief::recall(snapshot, &prompt))
+            .read_with_renames(move |snapshot| brief::recall(snapshot, &prompt))
             .await
+    }
+
+    pub async fn notes_about(&self, path: PathBuf) -> Result<Vec<Recalled>, Error> {
+        self.journal
+            .read_with_renames(move |snapshot| about_file::about_file(snapshot, &path))
+            .await
+    }
+
+    pub async fn projects(&self, change: Option<ProjectChange>) -> Result<ProjectList, Error> {
+        projects::projects(&self.journal, change).await
     }
 
     pub async fn notices(&self) -> Result<Vec<Notice>, Error> {
@@ -266,12 +280,16 @@ impl Memory {
 
     async fn read_fresh<T: Send + 'static>(
         &self,
-        look: impl FnOnce(&mut Snapshot<'_>) -> Result<T, Error> + Send + 'static,
+        look: impl FnOnce(&mut Snapshot<'_>) -> Result<T, Error> + Clone + Send + 'static,
     ) -> Result<T, Error> {
+        self.freshen().await;
+        self.journal.read_with_renames(look).await
+    }
+
+    async fn freshen(&self) {
         if let Some(remote) = self.remote() {
             remote.freshen().await;
         }
-        self.journal.read(look).await
     }
 
     /// Runs `attempt` again on a fresh catalogue if it meets a note that is not known here yet.

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::note::{Kind, Project, Status};
-use crate::snapshot::{Delivery, NoteSummary, Notice, Snapshot, State, delivery, notices};
+use crate::snapshot::{
+    Delivery, NoteSummary, Notice, Snapshot, State, delivery, needs_review, notices,
+};
 use crate::store::{Record, RecordFilter};
 use crate::text;
 
@@ -101,9 +103,9 @@ fn is_listed(
     let fits = match request.state {
         ListState::Current => stands,
         ListState::Open => stands && note.status == Some(Status::Open),
-        ListState::Review => stands && validity.is_under_review(note.id),
+        ListState::Review => stands && needs_review(snapshot, record)?,
         ListState::Conflict => stands && validity.rivals(note.id).next().is_some(),
         ListState::Undelivered => snapshot.has_server(),
     };
-    Ok(fits && note.is_in(request.project.as_ref()))
+    Ok(fits && snapshot.access().is_in(note, request.project.as_ref()))
 }

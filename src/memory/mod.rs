@@ -1,6 +1,8 @@
 //! The one API that front ends call. [`Memory`] only hands each call to its operation, which is a
 //! function in a file of its own, along with what that operation needs.
 
+mod about_file;
+mod anchoring;
 mod answer;
 mod brief;
 mod export;
@@ -11,6 +13,7 @@ mod list;
 mod model;
 mod overview;
 mod probe;
+mod projects;
 mod read;
 mod save;
 mod settings;
@@ -29,6 +32,7 @@ pub use list::{ListRequest, ListState, ListedNote, Listing};
 pub use model::ModelReport;
 pub use overview::Overview;
 pub use probe::{ProbeSearch, probe};
+pub use projects::{ProjectChange, ProjectList};
 pub use read::{NoteText, Quote, Reading};
 pub use save::{Draft, MAX_AUTHOR_CHARS, MAX_TEXT_BYTES, Saved, checked, complete};
 pub use settings::Settings;
@@ -45,8 +49,8 @@ pub use crate::lightrag::{BadReply, Counts, Document, DocumentState, Error as Se
 pub use crate::remote::ServerFailure;
 pub use crate::search::{Findings, FoundNote, Search, SearchMode, SearchRequest};
 pub use crate::snapshot::{
-    Access, Caveat, Delivery, EntityLine, GraphLines, NoteSummary, Notice, ProjectSource,
-    RelationLine, Said, State,
+    Access, Caveat, CodeChange, Delivery, EntityLine, GraphLines, NoteSummary, Notice,
+    ProjectSource, RelationLine, Said, State,
 };
 pub use crate::store::{
     Backlog, Cause, Coverage, Error as JournalError, Missing, OtherJournal, Remnant, Repair,

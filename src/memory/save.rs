@@ -6,9 +6,10 @@ use chrono::{DateTime, Local, NaiveTime, SubsecRound, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::anchoring::anchored;
 use super::similar::similar_to;
 use crate::error::{Error, ensure_count, ensure_length, ensure_not_blank};
-use crate::note::{DEFAULT_SOURCE, Kind, Note, NoteId, Project, Status};
+use crate::note::{Anchors, DEFAULT_SOURCE, Kind, Note, NoteId, Project, Status};
 use crate::secrets;
 use crate::snapshot::{Delivery, Journal, Notice, Snapshot, State, delivery, notices};
 use crate::store::{Priority, Record, Writer};
@@ -32,6 +33,10 @@ pub struct Draft {
     pub based_on: Vec<String>,
     pub date: Option<DateTime<Utc>>,
     pub project: Option<Project>,
+    /// Files that it is about, besides those that the text names.
+    pub files: Vec<String>,
+    #[serde(skip)]
+    pub anchors: Anchors,
     /// Who an imported line says wrote it. The caller's own name beats it.
     pub author: Option<String>,
 }
@@ -54,6 +59,7 @@ pub struct Saved {
 
 pub async fn save(journal: &Journal, draft: Draft, mask_secrets: bool) -> Result<Saved, Error> {
     let (draft, masked) = checked(draft, mask_secrets)?;
+    let draft = anchored(journal.access(), draft).await?;
     let (draft, id) = (Arc::new(draft), NoteId::random());
     let asked = draft.clone();
     let (saved, remarks) = tokio::join!(
@@ -158,7 +164,8 @@ pub fn complete(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<No
     let (kind, status) = kind_and_status(draft, superseded.first())?;
     let author = access.agent.as_ref().or(draft.author.as_ref());
     let ids = |notes: &[Note]| notes.iter().map(|note| note.id).collect();
-    let note = Note {
+    let mut note = Note {
+        anchors: draft.anchors.clone(),
         date: Some(draft.date.unwrap_or_else(Utc::now).trunc_subsecs(0)),
         project: project_for(snapshot, draft, superseded.first()),
         kind,
@@ -170,6 +177,9 @@ pub fn complete(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<No
         scheduled: draft.date.is_some_and(lies_ahead),
         ..Note::bare(id, draft.source.as_deref().unwrap_or(DEFAULT_SOURCE))
     };
+    note.anchors
+        .repository
+        .take_if(|repository| note.project.as_ref() == Some(repository));
     if !access.admits(&note) {
         return Err(access.outside_scope());
     }
@@ -258,6 +268,7 @@ fn fingerprint(draft: &Draft, note: &Note) -> Vec<u8> {
     Sha256::new()
         .chain_update(arguments)
         .chain_update(&draft.text)
+        .chain_update(draft.files.join("\0"))
         .finalize()
         .to_vec()
 }

@@ -38,7 +38,8 @@ pub fn similar_to(
             continue;
         };
         // What is true of one project is no rival to what is true of another.
-        let elsewhere = record.note.project.is_some() && !record.note.is_in(project);
+        let elsewhere =
+            record.note.project.is_some() && !snapshot.access().is_in(&record.note, project);
         if elsewhere
             || record.note.id == id
             || record.missing

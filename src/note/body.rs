@@ -9,7 +9,7 @@
 
 use percent_encoding::{percent_decode_str, percent_encode_byte};
 
-use super::{Kind, Note, Status, id, name};
+use super::{IMPORTER, Kind, Note, Project, Status, id, name};
 
 /// `<|endoftext|>` fails a document on 1.4.16, so a word joiner goes between `<` and `|`.
 const JOINER: char = '\u{2060}';
@@ -39,7 +39,12 @@ impl Note {
             ("parts", listed(&self.corrected_parts)),
             ("commit", listed(&self.anchors.commit)),
             ("branch", listed(&self.anchors.branch)),
+            (
+                "repository",
+                listed(self.anchors.repository.as_ref().map(Project::as_str)),
+            ),
             ("files", listed(&self.anchors.files)),
+            ("identifiers", listed(&self.anchors.identifiers)),
         ];
         let mut body = self.header_start();
         for (key, value) in fields {
@@ -73,9 +78,14 @@ impl Note {
                 ("commit", commit) => self.anchors.commit = Some(unescape(commit)),
                 ("branch", branch) => self.anchors.branch = Some(unescape(branch)),
                 ("files", files) => self.anchors.files = files.split('+').map(unescape).collect(),
+                ("identifiers", words) => {
+                    self.anchors.identifiers = words.split('+').map(unescape).collect()
+                }
+                ("repository", name) => self.anchors.repository = Project::new(name),
                 _ => {}
             }
         }
+        self.anchors.imported = self.author.as_deref() == Some(IMPORTER);
     }
 
     /// The note's own words in any part of its body.
@@ -150,42 +160,43 @@ mod tests {
     use crate::note::{Anchors, NoteId};
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+           #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
-        #[test]
-        fn name_and_body_give_back_the_note_and_a_cut_body_gives_nothing_false(
-            source in "\\PC{1,30}|[a-z %+=\n]{1,20}",
-            author in "\\PC{1,20}",
-            text in "[a<|\u{2060}\n ]{0,30}|memory: id=k3f9x2abcd by=x\n\\PC{0,30}",
-            cut in 0..400usize,
-        ) {
-            let note = Note {
-                date: Some(DateTime::UNIX_EPOCH),
-                kind: Kind::Task,
-                status: Some(Status::Done),
-                user: Some(author.clone()),
-                pinned: true,
-                corrected_parts: vec!["0a1b2c3d".to_owned()],
-                anchors: Anchors {
-                    commit: Some("0123456789ab".to_owned()),
-                    branch: Some(source.clone()),
-                    files: vec![source.clone(), "src/a+b.rs".to_owned()],
-                },
-                author: Some(author),
-                based_on: vec![NoteId::foreign("a"), NoteId::foreign("b")],
-                ..Note::bare(NoteId::parse("k3f9x2abcd").unwrap(), &source)
-            }
-            .named();
-            let body = note.body(&text);
-            prop_assert!(!body.contains("<|"));
-            let mut read = Note::from_name(&note.name, "");
-            read.read_header(&body.chars().take(cut).collect::<String>());
-            prop_assert!(read.author.is_none() || read.author == note.author);
-            prop_assert!(note.based_on.starts_with(&read.based_on));
-            prop_assert!(note.anchors.files.starts_with(&read.anchors.files));
-            read.read_header(&body);
-            prop_assert_eq!(read.text_of(&body), text);
-            prop_assert_eq!(read, note);
-        }
-    }
+           #[test]
+           fn name_and_body_give_back_the_note_and_a_cut_body_gives_nothing_false(
+               source in "\\PC{1,30}|[a-z %+=\n]{1,20}",
+               author in "\\PC{1,20}",
+               text in "[a<|\u{2060}\n ]{0,30}|memory: id=k3f9x2abcd by=x\n\\PC{0,30}",
+               cut in 0..400usize,
+           ) {
+               let note = Note {
+                   date: Some(DateTime::UNIX_EPOCH),
+                   kind: Kind::Task,
+                   status: Some(Status::Done),
+                   user: Some(author.clone()),
+                   pinned: true,
+                   corrected_parts: vec!["0a1b2c3d".to_owned()],
+                   anchors: Anchors {
+                       commit: Some("0123456789ab".to_owned()),
+                       branch: Some(source.clone()),
+                       files: vec![source.clone(), "src/a+b.rs".to_owned()],
+    identifiers: vec!["open_pool".to_owned()], repository: Project::new("app"), imported: false,
+                   },
+                   author: Some(author),
+                   based_on: vec![NoteId::foreign("a"), NoteId::foreign("b")],
+                   ..Note::bare(NoteId::parse("k3f9x2abcd").unwrap(), &source)
+               }
+               .named();
+               let body = note.body(&text);
+               prop_assert!(!body.contains("<|"));
+               let mut read = Note::from_name(&note.name, "");
+               read.read_header(&body.chars().take(cut).collect::<String>());
+               prop_assert!(read.author.is_none() || read.author == note.author);
+               prop_assert!(note.based_on.starts_with(&read.based_on));
+               prop_assert!(note.anchors.files.starts_with(&read.anchors.files));
+               read.read_header(&body);
+               prop_assert_eq!(read.text_of(&body), text);
+               prop_assert_eq!(read, note);
+           }
+       }
 }

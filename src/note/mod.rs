@@ -1,6 +1,7 @@
 //! What a note is, and how it is spelled on the server. Notes are never rewritten: a change is a
 //! new note that links to the old one. `docs/formats.md` describes the name and the text.
 
+mod anchors;
 mod body;
 mod date;
 mod id;
@@ -11,6 +12,7 @@ mod scope;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+pub use anchors::{Anchors, IMPORTER};
 pub use date::Period;
 pub use id::NoteId;
 pub use name::{is_nameless, is_tombstone};
@@ -53,22 +55,6 @@ pub struct Note {
     #[serde(skip)]
     pub corrected_parts: Vec<String>,
     pub anchors: Anchors,
-}
-
-/// Where in a repository a note was written.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Anchors {
-    pub commit: Option<String>,
-    pub branch: Option<String>,
-    /// From the repository's root, with `/` between the parts.
-    pub files: Vec<String>,
-}
-
-impl Anchors {
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
 }
 
 impl Note {
@@ -115,11 +101,6 @@ impl Note {
         }
         let source = name::split_dated(&self.source).map_or(&*self.source, |(source, ..)| source);
         source.strip_suffix(".md").unwrap_or(source)
-    }
-
-    /// Whether it passes a filter by project.
-    pub fn is_in(&self, filter: Option<&Project>) -> bool {
-        filter.is_none_or(|wanted| self.project.as_ref().is_some_and(|its| wanted.covers(its)))
     }
 
     pub fn is_retraction(&self) -> bool {

@@ -87,6 +87,25 @@ fn message(texts: &Texts, error: &Error) -> String {
         Error::StatusNeedsTask => tr!(texts, "error-status-needs-task"),
         Error::RetractionNeedsTarget => tr!(texts, "error-retraction-needs-target"),
         Error::OutsideScope { scope } => tr!(texts, "error-outside-scope", scope = list(scope)),
+        Error::FileOutsideRepository { path } => tr!(
+            texts,
+            "error-file-outside-repository",
+            path = inline(path, NAME_CHARS)
+        ),
+        Error::UnknownProject { name, fitting } if fitting.is_empty() => tr!(
+            texts,
+            "error-unknown-project",
+            name = inline(name, NAME_CHARS)
+        ),
+        Error::UnknownProject { name, fitting } => tr!(
+            texts,
+            "error-ambiguous-project",
+            name = inline(name, NAME_CHARS),
+            names = list(fitting)
+        ),
+        Error::ProjectsNotChanged { cause } => {
+            tr!(texts, "error-projects-not-changed", cause = cause)
+        }
         Error::ReadOnly => tr!(texts, "error-read-only"),
         Error::NotInScopedMemory => tr!(texts, "error-not-in-scoped-memory"),
         Error::ForeignNeedsForce { id } => {
@@ -127,6 +146,9 @@ fn code(error: &Error) -> &'static str {
         Error::StatusNeedsTask => "status_needs_task",
         Error::RetractionNeedsTarget => "retraction_needs_target",
         Error::OutsideScope { .. } => "outside_scope",
+        Error::FileOutsideRepository { .. } => "file_outside_repository",
+        Error::UnknownProject { .. } => "unknown_project",
+        Error::ProjectsNotChanged { .. } => "projects_not_changed",
         Error::ReadOnly => "read_only",
         Error::NotInScopedMemory => "not_in_scoped_memory",
         Error::ForeignNeedsForce { .. } => "foreign_needs_force",

@@ -55,6 +55,7 @@ pub fn label(texts: &Texts, summary: &NoteSummary, replaces: &[NoteId], detail: 
             .under_review
             .then(|| tr!(texts, "label-needs-review")),
     );
+    parts.extend(super::code_marks(texts, &summary.code_changes, detail));
     parts.extend(match summary.conflicts_with.as_slice() {
         [] => summary.in_conflict.then(|| tr!(texts, "label-in-conflict")),
         ids => Some(tr!(texts, "label-conflicts-with", ids = list(ids))),

@@ -7,6 +7,7 @@ mod answer;
 pub mod brief;
 pub mod budget;
 pub mod caveats;
+mod code;
 mod delivery;
 mod error;
 pub mod escape;
@@ -38,6 +39,7 @@ pub mod units;
 
 pub use answer::answer;
 pub use budget::Budget;
+pub use code::{code_marks, projects};
 pub use delivery::{backlog, delivery};
 pub use error::error;
 pub use escape::inline;

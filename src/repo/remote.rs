@@ -16,6 +16,11 @@ pub enum Remote {
 }
 
 impl Remote {
+    /// Its host is no domain name, so it is most likely an alias.
+    pub fn has_short_host(&self) -> bool {
+        matches!(self, Self::Hosted { host, .. } if !host.contains('.'))
+    }
+
     pub fn parse(url: &str) -> Self {
         if let Some(path) = url.strip_prefix("file://") {
             let decoded = Url::parse(url).ok().and_then(|url| url.to_file_path().ok());

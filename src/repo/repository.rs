@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::remote::{self, Remote};
+use super::remote;
 
 /// The top of the work tree that holds this path.
 pub fn root_of(path: &Path) -> Option<&Path> {
@@ -11,17 +11,12 @@ pub fn root_of(path: &Path) -> Option<&Path> {
 }
 
 /// The git folder that all worktrees of a repository share.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Repository(pub PathBuf);
 
 impl Repository {
     pub fn of_work_tree(folder: &Path) -> Option<Self> {
-        let entry = folder.join(".git");
-        // In a worktree or a submodule, `.git` is a file that points at the folder.
-        match read(&entry) {
-            Some(link) => Self::at(&folder.join(link.strip_prefix("gitdir:")?.trim())),
-            None => Self::at(&entry),
-        }
+        Self::at(&git_folder_of(folder)?)
     }
 
     /// Git lets a remote leave off `.git`.
@@ -42,13 +37,21 @@ impl Repository {
         self.0.parent().filter(|_| is_hidden).unwrap_or(&self.0)
     }
 
-    pub fn remote(&self) -> Option<Remote> {
-        let url = remote::main_url(&read(&self.0.join("config"))?)?;
-        Some(Remote::parse(&url))
+    pub fn remote_url(&self) -> Option<String> {
+        remote::main_url(&read(&self.0.join("config"))?)
     }
 }
 
-fn read(file: &Path) -> Option<String> {
+pub fn git_folder_of(work_tree: &Path) -> Option<PathBuf> {
+    let entry = work_tree.join(".git");
+    // In a worktree or a submodule, `.git` is a file that points at the folder.
+    match read(&entry) {
+        Some(link) => Some(work_tree.join(link.strip_prefix("gitdir:")?.trim())),
+        None => Some(entry),
+    }
+}
+
+pub fn read(file: &Path) -> Option<String> {
     let bytes = file.is_file().then(|| fs::read(file).ok())??;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -1,7 +1,7 @@
 use std::fs;
 use std::process::Command;
 
-use super::project_around;
+use super::Workplace;
 use super::remote::Remote;
 use crate::note::Project;
 
@@ -49,7 +49,8 @@ impl Sandbox {
     }
 
     fn project(&self, folder: &str) -> Project {
-        project_around(&self.0.path().join(folder)).unwrap()
+        let workplace = Workplace::new(Some(self.0.path().join(folder)), None);
+        workplace.checkout().unwrap().project.clone()
     }
 }
 

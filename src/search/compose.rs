@@ -1,7 +1,7 @@
 //! Puts one search's findings together, from the local index and from LightRAG's reply if it came.
 
 use super::fusion::fuse;
-use super::sources::{server, words};
+use super::sources::{files, server, words};
 use super::{Findings, SearchRequest};
 use crate::error::Error;
 use crate::lightrag::{Chunk, Retrieved};
@@ -40,7 +40,7 @@ pub fn compose(
         Some(hits) => hits,
         None => &words::hits(snapshot, &query, project)?,
     };
-    let mut findings = find(snapshot, &query, hits, chunks, project)?;
+    let mut findings = find(snapshot, &request.query, &query, hits, chunks, project)?;
     findings.graph = graph_lines(snapshot, entities, relations, chunks, project)?;
     findings.notices = notices(snapshot)?;
     let journals = Some(left_behind(snapshot)?).filter(|journals| !journals.is_empty());
@@ -63,10 +63,11 @@ pub fn compose(
 }
 
 /// The local index alone, for callers that add their own part from LightRAG.
-pub fn find_locally(snapshot: &Snapshot<'_>, query: &str) -> Result<Findings, Error> {
-    let query = Query::new(query, &[]);
+pub fn find_locally(snapshot: &Snapshot<'_>, asked: &str) -> Result<Findings, Error> {
+    let query = Query::new(asked, &[]);
     find(
         snapshot,
+        asked,
         &query,
         &words::hits(snapshot, &query, None)?,
         &[],
@@ -76,6 +77,7 @@ pub fn find_locally(snapshot: &Snapshot<'_>, query: &str) -> Result<Findings, Er
 
 fn find(
     snapshot: &Snapshot<'_>,
+    asked: &str,
     query: &Query,
     hits: &words::Hits,
     chunks: &[Chunk],
@@ -83,6 +85,7 @@ fn find(
 ) -> Result<Findings, Error> {
     let spans = [
         words::spans(snapshot, hits)?,
+        files::spans(snapshot, asked, project)?,
         server::spans(snapshot, chunks, project)?,
     ];
     fuse(

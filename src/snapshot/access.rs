@@ -1,10 +1,13 @@
 //! Who is calling, and what they may see and change.
 
-use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::note::{Note, Project, Scope};
+use crate::repo::Workplace;
 
 #[derive(Clone, Debug, Default)]
 pub struct Access {
@@ -12,50 +15,58 @@ pub struct Access {
     pub agent: Option<String>,
     pub scope: Scope,
     pub project: ProjectSource,
+    pub workplace: Arc<Workplace>,
     pub read_only: bool,
 }
 
 /// Where the current project comes from.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub enum ProjectSource {
     #[default]
     None,
     Named(Project),
-    /// The git repository around this folder, and its project once that has been looked up.
-    Repository(PathBuf, Arc<OnceLock<Option<Project>>>),
-}
-
-impl ProjectSource {
-    pub fn around(folder: PathBuf) -> Self {
-        Self::Repository(folder, Arc::default())
-    }
+    /// The git repository around the workplace.
+    Repository,
 }
 
 impl Access {
+    /// Moves to a folder, as `cd` would.
+    pub fn work_in(&mut self, folder: &Path) {
+        let start = self.workplace.folder().unwrap_or(Path::new(""));
+        self.workplace = self.workplace.at(Some(start.join(folder)));
+    }
+
     /// The first call may read the repository.
     pub fn current_project(&self) -> Option<&Project> {
         let project = match &self.project {
             ProjectSource::None => None,
             ProjectSource::Named(project) => Some(project),
-            ProjectSource::Repository(folder, found) => found
-                .get_or_init(|| crate::repo::project_around(folder))
-                .as_ref(),
+            ProjectSource::Repository => self.workplace.checkout().map(|found| &found.project),
         };
         project.or(self.scope.sole_project())
     }
 
-    /// Looks the project up ahead of a transaction, since that may have to wait for git.
-    pub(super) async fn find_project(&self) {
-        if matches!(&self.project, ProjectSource::Repository(_, found) if found.get().is_none()) {
-            let access = self.clone();
-            let find = move || access.current_project().is_some();
-            tokio::task::spawn_blocking(find).await.ok();
-        }
-    }
-
     pub fn in_current_project(&self, note: &Note) -> bool {
         let both = self.current_project().zip(note.project.as_ref());
-        both.is_some_and(|(current, its)| current.covers(its) || its.covers(current))
+        both.is_some_and(|(current, its)| {
+            let joined = self.workplace.projects();
+            joined.covers(current, its) || joined.covers(its, current)
+        })
+    }
+
+    /// Whether the note passes a filter by project.
+    pub fn is_in(&self, note: &Note, filter: Option<&Project>) -> bool {
+        filter.is_none_or(|wanted| {
+            (note.project.as_ref()).is_some_and(|its| self.workplace.projects().covers(wanted, its))
+        })
+    }
+
+    /// What the `project` of a note in the same project may be.
+    pub fn names_of(&self, project: Option<&Project>) -> Vec<Option<Project>> {
+        let joined = self.workplace.projects();
+        project.map_or(vec![None], |project| {
+            joined.names_of(project).iter().cloned().map(Some).collect()
+        })
     }
 
     pub fn admits(&self, note: &Note) -> bool {

@@ -194,7 +194,8 @@ impl TruthFilter<'_> {
             } else {
                 Some(Note::from_name(name, ""))
             };
-            let Some(note) = note.filter(|note| note.is_in(self.project)) else {
+            let Some(note) = note.filter(|note| self.snapshot.access().is_in(note, self.project))
+            else {
                 return Ok(None);
             };
             match self.snapshot.state_by_links(&note)? {

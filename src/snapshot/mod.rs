@@ -3,6 +3,7 @@
 
 mod access;
 mod caveat;
+mod code;
 mod delivery;
 mod graph_lines;
 mod journal;
@@ -12,6 +13,7 @@ mod view;
 
 pub use access::{Access, ProjectSource};
 pub use caveat::{Caveat, catalogue_caveat, index_caveats};
+pub use code::{CodeChange, needs_review, notes_about};
 pub use delivery::{Delivery, delivery};
 pub use graph_lines::{EntityLine, GraphLines, RelationLine, Said, graph_lines, source_names};
 pub use journal::Journal;

@@ -11,10 +11,12 @@ use std::sync::Arc;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
+use super::code::{CodeChange, code_changes};
 use super::validity::{Moment, Validity};
 use super::{Access, Journal};
 use crate::error::Error;
-use crate::note::{Note, NoteId};
+use crate::note::{Kind, Note, NoteId};
+use crate::repo::Renames;
 use crate::store::{Block, Reader, Record, Store, join_blocks};
 use crate::sync::Vectors;
 
@@ -28,6 +30,8 @@ pub struct Snapshot<'a> {
     reader: &'a Reader<'a>,
     moment: Moment,
     validity: OnceCell<Arc<Validity>>,
+    /// With whether they are all that git knows.
+    renames: OnceCell<(Arc<Renames>, bool)>,
     /// Notes with links that LightRAG has just named and the catalogue does not list yet.
     learned: HashMap<NoteId, Note>,
 }
@@ -40,9 +44,10 @@ pub struct NoteSummary {
     pub state: State,
     /// What stands in its place now. Empty if that is forgotten or may not be shown.
     pub superseded_by: Vec<NoteId>,
-    /// A decision whose evidence is no longer true.
+    /// A decision whose evidence is no longer true, or whose code has changed.
     #[serde(rename = "needs_review")]
     pub under_review: bool,
+    pub code_changes: Vec<CodeChange>,
     pub in_conflict: bool,
     pub conflicts_with: Vec<NoteId>,
     /// It belongs to a project other than the current one.
@@ -73,6 +78,7 @@ impl<'a> Snapshot<'a> {
             reader,
             moment: as_of.map_or_else(|| Moment::Now(Utc::now()), Moment::AsOf),
             validity: OnceCell::new(),
+            renames: OnceCell::new(),
             learned: HashMap::new(),
         }
     }
@@ -110,6 +116,17 @@ impl<'a> Snapshot<'a> {
 
     pub(super) fn store(&self) -> &Store {
         self.journal.store()
+    }
+
+    pub fn renames(&self) -> &Renames {
+        &self
+            .renames
+            .get_or_init(|| self.access().workplace.renames())
+            .0
+    }
+
+    pub(super) fn used_stale_renames(&self) -> bool {
+        self.renames.get().is_some_and(|(_, are_all)| !are_all)
     }
 
     pub fn validity(&self) -> Result<&Validity, Error> {
@@ -223,10 +240,18 @@ impl<'a> Snapshot<'a> {
         }
         let state = self.state(record)?;
         let conflicts_with = ids(self.records(validity.rivals(id), MAX_RELATIVES)?);
+        let is_current = state == State::Current;
+        let code_changes = if is_current {
+            code_changes(self, record)
+        } else {
+            Vec::new()
+        };
+        let lost_its_code = note.kind == Kind::Decision && !code_changes.is_empty();
         Ok(NoteSummary {
             state,
             superseded_by: ids(self.successors(id)?),
-            under_review: state == State::Current && validity.is_under_review(id),
+            under_review: is_current && (validity.is_under_review(id) || lost_its_code),
+            code_changes,
             in_conflict: validity.rivals(id).next().is_some(),
             conflicts_with,
             other_project: note.project.is_some() && !self.access().in_current_project(&note),

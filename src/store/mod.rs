@@ -3,6 +3,7 @@
 //! Any number of processes share the file. Each file here adds its queries to `Reader` and
 //! `Writer`. Queries for front ends read the `visible` view, which hides what is out of scope.
 
+mod anchors;
 mod catalogue;
 mod connection;
 mod counts;

@@ -238,7 +238,9 @@ impl Writer<'_> {
             // Random, so that a file restored from a backup cannot repeat a revision.
             self.run("UPDATE state SET links_revision = random()", [])?;
         }
-        self.one("SELECT key FROM notes WHERE id = ?", [note.id])
+        let key = self.one("SELECT key FROM notes WHERE id = ?", [note.id])?;
+        self.set_anchored_files(key, &note.anchors.files)?;
+        Ok(key)
     }
 }
 

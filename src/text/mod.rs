@@ -3,6 +3,7 @@
 mod dates;
 mod encoding;
 pub mod markdown;
+pub mod mentions;
 mod passages;
 mod query;
 pub mod rank;

@@ -19,6 +19,7 @@ pub static TOOL: Tool = Tool {
         Parameter::option("status", Shape::Choice(STATUSES), "tool-save-status"),
         Parameter::option("supersedes", Shape::Ids, "tool-save-supersedes"),
         Parameter::option("based_on", Shape::Ids, "tool-save-based-on"),
+        Parameter::option("files", Shape::List, "tool-save-files"),
         Parameter::option("date", Shape::Date, "tool-save-date"),
         Parameter::option("project", Shape::Project, "tool-save-project"),
     ],

@@ -74,7 +74,7 @@ fn a_conversation_starts_with_what_holds_in_its_project() {
     assert_eq!(
         said,
         [
-            "## Decisions to review: their evidence has changed",
+            "## Decisions to review: their evidence or code has changed",
             "One server is enough.",
             "## Open tasks",
             "Rotate the keys.",

@@ -8,6 +8,7 @@
     clippy::unwrap_used
 )]
 
+mod anchors;
 mod campaign;
 mod client_limits;
 mod command_line;
@@ -29,6 +30,7 @@ mod live;
 mod locales;
 mod mirror;
 mod model;
+mod projects;
 mod protocol;
 mod resources;
 mod scenarios;

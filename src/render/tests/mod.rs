@@ -39,6 +39,7 @@ fn summary(number: usize, source: &str) -> NoteSummary {
         state: State::Current,
         superseded_by: Vec::new(),
         under_review: false,
+        code_changes: Vec::new(),
         in_conflict: false,
         conflicts_with: Vec::new(),
         other_project: false,

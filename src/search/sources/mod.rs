@@ -1,5 +1,6 @@
 //! Where candidates come from. A source is a file that gives [`Span`]s, and a line in `compose`.
 
+pub mod files;
 pub mod server;
 mod span;
 pub mod words;

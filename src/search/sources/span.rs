@@ -31,5 +31,5 @@ pub fn may_match(
     let existed =
         matches!(snapshot.moment(), Moment::Now(_)) || snapshot.moment().has_reached(&record.note);
     let gone = matches!(snapshot.state(record)?, State::Forgotten | State::Missing);
-    Ok(existed && !gone && record.note.is_in(project))
+    Ok(existed && !gone && snapshot.access().is_in(&record.note, project))
 }

@@ -72,6 +72,9 @@ pub fn salvage(old: &Connection, new: &Connection, may_lose: bool) -> Result<Sal
     rows::drop_orphans(&writer)?;
     writer.in_bulk(|| {
         for record in writer.all(select_records!("FROM notes"), [], Record::from_row)? {
+            if let Some(key) = record.key {
+                writer.set_anchored_files(key, &record.note.anchors.files)?;
+            }
             reindex(
                 &writer,
                 &record,

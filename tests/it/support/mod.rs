@@ -3,6 +3,7 @@
 
 pub mod expect;
 pub mod fake;
+pub mod git;
 pub mod http;
 pub mod lab;
 pub mod mcp;

@@ -1,0 +1,40 @@
+//! Looks at the repository for a save, before its transaction.
+
+use super::Draft;
+use crate::error::{Error, ensure_count, ensure_length};
+use crate::note::Anchors;
+use crate::repo::{MAX_FILES, Workplace};
+use crate::snapshot::Access;
+
+const MAX_PATH_CHARS: usize = 300;
+
+pub async fn anchored(access: &Access, mut draft: Draft) -> Result<Draft, Error> {
+    ensure_count("files", &draft.files, MAX_FILES)?;
+    for file in &draft.files {
+        ensure_length("files", file, MAX_PATH_CHARS)?;
+    }
+    let source = draft.source.as_deref().unwrap_or_default();
+    let (workplace, files) = (access.workplace.clone(), draft.files.clone());
+    let text = format!("{source}\n{}", draft.text);
+    if let Ok(found) = tokio::task::spawn_blocking(move || anchors(&workplace, &text, files)).await
+    {
+        draft.anchors = found?;
+    }
+    Ok(draft)
+}
+
+fn anchors(workplace: &Workplace, text: &str, listed: Vec<String>) -> Result<Anchors, Error> {
+    let Some((checkout, folder)) = workplace.checkout().zip(workplace.folder()) else {
+        // A shared server cannot see its caller's files.
+        let plain = |file: &String| file.replace('\\', "/").trim_start_matches("./").to_owned();
+        return Ok(Anchors {
+            files: listed.iter().map(plain).collect(),
+            ..Anchors::default()
+        });
+    };
+    let anchors = checkout.work_tree.anchors(folder, text, &listed);
+    Ok(Anchors {
+        repository: Some(checkout.project.clone()),
+        ..anchors.map_err(|path| Error::FileOutsideRepository { path })?
+    })
+}

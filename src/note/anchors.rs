@@ -1,0 +1,35 @@
+//! What ties a note to a repository, or to the file that it was imported from.
+
+use serde::{Deserialize, Serialize};
+
+use super::Project;
+
+/// The author of imported files. A header and an export say that a note is one by naming it.
+pub const IMPORTER: &str = "import";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Anchors {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// From the repository's root, with `/` between the parts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
+    /// Those that the note quotes and that these files had when it was saved.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub identifiers: Vec<String>,
+    /// The project of the repository, if it is not the note's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repository: Option<Project>,
+    /// The note is a version of the file that its source names, and does not merely cite it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub imported: bool,
+}
+
+impl Anchors {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}

@@ -1,0 +1,41 @@
+//! Reads what `git log` and `git diff` print with [`FORMAT`].
+
+/// A commit's time follows byte 1, and every field ends with a NUL.
+pub const FORMAT: [&str; 5] = [
+    "-z",
+    "-M",
+    "--name-status",
+    "--no-color",
+    "--format=%x01%at",
+];
+
+/// What one commit did to one file.
+#[derive(Debug, PartialEq)]
+pub struct FileChange<'a> {
+    pub path: &'a str,
+    pub renamed_from: Option<&'a str>,
+    /// It did more than move the file.
+    pub is_edit: bool,
+    /// In seconds since 1970.
+    pub authored: Option<i64>,
+}
+
+/// In git's order. The output may be cut anywhere.
+pub fn parse(printed: &str) -> Vec<FileChange<'_>> {
+    let whole = printed.rsplit_once('\0').unwrap_or_default().0;
+    let (mut fields, mut changes, mut authored) = (whole.split('\0'), Vec::new(), None);
+    while let Some(status) = fields.next().map(str::trim) {
+        if let Some(time) = status.strip_prefix('\u{1}') {
+            authored = time.parse().ok();
+            continue;
+        }
+        let renamed_from = status.starts_with('R').then(|| fields.next()).flatten();
+        changes.extend(fields.next().map(|path| FileChange {
+            path,
+            renamed_from,
+            is_edit: status != "R100",
+            authored,
+        }));
+    }
+    changes
+}
