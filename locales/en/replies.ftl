@@ -80,6 +80,7 @@ caveat-local-late-brief = local index late
 caveat-journal = local journal not searched: { $cause }
 caveat-journal-brief = journal unreadable
 miss-late = no reply by the { $time } deadline
+miss-slower-than-usual = no reply in the usual { $time }
 miss-stalled = stalled on earlier requests
 miss-busy = too many searches at once
 miss-no-match = no match in the graph

@@ -73,6 +73,7 @@ caveat-local-late-brief = локальный индекс не успел
 caveat-journal = локальный журнал не просмотрен: { $cause }
 caveat-journal-brief = сбой журнала
 miss-late = нет ответа за отведённые { $time }
+miss-slower-than-usual = нет ответа за обычные { $time }
 miss-stalled = завис на прежних запросах
 miss-busy = слишком много одновременных запросов
 miss-no-match = в графе ничего не найдено

@@ -194,6 +194,7 @@ impl Resolver<'_> {
 
     fn finish(mut self) -> Config {
         let server = self.server();
+        let search_deadline_is_set = self.origin("LIGHTRAG_SEARCH_DEADLINE") != Origin::Default;
         let parsed = self.parsed;
         let data_dir = parsed
             .data_dir
@@ -216,6 +217,7 @@ impl Resolver<'_> {
                 journal: parsed.journal,
                 search_mode: parsed.search_mode.unwrap_or(Mode::Mix),
                 search_deadline: parsed.search_deadline,
+                search_deadline_is_set,
                 search_timeout: parsed.search_timeout,
                 answer_timeout: parsed.answer_timeout,
                 server_keywords: parsed.server_keywords,

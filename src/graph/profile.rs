@@ -120,6 +120,7 @@ pub async fn profile(
 
 pub fn census(snapshot: &Snapshot<'_>) -> Result<Census, Error> {
     let (mut census, mut projects) = (Census::default(), BTreeMap::new());
+    snapshot.read_all_links()?;
     let in_the_past = matches!(snapshot.moment(), Moment::AsOf(_));
     snapshot
         .reader()

@@ -10,7 +10,7 @@ use crate::memory::{Error, Memory};
 use crate::snapshot::Snapshot;
 use crate::store::{Priority, Writer};
 
-/// A batch is one transaction, which holds up agents' saves.
+/// A batch is held in memory.
 const BATCH_NOTES: usize = 200;
 const BATCH_BYTES: usize = 1 << 20;
 /// How long an import waits to hear what other machines have imported and forgotten.
@@ -56,14 +56,17 @@ impl Pass<'_> {
             let results = match self {
                 _ if batch.is_empty() => break,
                 Self::Preview => {
-                    journal
-                        .read(move |snapshot| apply(snapshot, None, batch, mask))
-                        .await?
+                    let preview = move |snapshot: &mut Snapshot<'_>| {
+                        let each = |item| apply(snapshot, None, item, mask);
+                        batch.into_iter().map(each).collect()
+                    };
+                    journal.read(preview).await?
                 }
                 Self::Write { .. } => {
-                    journal
-                        .write(move |snapshot, writer| apply(snapshot, Some(writer), batch, mask))
-                        .await?
+                    let written = journal.write_each(batch, move |snapshot, writer, item| {
+                        apply(snapshot, Some(writer), item, mask)
+                    });
+                    written.await?
                 }
             };
             for (place, result) in results {
@@ -124,34 +127,21 @@ impl Pass<'_> {
 fn apply(
     snapshot: &Snapshot<'_>,
     writer: Option<&Writer<'_>>,
-    batch: Batch<Incoming>,
+    (place, incoming): (Place, Incoming),
     mask: bool,
-) -> Result<Batch<Result<Imported, Problem>>, Error> {
-    let mut results = Vec::new();
-    for (place, incoming) in batch {
-        let result = match plan(&snapshot.anew(), incoming, mask) {
-            Err(Problem::Refused(trouble @ Error::Store(_))) => return Err(trouble),
-            planned => planned,
-        };
-        if let (
-            Ok(Imported {
-                note,
-                text,
-                outcome,
-                ..
-            }),
-            Some(writer),
-        ) = (&result, writer)
-        {
-            match outcome {
-                Outcome::New | Outcome::Changed => {
-                    writer.add_to_journal(note, text, None, Priority::Bulk)?;
-                }
-                Outcome::Tombstone => writer.forget(note)?,
-                _ => {}
+) -> Result<(Place, Result<Imported, Problem>), Error> {
+    let result = match plan(snapshot, incoming, mask) {
+        Err(Problem::Refused(trouble @ Error::Store(_))) => return Err(trouble),
+        planned => planned,
+    };
+    if let (Ok(imported), Some(writer)) = (&result, writer) {
+        match imported.outcome {
+            Outcome::New | Outcome::Changed => {
+                writer.add_to_journal(&imported.note, &imported.text, None, Priority::Bulk)?;
             }
+            Outcome::Tombstone => writer.forget(&imported.note)?,
+            _ => {}
         }
-        results.push((place, result));
     }
-    Ok(results)
+    Ok((place, result))
 }

@@ -11,7 +11,7 @@ use tokio::sync::mpsc::Sender;
 use super::*;
 use crate::lightrag::{Client, Mode};
 use crate::note::NoteId;
-use crate::remote::Remote;
+use crate::remote::{Remote, ReplyHistory};
 use crate::search::{self, SearchSettings};
 use crate::snapshot::{self, Journal, Snapshot};
 use crate::sync::Syncer;
@@ -48,6 +48,7 @@ impl Memory {
             Arc::new(Remote::new(
                 client,
                 syncer,
+                ReplyHistory(journal.store().location().path().with_extension("replies")),
                 settings.search_deadline,
                 settings.search_timeout,
             ))
@@ -106,6 +107,7 @@ impl Memory {
             mode: self.settings.search_mode,
             server_keywords: self.settings.server_keywords,
             rerank: self.settings.rerank,
+            deadline_is_set: self.settings.search_deadline_is_set,
             has_mirror: self.settings.mirror_limit.is_some(),
         };
         search::search(&self.journal, self.remote(), settings, request).await

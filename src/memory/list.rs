@@ -97,7 +97,7 @@ fn is_listed(
     record: &Record,
     request: &ListRequest,
 ) -> Result<bool, Error> {
-    let (note, validity) = (&record.note, snapshot.validity()?);
+    let (note, validity) = (&record.note, snapshot.validity_of(record.note.id)?);
     let stands = matches!(snapshot.state(record)?, State::Current | State::Scheduled)
         && !note.is_retraction();
     let fits = match request.state {

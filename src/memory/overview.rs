@@ -10,14 +10,15 @@ use std::path::{Path, PathBuf};
 
 use std::time::Duration;
 
-use chrono::NaiveDate;
+use chrono::{NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 use tokio::time::{Instant, sleep};
 
+use crate::error::Error;
 use crate::graph::{Census, census};
-use crate::snapshot::Journal;
+use crate::snapshot::{Journal, Snapshot};
 
 const MAX_PROJECTS: usize = 5;
 const MAX_SLUG_CHARS: usize = 32;
@@ -25,6 +26,8 @@ const MAX_FILE_BYTES: u64 = 1024;
 /// Refreshes start out frequent, since many servers live for less than a minute.
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+/// A scheduled note takes effect with no change to the journal.
+const OLDEST_COUNT: Duration = Duration::from_secs(3600);
 /// Counting reads every note, so in a huge memory it waits this many times as long as it works.
 const IDLE_FACTOR: u32 = 100;
 
@@ -36,9 +39,25 @@ pub struct Overview {
     pub projects: Vec<String>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    #[serde(flatten)]
+    overview: Overview,
+    #[serde(default)]
+    counted: Mark,
+}
+
+/// When notes were counted, and two figures that move with every note that comes or goes.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Mark {
+    at: i64,
+    last_key: u64,
+    indexed: u64,
+}
+
 /// What the last profile of this journal and scope said, if it found any notes.
 pub fn stored(journal: &Journal) -> Option<Overview> {
-    let overview = exists(journal).then(|| read(&path_for(journal)))??;
+    let overview = exists(journal).then(|| read(&path_for(journal)))??.overview;
     (overview.notes > 0).then_some(overview)
 }
 
@@ -47,17 +66,43 @@ pub async fn keep_fresh(journal: Journal) {
     loop {
         sleep(pause.max(took * IDLE_FACTOR)).await;
         let started = Instant::now();
+        let path = path_for(&journal);
         if exists(&journal)
-            && let Ok(census) = journal.read(|snapshot| census(snapshot)).await
+            && let Ok(Some((census, mark))) = journal.read(move |it| recount(it, &path)).await
         {
             took = started.elapsed();
-            keep(&journal, &census).await;
+            store(&journal, &census, mark).await;
         }
         pause = (pause * 2).min(LONGEST_PAUSE);
     }
 }
 
+/// Only when a hundredth of the notes have changed since any gateway counted them, so that the
+/// cost for each save does not grow with the memory.
+fn recount(snapshot: &Snapshot<'_>, path: &Path) -> Result<Option<(Census, Mark)>, Error> {
+    let now = Mark {
+        at: Utc::now().timestamp(),
+        last_key: snapshot.reader().last_key()?,
+        indexed: snapshot.reader().index_totals()?.notes as u64,
+    };
+    let is_current = read(path).is_some_and(|Stored { overview, counted }| {
+        let changes = now
+            .last_key
+            .abs_diff(counted.last_key)
+            .saturating_add(now.indexed.abs_diff(counted.indexed));
+        changes <= overview.notes / 100 && now.at.abs_diff(counted.at) < OLDEST_COUNT.as_secs()
+    });
+    Ok((!is_current)
+        .then(|| census(snapshot))
+        .transpose()?
+        .map(|census| (census, now)))
+}
+
 pub async fn keep(journal: &Journal, census: &Census) {
+    store(journal, census, Mark::default()).await;
+}
+
+async fn store(journal: &Journal, census: &Census, counted: Mark) {
     let projects = census.projects.iter().map(|project| project.name.clone());
     let overview = Overview {
         notes: census.current,
@@ -65,7 +110,9 @@ pub async fn keep(journal: &Journal, census: &Census) {
         projects: plain_slugs(projects),
     };
     let path = path_for(journal);
-    if let Ok(Err(error)) = tokio::task::spawn_blocking(move || write(&path, &overview)).await {
+    if let Ok(Err(error)) =
+        tokio::task::spawn_blocking(move || write(&path, &Stored { overview, counted })).await
+    {
         tracing::debug!(%error, "the profile was not stored");
     }
 }
@@ -91,23 +138,18 @@ fn path_for(journal: &Journal) -> PathBuf {
         .with_extension(format!("{mark}.profile"))
 }
 
-fn read(path: &Path) -> Option<Overview> {
+fn read(path: &Path) -> Option<Stored> {
     let file = path.is_file().then(|| File::open(path))?.ok()?;
-    let overview: Overview =
+    let mut stored: Stored =
         serde_json::from_reader(io::BufReader::new(file.take(MAX_FILE_BYTES))).ok()?;
-    Some(Overview {
-        projects: plain_slugs(overview.projects),
-        ..overview
-    })
+    stored.overview.projects = plain_slugs(stored.overview.projects);
+    Some(stored)
 }
 
 /// A temporary file is private to its owner, and readers never see it half written.
-fn write(path: &Path, overview: &Overview) -> io::Result<()> {
-    if read(path).as_ref() == Some(overview) {
-        return Ok(());
-    }
+fn write(path: &Path, stored: &Stored) -> io::Result<()> {
     let file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    std::fs::write(&file, serde_json::to_vec(overview)?)?;
+    std::fs::write(&file, serde_json::to_vec(stored)?)?;
     file.persist(path)?;
     Ok(())
 }

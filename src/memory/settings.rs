@@ -17,6 +17,8 @@ pub struct Settings {
     pub search_mode: Mode,
     /// When a search gives the agent what it has.
     pub search_deadline: Duration,
+    /// By the user, and not by default.
+    pub search_deadline_is_set: bool,
     /// When one request to the server is given up.
     pub search_timeout: Duration,
     pub answer_timeout: Duration,

@@ -12,6 +12,10 @@ pub enum ServerFailure {
     Late {
         seconds: f64,
     },
+    /// The local answer was good, and LightRAG took longer than it usually does.
+    SlowerThanUsual {
+        seconds: f64,
+    },
     /// Earlier requests are still unanswered, so this one was not made.
     Stalled,
     /// As many requests as LightRAG can take are in flight.

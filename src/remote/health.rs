@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::{Instant, sleep};
 
-use super::{RequestLimiter, ServerFailure};
+use super::{ReplyHistory, RequestLimiter, ServerFailure};
 use crate::lightrag::{self, Client, Keywords, Mode, Retrieval, Retrieved};
 
 const REQUESTS_IN_FLIGHT: usize = 3;
@@ -24,6 +24,7 @@ const INTEREST: Duration = Duration::from_secs(300);
 
 pub struct ServerHealth {
     client: Arc<Client>,
+    pub history: ReplyHistory,
     deadline: Duration,
     timeout: Duration,
     graph: RequestLimiter,
@@ -49,9 +50,15 @@ struct Observed {
 }
 
 impl ServerHealth {
-    pub fn new(client: Arc<Client>, deadline: Duration, timeout: Duration) -> Arc<Self> {
+    pub fn new(
+        client: Arc<Client>,
+        history: ReplyHistory,
+        deadline: Duration,
+        timeout: Duration,
+    ) -> Arc<Self> {
         Arc::new(Self {
             client,
+            history,
             deadline,
             timeout,
             graph: RequestLimiter::new(REQUESTS_IN_FLIGHT, deadline),
@@ -106,7 +113,15 @@ impl ServerHealth {
             _ => (&self.graph, self.deadline / 2),
         };
         let (sender, watcher, mode) = (self.clone(), self.clone(), retrieval.mode);
-        let request = async move { sender.retrieve(&retrieval, sender.timeout).await };
+        let request = async move {
+            let sent = Instant::now();
+            let reply = sender.retrieve(&retrieval, sender.timeout).await;
+            // No wait would have caught a later one.
+            if reply.is_ok() && sent.elapsed() < sender.deadline {
+                sender.history.add_reply(&retrieval, sent.elapsed());
+            }
+            reply
+        };
         let note_stall = move || {
             if watcher.steady_delay().is_none() {
                 watcher.record(mode, Some(ServerFailure::Stalled));
@@ -174,6 +189,7 @@ impl ServerHealth {
     }
 
     fn record(self: &Arc<Self>, mode: Mode, trouble: Option<ServerFailure>) {
+        self.history.set_stalled(mode, trouble.is_some());
         let mut observed = self.observed();
         if trouble.is_some() && !std::mem::replace(&mut observed.probing, true) {
             tokio::spawn(self.clone().watch_for_recovery());
@@ -225,6 +241,11 @@ impl ServerHealth {
 }
 
 impl KnownTrouble {
+    /// Our own queue being full says nothing of the server.
+    pub fn is_stalled(&self) -> bool {
+        (self.graph.iter().chain(&self.naive)).any(|trouble| *trouble != ServerFailure::Busy)
+    }
+
     fn first_mode(&self) -> Option<Mode> {
         let naive = self.naive.as_ref().map(|_| Mode::Naive);
         naive.or(self.graph.as_ref().map(|_| Mode::Mix))

@@ -3,10 +3,12 @@
 
 mod failure;
 mod health;
+mod history;
 mod limiter;
 mod server;
 
 pub use failure::ServerFailure;
 pub use health::{KnownTrouble, ServerHealth};
+pub use history::ReplyHistory;
 pub use limiter::RequestLimiter;
 pub use server::Remote;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::{RequestLimiter, ServerHealth};
+use super::{ReplyHistory, RequestLimiter, ServerHealth};
 use crate::lightrag::Client;
 use crate::sync::Syncer;
 
@@ -28,11 +28,12 @@ impl Remote {
     pub fn new(
         client: Arc<Client>,
         syncer: Arc<Syncer>,
+        history: ReplyHistory,
         deadline: Duration,
         timeout: Duration,
     ) -> Self {
         Self {
-            health: ServerHealth::new(client.clone(), deadline, timeout),
+            health: ServerHealth::new(client.clone(), history, deadline, timeout),
             graph_requests: RequestLimiter::new(GRAPH_REQUESTS_IN_FLIGHT, deadline),
             client,
             syncer,
@@ -57,12 +58,16 @@ impl Remote {
 
     /// Gives a stale catalogue a moment to catch up, unless the server is known to be in trouble.
     pub async fn freshen(&self) {
+        self.freshen_within(FRESHEN_WAIT).await;
+    }
+
+    pub async fn freshen_within(&self, limit: Duration) {
         if self.health.in_trouble() {
             return;
         }
         // While agents search, the background worker lists more often than this.
         let max_age = Duration::from_secs(if self.is_followed() { 10 } else { 1 });
-        let wait = FRESHEN_WAIT.min(self.deadline / 4);
+        let wait = FRESHEN_WAIT.min(limit).min(self.deadline / 4);
         self.syncer.freshen_catalogue(max_age, wait).await;
     }
 }

@@ -71,6 +71,13 @@ pub fn miss(texts: &Texts, miss: &ServerFailure) -> String {
         ServerFailure::Late { seconds: after } => {
             tr!(texts, "miss-late", time = seconds(texts, *after))
         }
+        ServerFailure::SlowerThanUsual { seconds: after } => {
+            tr!(
+                texts,
+                "miss-slower-than-usual",
+                time = seconds(texts, *after)
+            )
+        }
         ServerFailure::Stalled => tr!(texts, "miss-stalled"),
         ServerFailure::Busy => tr!(texts, "miss-busy"),
         ServerFailure::NoMatch => tr!(texts, "miss-no-match"),
@@ -90,6 +97,7 @@ pub fn miss_code(miss: &ServerFailure) -> &'static str {
     match miss {
         ServerFailure::Failed { error } => server_code(error),
         ServerFailure::Late { .. } => "deadline",
+        ServerFailure::SlowerThanUsual { .. } => "slower_than_usual",
         ServerFailure::Stalled => "server_stalled",
         ServerFailure::Busy => "server_busy",
         ServerFailure::NoMatch => "no_match",

@@ -11,7 +11,7 @@ use crate::snapshot::{
 };
 use crate::text::Query;
 
-const MOSTLY_UNKNOWN: f32 = 0.6;
+pub const MOSTLY_UNKNOWN: f32 = 0.6;
 
 pub struct Composed {
     pub findings: Findings,

@@ -24,6 +24,19 @@ pub struct Plan {
     pub deadline: Duration,
     pub wait: bool,
     pub known: KnownTrouble,
+    /// This process or another has met a stall lately, so nothing is worth more than the deadline.
+    pub is_stalled: bool,
+    /// When LightRAG has usually answered, counted from `started`.
+    pub usual_wait: Option<Duration>,
+}
+
+/// What the local result is worth without LightRAG's.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Worth {
+    Nothing,
+    Something,
+    /// A good answer from a complete copy.
+    Enough,
 }
 
 /// With both fields, naive stood in for the primary mode; with neither, nothing was asked.
@@ -46,7 +59,7 @@ impl<R> Default for Raced<R> {
 pub async fn race<L, R, F: Future<Output = Result<R, ServerFailure>>>(
     plan: &Plan,
     local: impl Future<Output = L>,
-    local_has_results: impl Fn(&L) -> bool,
+    worth: impl Fn(&L) -> Worth,
     ask: impl Fn(Mode) -> F,
     has_results: impl Fn(&R) -> bool,
 ) -> (Option<L>, Raced<R>) {
@@ -63,7 +76,7 @@ pub async fn race<L, R, F: Future<Output = Result<R, ServerFailure>>>(
 
     if let Some(miss) = known.clone().filter(|_| !plan.wait) {
         let result = local.as_mut().await;
-        if local_has_results(&result) {
+        if worth(&result) > Worth::Nothing {
             if plan.known.naive.is_some() {
                 return (
                     Some(result),
@@ -85,6 +98,8 @@ pub async fn race<L, R, F: Future<Output = Result<R, ServerFailure>>>(
     });
     let mut fallback = pin!(Fuse::terminated());
     let (mut fallback_started, mut late, mut overdue) = (false, false, false);
+    let usual_wait = plan.usual_wait.filter(|wait| *wait < plan.deadline);
+    let mut unusual = false;
     let useful = |outcome: &Option<Result<R, ServerFailure>>| matches!(outcome, Some(Ok(r)) if has_results(r));
     loop {
         let wants_fallback = match &first {
@@ -100,9 +115,11 @@ pub async fn race<L, R, F: Future<Output = Result<R, ServerFailure>>>(
             fallback_started = true;
         }
         let server_is_done = first.is_some() && (!wants_fallback || second.is_some());
-        let in_hand =
-            found.as_ref().is_some_and(&local_has_results) || useful(&first) || useful(&second);
-        if (server_is_done && found.is_some()) || (overdue && in_hand && !plan.wait) {
+        let local_worth = found.as_ref().map_or(Worth::Nothing, &worth);
+        let in_hand = local_worth > Worth::Nothing || useful(&first) || useful(&second);
+        let gives_up = (unusual && local_worth == Worth::Enough)
+            || (overdue && (in_hand || (plan.is_stalled && found.is_some())));
+        if (server_is_done && found.is_some()) || (gives_up && !plan.wait) {
             break;
         }
         tokio::select! {
@@ -110,13 +127,20 @@ pub async fn race<L, R, F: Future<Output = Result<R, ServerFailure>>>(
             result = &mut local => found = Some(result),
             outcome = &mut primary => first = Some(outcome),
             outcome = &mut fallback => second = Some(outcome),
+            () = sleep_until(plan.started + usual_wait.unwrap_or_default()),
+                if usual_wait.is_some() && !unusual => unusual = true,
             () = sleep_until(plan.started + plan.deadline / 2), if !late => late = true,
             () = sleep_until(plan.started + plan.deadline), if !overdue => overdue = true,
         }
     }
 
-    let late = || ServerFailure::Late {
-        seconds: plan.deadline.as_secs_f64(),
+    let late = || match usual_wait.filter(|_| !overdue) {
+        Some(wait) => ServerFailure::SlowerThanUsual {
+            seconds: wait.as_secs_f64(),
+        },
+        None => ServerFailure::Late {
+            seconds: plan.deadline.as_secs_f64(),
+        },
     };
     let answered = |mode, reply, miss| Raced {
         reply: Some((mode, reply)),
@@ -158,145 +182,4 @@ fn is_about_credentials(miss: &ServerFailure) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use std::cell::RefCell;
-
-    use tokio::time::sleep;
-
-    use super::*;
-
-    /// After how many milliseconds it answers, and with how many results.
-    type Answer = (u64, Result<usize, ServerFailure>);
-
-    const NEVER: u64 = 3_600_000;
-    const LATE: ServerFailure = ServerFailure::Late { seconds: 1.5 };
-    const FAILED: ServerFailure = ServerFailure::Failed {
-        error: lightrag::Error::LlmOutage,
-    };
-
-    #[derive(Debug, PartialEq)]
-    struct Seen {
-        ended: u64,
-        asked: Vec<(Mode, u64)>,
-        raced: Raced<usize>,
-    }
-
-    fn plan() -> Plan {
-        Plan {
-            mode: Mode::Mix,
-            started: Instant::now(),
-            deadline: Duration::from_millis(1500),
-            wait: false,
-            known: KnownTrouble::default(),
-        }
-    }
-
-    fn stalled(naive_too: bool) -> Plan {
-        let known = KnownTrouble {
-            graph: Some(ServerFailure::Stalled),
-            naive: naive_too.then_some(ServerFailure::Stalled),
-        };
-        Plan { known, ..plan() }
-    }
-
-    async fn run(plan: Plan, local: (u64, usize), graph: Answer, naive: Answer) -> Seen {
-        let now = || plan.started.elapsed().as_millis() as u64;
-        let asked = RefCell::new(Vec::new());
-        let ask = |mode| {
-            asked.borrow_mut().push((mode, now()));
-            let (delay, outcome) = if mode == Mode::Naive {
-                naive.clone()
-            } else {
-                graph.clone()
-            };
-            sleep(Duration::from_millis(delay)).map(|()| outcome)
-        };
-        let local = sleep(Duration::from_millis(local.0)).map(|()| local.1);
-        let (_, raced) = race(&plan, local, |n| *n > 0, ask, |n| *n > 0).await;
-        Seen {
-            ended: now(),
-            asked: asked.take(),
-            raced,
-        }
-    }
-
-    fn seen(
-        ended: u64,
-        asked: &[(Mode, u64)],
-        reply: Option<(Mode, usize)>,
-        miss: Option<ServerFailure>,
-    ) -> Seen {
-        Seen {
-            ended,
-            asked: asked.to_vec(),
-            raced: Raced { reply, miss },
-        }
-    }
-
-    /// `name: plan, local, graph, naive => ended, asked, reply, miss;`
-    macro_rules! orderings {
-        ($($name:ident: $plan:expr, $local:expr, $graph:expr, $naive:expr => $($expected:expr),+;)+) => {$(
-            #[tokio::test(start_paused = true)]
-            async fn $name() {
-                use Mode::{Mix, Naive};
-                let _ = (Mix, Naive);
-                assert_eq!(run($plan, $local, $graph, $naive).await, seen($($expected),+));
-            }
-        )+};
-    }
-
-    orderings! {
-        a_healthy_server_is_asked_once:
-            plan(), (5, 1), (100, Ok(3)), (50, Ok(2)) => 100, &[(Mix, 0)], Some((Mix, 3)), None;
-        a_quick_server_waits_for_the_local_index:
-            plan(), (200, 1), (100, Ok(3)), (50, Ok(2)) => 200, &[(Mix, 0)], Some((Mix, 3)), None;
-        a_stuck_local_index_does_not_hold_the_servers_results:
-            plan(), (NEVER, 1), (100, Ok(3)), (50, Ok(2)) => 1500, &[(Mix, 0)], Some((Mix, 3)), None;
-        naive_starts_at_once_when_the_primary_fails:
-            plan(), (5, 1), (100, Err(FAILED)), (50, Ok(2))
-            => 150, &[(Mix, 0), (Naive, 100)], Some((Naive, 2)), Some(FAILED);
-        a_late_primary_still_wins_before_the_deadline:
-            plan(), (5, 1), (1200, Ok(3)), (50, Ok(2)) => 1200, &[(Mix, 0), (Naive, 750)], Some((Mix, 3)), None;
-        naive_stands_in_at_the_deadline:
-            plan(), (5, 0), (NEVER, Ok(3)), (50, Ok(2))
-            => 1500, &[(Mix, 0), (Naive, 750)], Some((Naive, 2)), Some(LATE);
-        local_results_go_out_at_the_deadline:
-            plan(), (5, 1), (NEVER, Ok(3)), (NEVER, Ok(2)) => 1500, &[(Mix, 0), (Naive, 750)], None, Some(LATE);
-        a_failed_primary_and_a_hanging_naive_end_at_the_deadline:
-            plan(), (5, 1), (100, Err(FAILED)), (NEVER, Ok(2)) => 1500, &[(Mix, 0), (Naive, 100)], None, Some(FAILED);
-        with_nothing_in_hand_the_first_results_end_the_search:
-            plan(), (5, 0), (NEVER, Ok(3)), (4000, Ok(2))
-            => 4750, &[(Mix, 0), (Naive, 750)], Some((Naive, 2)), Some(LATE);
-        an_empty_naive_does_not_end_the_wait_for_the_primary:
-            plan(), (5, 0), (4000, Ok(3)), (50, Ok(0)) => 4000, &[(Mix, 0), (Naive, 750)], Some((Mix, 3)), None;
-        wait_outlasts_the_deadline:
-            Plan { wait: true, ..plan() }, (5, 1), (9000, Ok(3)), (50, Ok(2))
-            => 9000, &[(Mix, 0), (Naive, 750)], Some((Mix, 3)), None;
-        wait_takes_naive_after_the_timeout:
-            Plan { wait: true, ..stalled(true) }, (5, 1), (20_000, Err(FAILED)), (50, Ok(2))
-            => 20_000, &[(Mix, 0), (Naive, 750)], Some((Naive, 2)), Some(FAILED);
-        an_empty_naive_after_a_failure_is_that_failure:
-            plan(), (5, 0), (100, Err(FAILED)), (50, Ok(0)) => 150, &[(Mix, 0), (Naive, 100)], None, Some(FAILED);
-        two_empty_replies_are_no_match:
-            plan(), (5, 0), (100, Ok(0)), (50, Ok(0)) => 150, &[(Mix, 0), (Naive, 100)], Some((Mix, 0)), None;
-        naive_may_find_what_the_graph_did_not:
-            plan(), (5, 0), (100, Ok(0)), (50, Ok(2))
-            => 150, &[(Mix, 0), (Naive, 100)], Some((Naive, 2)), Some(ServerFailure::NoMatch);
-        refused_credentials_are_not_tried_twice:
-            plan(), (5, 1), (10, Err(ServerFailure::Failed { error: lightrag::Error::LoginRefused })), (50, Ok(2))
-            => 10, &[(Mix, 0)], None, Some(ServerFailure::Failed { error: lightrag::Error::LoginRefused });
-        a_stalled_server_is_not_asked_when_there_are_local_results:
-            stalled(true), (5, 1), (100, Ok(3)), (50, Ok(2)) => 5, &[], None, Some(ServerFailure::Stalled);
-        a_stalled_server_is_asked_when_there_is_nothing_else:
-            stalled(true), (5, 0), (100, Ok(3)), (50, Ok(2)) => 105, &[(Mix, 5)], Some((Mix, 3)), None;
-        a_stalled_graph_goes_straight_to_naive:
-            stalled(false), (5, 1), (NEVER, Ok(3)), (50, Ok(2))
-            => 55, &[(Naive, 5)], Some((Naive, 2)), Some(ServerFailure::Stalled);
-        a_quick_empty_naive_is_no_match:
-            Plan { mode: Naive, ..plan() }, (5, 0), (100, Err(FAILED)), (50, Ok(0))
-            => 50, &[(Naive, 0)], Some((Naive, 0)), None;
-        a_slow_empty_naive_is_checked_for_a_dead_embedder:
-            Plan { mode: Naive, ..plan() }, (5, 0), (3000, Err(FAILED)), (1600, Ok(0))
-            => 4600, &[(Naive, 0), (Mix, 1600)], None, Some(FAILED);
-    }
-}
+mod tests;

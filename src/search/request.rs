@@ -43,6 +43,8 @@ pub struct SearchSettings {
     /// LightRAG's LLM picks the keywords.
     pub server_keywords: bool,
     pub rerank: bool,
+    /// The user has set it, so a search waits that long for LightRAG, however quick it usually is.
+    pub deadline_is_set: bool,
     pub has_mirror: bool,
 }
 

@@ -1,17 +1,18 @@
 //! One search from its request to its result.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::compose::compose;
-use super::race::{self, Plan, Raced};
+use super::compose::{MOSTLY_UNKNOWN, compose};
+use super::race::{self, Plan, Raced, Worth};
 use super::sources::{server, words};
 use super::{Search, SearchMode, SearchRequest, SearchSettings};
 use crate::error::Error;
 use crate::lightrag::{Mode, Retrieved};
-use crate::remote::Remote;
-use crate::snapshot::{Caveat, Journal, Snapshot};
+use crate::remote::{Remote, ServerFailure};
+use crate::snapshot::{Caveat, Journal, Snapshot, copy_is_complete};
 use crate::store::ReadPriority;
 
 pub async fn search(
@@ -94,28 +95,56 @@ async fn ask_both(
     started: Instant,
 ) -> (Option<Result<words::Hits, Error>>, Raced<Retrieved>) {
     let _searching = remote.syncer.search_in_progress();
+    let retrieval = |asked| {
+        let mut retrieval = server::retrieval(request, asked, settings, journal.access());
+        // The fallback must not hang on the same reranker.
+        retrieval.rerank &= asked == mode;
+        retrieval
+    };
+    let (history, primary) = (&remote.health.history, retrieval(mode));
+    let may_hurry = !settings.deadline_is_set && !request.wait;
+    let usual_wait = history.usual_wait(&primary).filter(|_| may_hurry);
     let (seat, known) = remote.health.admit();
+    let before = started.elapsed();
     if seat.is_some() {
-        remote.freshen().await;
+        remote
+            .freshen_within(usual_wait.unwrap_or(Duration::MAX))
+            .await;
     }
+    let after = started.elapsed();
     let plan = Plan {
         mode,
         started,
         deadline: remote.deadline,
         wait: request.wait,
+        is_stalled: known.is_stalled() || history.is_stalled(mode),
         known,
+        // A listing that came does not count against the search; one that did not has used it up.
+        usual_wait: usual_wait
+            .map(|wait| wait + if after - before < wait { after } else { before }),
     };
     let asked = request.clone();
     let local = journal.read_as_of(ReadPriority::InOrder, request.as_of, move |snapshot| {
-        words::hits(snapshot, &asked.terms(), asked.project.as_ref())
+        let hits = words::hits(snapshot, &asked.terms(), asked.project.as_ref())?;
+        let worth = match hits.is_empty() {
+            true => Worth::Nothing,
+            false if hits.unknown_share > MOSTLY_UNKNOWN || !copy_is_complete(snapshot)? => {
+                Worth::Something
+            }
+            false => Worth::Enough,
+        };
+        Ok((hits, worth))
     });
-    let ask = |mode| {
-        let mut retrieval = server::retrieval(request, mode, settings, journal.access());
-        // The fallback must not hang on the same reranker.
-        retrieval.rerank &= mode == plan.mode;
-        remote.health.ask(retrieval, started, request.wait)
+    let ask = |mode| remote.health.ask(retrieval(mode), started, request.wait);
+    let worth = |local: &Result<(words::Hits, Worth), Error>| {
+        local.as_ref().map_or(Worth::Nothing, |it| it.1)
     };
-    let has_hits =
-        |hits: &Result<words::Hits, Error>| hits.as_ref().is_ok_and(|hits| !hits.is_empty());
-    race::race(&plan, local, has_hits, ask, |reply| !reply.is_empty()).await
+    let (local, raced) = race::race(&plan, local, worth, ask, |reply| !reply.is_empty()).await;
+    if let (Some(ServerFailure::SlowerThanUsual { .. }), Some(wait)) = (&raced.miss, usual_wait)
+        && !remote.is_followed()
+    {
+        // A command exits before the reply, and must still learn that the server has slowed down.
+        history.add_reply(&primary, wait * 2);
+    }
+    (local.map(|local| local.map(|(hits, _)| hits)), raced)
 }

@@ -60,7 +60,11 @@ pub fn index_caveats(snapshot: &Snapshot<'_>) -> Result<Vec<Caveat>, Error> {
     if !snapshot.has_server() {
         return Ok(Vec::from_iter(not_embedded));
     }
-    let (whole, documents) = snapshot.reader().mirrored_share()?;
+    // Counting reads the whole mirror, which is needed only when something is lacking.
+    let (whole, documents) = match snapshot.mirror_limit() {
+        Some(_) if snapshot.reader().unmirrored()?.0 == 0 => (0, 0),
+        _ => snapshot.reader().mirrored_share()?,
+    };
     let whole = snapshot.mirror_limit().map_or(0, |_| whole);
     let partial = (whole < documents).then_some(Caveat::PartialMirror { whole, documents });
     Ok(partial
@@ -76,6 +80,15 @@ fn embedding_caveat(snapshot: &Snapshot<'_>) -> Result<Option<Caveat>, Error> {
     };
     let many = (snapshot.reader().index_totals()?.blocks / 20).clamp(1, MANY_BLOCKS);
     Ok((snapshot.reader().unembedded_blocks(model, many)? == many).then_some(Caveat::NotEmbedded))
+}
+
+/// Whether the index holds all but a hundredth of what LightRAG could find. The latest notes of a
+/// busy team are always still on their way.
+pub fn copy_is_complete(snapshot: &Snapshot<'_>) -> Result<bool, Error> {
+    let reader = snapshot.reader();
+    Ok(snapshot.mirror_limit().is_some()
+        && catalogue_caveat(snapshot)?.is_none()
+        && reader.unmirrored()?.1 * 100 <= reader.index_totals()?.notes as u64)
 }
 
 pub fn catalogue_caveat(snapshot: &Snapshot<'_>) -> Result<Option<Caveat>, Error> {

@@ -77,7 +77,9 @@ pub fn code_changes(snapshot: &Snapshot<'_>, record: &Record) -> Vec<CodeChange>
 
 /// Whether it is a decision whose evidence, or whose code, has changed.
 pub fn needs_review(snapshot: &Snapshot<'_>, record: &Record) -> Result<bool, Error> {
-    Ok(snapshot.validity()?.is_under_review(record.note.id)
+    Ok(snapshot
+        .validity_of(record.note.id)?
+        .is_under_review(record.note.id)
         || (record.note.kind == Kind::Decision && !code_changes(snapshot, record).is_empty()))
 }
 

@@ -149,8 +149,7 @@ impl TruthFilter<'_> {
         let untouched = origins.stale.is_empty() && !origins.forgotten;
         let (descriptions, may_be_outdated) = if untouched {
             // A source that LightRAG left off a long list may be a superseded one.
-            let may_hide_old =
-                sources.maybe_capped && self.snapshot.validity()?.has_superseded_notes();
+            let may_hide_old = sources.maybe_capped && self.snapshot.has_successions()?;
             (all.to_vec(), may_hide_old)
         } else if origins.current.is_empty() {
             return Ok(None);

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 
-use super::validity::ValidityCache;
 use super::{Access, Snapshot};
 use crate::embed;
 use crate::error::Error;
@@ -22,7 +21,6 @@ pub struct Journal {
     pub(super) has_server: bool,
     /// `None` when the mirror is off.
     pub(super) mirror_limit: Option<u64>,
-    pub(super) validity: Arc<ValidityCache>,
     vectors: Arc<Vectors>,
 }
 
@@ -41,7 +39,6 @@ impl Journal {
             access: Arc::new(access),
             has_server,
             mirror_limit,
-            validity: Arc::default(),
         }
     }
 
@@ -159,6 +156,20 @@ impl Journal {
         let journal = self.clone();
         let write =
             move |writer: &Writer<'_>| change(&Snapshot::new(&journal, writer, None), writer);
-        self.store.write(write).await
+        self.store.write_first(write).await
+    }
+
+    /// Bulk work, which lets other writes in between its items. Each sees those before it.
+    pub async fn write_each<I: Send + 'static, T: Send + 'static>(
+        &self,
+        items: Vec<I>,
+        change: impl Fn(&Snapshot<'_>, &Writer<'_>, I) -> Result<T, Error> + Send + Sync + 'static,
+    ) -> Result<Vec<T>, Error> {
+        self.access.ensure_writable()?;
+        let journal = self.clone();
+        let write = move |writer: &Writer<'_>, item| {
+            change(&Snapshot::new(&journal, writer, None), writer, item)
+        };
+        self.store.write_each(items, write).await
     }
 }

@@ -7,12 +7,13 @@ mod code;
 mod delivery;
 mod graph_lines;
 mod journal;
+mod links;
 mod notice;
 mod validity;
 mod view;
 
 pub use access::{Access, ProjectSource};
-pub use caveat::{Caveat, catalogue_caveat, index_caveats};
+pub use caveat::{Caveat, catalogue_caveat, copy_is_complete, index_caveats};
 pub use code::{CodeChange, needs_review, notes_about};
 pub use delivery::{Delivery, delivery};
 pub use graph_lines::{EntityLine, GraphLines, RelationLine, Said, graph_lines, source_names};

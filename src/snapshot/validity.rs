@@ -4,14 +4,13 @@
 //! machines that have seen the same names agree.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::note::{Kind, Note, NoteId};
-use crate::store::{self, Reader};
 
 #[derive(Default)]
 pub struct Validity {
@@ -63,10 +62,6 @@ impl Validity {
 
     pub fn is_forgotten(&self, id: NoteId) -> bool {
         self.forgotten.contains(&id)
-    }
-
-    pub fn has_superseded_notes(&self) -> bool {
-        !self.superseded.is_empty()
     }
 
     /// What stands in place of a superseded note: nothing, if its successors were forgotten.
@@ -169,48 +164,6 @@ fn succession_graph(notes: &[&Note]) -> DiGraph<NoteId, ()> {
         }
     }
     graph
-}
-
-/// The present validity, kept until a link is added or a scheduled note takes effect.
-#[derive(Default)]
-pub struct ValidityCache(Mutex<Option<Cached>>);
-
-struct Cached {
-    revision: i64,
-    /// The dates of scheduled notes, and how many of them had come.
-    schedule: (Vec<DateTime<Utc>>, usize),
-    validity: Arc<Validity>,
-}
-
-impl ValidityCache {
-    pub fn at(&self, reader: &Reader<'_>, moment: Moment) -> Result<Arc<Validity>, store::Error> {
-        let Moment::Now(now) = moment else {
-            return Ok(Arc::new(Validity::new(&reader.linked_notes()?, moment)));
-        };
-        let revision = reader.links_revision()?;
-        let come = |dates: &[DateTime<Utc>]| dates.iter().filter(|date| **date <= now).count();
-        let mut slot = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(cached) = slot.as_ref()
-            && cached.revision == revision
-            && come(&cached.schedule.0) == cached.schedule.1
-        {
-            return Ok(cached.validity.clone());
-        }
-        let notes = reader.linked_notes()?;
-        let dates: Vec<_> = notes
-            .iter()
-            .filter(|n| n.scheduled)
-            .filter_map(|n| n.date)
-            .collect();
-        let passed = come(&dates);
-        let validity = Arc::new(Validity::new(&notes, moment));
-        *slot = Some(Cached {
-            revision,
-            schedule: (dates, passed),
-            validity: validity.clone(),
-        });
-        Ok(validity)
-    }
 }
 
 #[cfg(test)]

@@ -4,14 +4,15 @@
 //! in LightRAG's replies to the same rule. A note outside the scope looks like no note at all.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::code::{CodeChange, code_changes};
+use super::links::Links;
 use super::validity::{Moment, Validity};
 use super::{Access, Journal};
 use crate::error::Error;
@@ -29,11 +30,9 @@ pub struct Snapshot<'a> {
     journal: &'a Journal,
     reader: &'a Reader<'a>,
     moment: Moment,
-    validity: OnceCell<Arc<Validity>>,
+    links: Links,
     /// With whether they are all that git knows.
     renames: OnceCell<(Arc<Renames>, bool)>,
-    /// Notes with links that LightRAG has just named and the catalogue does not list yet.
-    learned: HashMap<NoteId, Note>,
 }
 
 /// A note with what an agent must know before relying on it.
@@ -77,9 +76,8 @@ impl<'a> Snapshot<'a> {
             journal,
             reader,
             moment: as_of.map_or_else(|| Moment::Now(Utc::now()), Moment::AsOf),
-            validity: OnceCell::new(),
+            links: Links::default(),
             renames: OnceCell::new(),
-            learned: HashMap::new(),
         }
     }
 
@@ -129,36 +127,35 @@ impl<'a> Snapshot<'a> {
         self.renames.get().is_some_and(|(_, are_all)| !are_all)
     }
 
-    pub fn validity(&self) -> Result<&Validity, Error> {
-        if let Some(validity) = self.validity.get() {
-            return Ok(validity);
-        }
-        let validity = self.journal.validity.at(self.reader, self.moment)?;
-        Ok(self.validity.get_or_init(|| validity))
+    /// It answers for this note, and for those that are linked to it.
+    pub fn validity_of(&self, id: NoteId) -> Result<Rc<Validity>, Error> {
+        Ok(self.links.around(id, self.reader, self.moment)?)
+    }
+
+    /// Quicker for a caller that is about to ask about every note.
+    pub fn read_all_links(&self) -> Result<(), Error> {
+        Ok(self.links.read_all(self.reader, self.moment)?)
+    }
+
+    pub fn has_successions(&self) -> Result<bool, Error> {
+        Ok(self.links.has_successions(self.reader)?)
     }
 
     /// Takes in the links that names from LightRAG carry, ahead of the next listing.
     pub fn learn<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) -> Result<(), Error> {
-        let validity = self.validity()?;
-        let notes = names.into_iter().filter(|name| name.contains('~'));
-        let news = notes
-            .map(|name| Note::from_name(name, ""))
-            .filter(|n| validity.lacks(n));
-        let mut news: Vec<Note> = news.collect();
-        if news.is_empty() {
-            return Ok(());
+        let mut news = Vec::new();
+        for name in names.into_iter().filter(|name| name.contains('~')) {
+            let note = Note::from_name(name, "");
+            if self.validity_of(note.id)?.lacks(&note) {
+                news.push(note);
+            }
         }
-        news.sort_by_key(|note| note.forgotten);
-        self.learned
-            .extend(news.into_iter().map(|note| (note.id, note)));
-        let mut notes = self.reader.linked_notes()?;
-        notes.extend(self.learned.values().cloned());
-        self.validity = OnceCell::from(Arc::new(Validity::new(&notes, self.moment)));
+        self.links.learn(news);
         Ok(())
     }
 
     pub fn get(&self, id: NoteId) -> Result<Option<Record>, Error> {
-        match self.learned.get(&id) {
+        match self.links.learned(id) {
             Some(note) => self.admit(note.clone()),
             None => Ok(self.reader.record(id)?),
         }
@@ -197,7 +194,7 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn state_by_links(&self, note: &Note) -> Result<State, Error> {
-        let validity = self.validity()?;
+        let validity = self.validity_of(note.id)?;
         Ok(if validity.is_forgotten(note.id) {
             State::Forgotten
         } else if validity.successors(note.id).is_some() {
@@ -211,7 +208,8 @@ impl<'a> Snapshot<'a> {
 
     /// The notes to show in place of a superseded one.
     pub fn successors(&self, id: NoteId) -> Result<Vec<Record>, Error> {
-        let ends = self.validity()?.successors(id).unwrap_or_default();
+        let validity = self.validity_of(id)?;
+        let ends = validity.successors(id).unwrap_or_default();
         self.records(ends.iter().copied(), MAX_RELATIVES)
     }
 
@@ -227,7 +225,7 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn summary(&self, record: &Record) -> Result<NoteSummary, Error> {
-        let (validity, id) = (self.validity()?, record.note.id);
+        let (validity, id) = (self.validity_of(record.note.id)?, record.note.id);
         let ids = |records: Vec<Record>| records.iter().map(|r| r.note.id).collect::<Vec<_>>();
         let mut note = record.note.clone();
         if self.access().scope.is_limited() {

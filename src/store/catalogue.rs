@@ -140,14 +140,14 @@ impl Writer<'_> {
         (ids.iter()).try_for_each(|id| self.remove_document(id, None, Disappearance::Deletion))
     }
 
-    /// For documents that a listing lacked. One that another process has recorded anew since then
+    /// For a document that a listing lacked. One that another process has recorded anew since then
     /// has come back.
     pub fn remove_unless_changed(
         &self,
-        documents: &[KnownDocument],
+        known: &KnownDocument,
         cause: Disappearance,
     ) -> Result<(), Error> {
-        (documents.iter()).try_for_each(|it| self.remove_document(&it.id, Some(&it.version), cause))
+        self.remove_document(&known.id, Some(&known.version), cause)
     }
 
     pub fn set_latest_change(&self, updated: Option<&str>) -> Result<(), Error> {

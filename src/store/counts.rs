@@ -33,6 +33,10 @@ pub struct Coverage {
 }
 
 impl Reader<'_> {
+    pub fn last_key(&self) -> Result<u64, Error> {
+        self.one("SELECT coalesce(max(key), 0) FROM notes", [])
+    }
+
     pub fn journal_count(&self) -> Result<u64, Error> {
         self.one("SELECT count(*) FROM visible WHERE in_journal", [])
     }
@@ -80,6 +84,15 @@ impl Reader<'_> {
             since: since.and_then(DateTime::from_timestamp_millis),
             trouble: trouble.flatten(),
         })
+    }
+
+    /// The notes from elsewhere that are not held whole, and how many of them LightRAG has indexed.
+    pub fn unmirrored(&self) -> Result<(u64, u64), Error> {
+        let sql = "SELECT count(*), count(*) FILTER (WHERE EXISTS (
+                       SELECT 1 FROM documents WHERE note = key AND state = 'processed'))
+                   FROM visible WHERE NOT in_journal AND NOT missing AND NOT forgotten AND whole = 0";
+        let counts = self.first(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        Ok(counts.unwrap_or_default())
     }
 
     /// How many documents from elsewhere are held whole, and how many there are.

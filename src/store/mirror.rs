@@ -4,8 +4,6 @@
 //! chunks are to be looked for, `gap` when some could not be found, `skipped` past the size
 //! limit, and otherwise `done`.
 
-use std::collections::BTreeMap;
-
 use rusqlite::params;
 
 use super::{Error, Progress, Reader, Record, ServerDocument, Writer, join_blocks};
@@ -87,37 +85,35 @@ impl Reader<'_> {
 }
 
 impl Writer<'_> {
-    /// Keeps the chunks that belong to wanted documents.
-    pub fn mirror_chunks(&self, chunks: Vec<FoundChunk>, limit: u64) -> Result<(), Error> {
-        let mut by_note: BTreeMap<NoteId, Vec<FoundChunk>> = BTreeMap::new();
+    /// Keeps the note's chunks, if its document is wanted.
+    pub fn mirror_chunks(
+        &self,
+        id: NoteId,
+        chunks: Vec<FoundChunk>,
+        limit: u64,
+    ) -> Result<(), Error> {
+        let Some(record @ Record { key: Some(key), .. }) = self.record(id)? else {
+            return Ok(());
+        };
+        let sql = "SELECT summary FROM documents WHERE note = ? AND +mirror IN ('wanted', 'gap')";
+        let Some(summary) = self.column::<String>(sql, [key])?.pop() else {
+            return Ok(());
+        };
+        let (mut added, mut added_bytes, mut fits) = (0, 0, true);
         for chunk in chunks {
-            by_note.entry(chunk.note).or_default().push(chunk);
+            fits = self.has_room(added_bytes + chunk.text.len(), limit)?;
+            if !fits {
+                break;
+            }
+            let new = self.run(
+                "INSERT OR IGNORE INTO chunks (note, id, position, text) VALUES (?, ?, ?, ?)",
+                params![key, chunk.id, chunk.position, chunk.text],
+            )?;
+            (added, added_bytes) = (added + new, added_bytes + new * chunk.text.len());
         }
-        for (id, chunks) in by_note {
-            let Some(record @ Record { key: Some(key), .. }) = self.record(id)? else {
-                continue;
-            };
-            let sql =
-                "SELECT summary FROM documents WHERE note = ? AND +mirror IN ('wanted', 'gap')";
-            let Some(summary) = self.column::<String>(sql, [key])?.pop() else {
-                continue;
-            };
-            let (mut added, mut added_bytes, mut fits) = (0, 0, true);
-            for chunk in chunks {
-                fits = self.has_room(added_bytes + chunk.text.len(), limit)?;
-                if !fits {
-                    break;
-                }
-                let new = self.run(
-                    "INSERT OR IGNORE INTO chunks (note, id, position, text) VALUES (?, ?, ?, ?)",
-                    params![key, chunk.id, chunk.position, chunk.text],
-                )?;
-                (added, added_bytes) = (added + new, added_bytes + new * chunk.text.len());
-            }
-            let whole = added > 0 && self.assemble(record, key, &summary)?;
-            if whole || !fits {
-                self.stop_mirroring(key, if whole { "done" } else { "skipped" })?;
-            }
+        let whole = added > 0 && self.assemble(record, key, &summary)?;
+        if whole || !fits {
+            self.stop_mirroring(key, if whole { "done" } else { "skipped" })?;
         }
         Ok(())
     }

@@ -23,6 +23,7 @@ mod outbox;
 mod records;
 mod repair;
 mod scrub;
+mod turns;
 mod units;
 mod upkeep;
 

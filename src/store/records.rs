@@ -176,9 +176,16 @@ impl Reader<'_> {
         self.all(sql, [], |row| Ok(Record::from_row(row)?.note))
     }
 
-    /// Changes whenever `linked_notes` does.
-    pub fn links_revision(&self) -> Result<i64, Error> {
-        self.one("SELECT links_revision FROM state", [])
+    /// The note, if it is one of `linked_notes`.
+    pub fn linked_note(&self, id: NoteId) -> Result<Option<Note>, Error> {
+        let sql = select_records!(
+            "FROM notes WHERE id = ? AND (supersedes <> '' OR based_on <> '' OR forgotten)"
+        );
+        self.first(sql, [id], |row| Ok(Record::from_row(row)?.note))
+    }
+
+    pub fn has_successions(&self) -> Result<bool, Error> {
+        self.one("SELECT EXISTS (SELECT 1 FROM successions)", [])
     }
 
     pub fn direct_successors(&self, id: NoteId) -> Result<Vec<NoteId>, Error> {
@@ -233,10 +240,6 @@ impl Writer<'_> {
                 "INSERT OR IGNORE INTO successions VALUES (?, ?)",
                 [old, &note.id],
             )?;
-        }
-        if note.forgotten || !note.supersedes.is_empty() || !note.based_on.is_empty() {
-            // Random, so that a file restored from a backup cannot repeat a revision.
-            self.run("UPDATE state SET links_revision = random()", [])?;
         }
         let key = self.one("SELECT key FROM notes WHERE id = ?", [note.id])?;
         self.set_anchored_files(key, &note.anchors.files)?;

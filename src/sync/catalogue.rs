@@ -84,23 +84,19 @@ impl Syncer {
 
     /// Puts documents in the catalogue, with no write if there is no news.
     pub(super) async fn record(&self, documents: Vec<Document>) -> Result<(), store::Error> {
-        let documents: Arc<[ServerDocument]> = documents.into_iter().map(describe).collect();
-        let (limit, listed) = (self.mirror_limit, documents.clone());
-        let (known, lacks_summaries) = (self.store.read(move |reader| {
-            let known = listed.iter().map(|document| reader.lists_as_is(document));
-            let known = known.collect::<Result<Vec<bool>, _>>()?;
-            Ok::<_, store::Error>((known, limit.is_some() && reader.lacks_summaries()?))
-        }))
-        .await?;
-        if known.contains(&false) || lacks_summaries {
-            let write = move |writer: &Writer<'_>| {
-                documents
-                    .iter()
-                    .try_for_each(|document| writer.record_document(document, limit))
-            };
-            self.store.write(write).await?;
-        }
-        Ok(())
+        let (limit, documents) = (self.mirror_limit, documents.into_iter().map(describe));
+        let news = self.store.read(move |reader| {
+            let lacks_summaries = limit.is_some() && reader.lacks_summaries()?;
+            let mut news = Vec::new();
+            for document in documents {
+                if lacks_summaries || !reader.lists_as_is(&document)? {
+                    news.push(document);
+                }
+            }
+            Ok::<_, store::Error>(news)
+        });
+        let record = move |writer: &Writer<'_>, news| writer.record_document(&news, limit);
+        self.store.write_each(news.await?, record).await.map(drop)
     }
 
     async fn refresh_if_stale(&self, max_age: Duration) -> Result<(), Error> {
@@ -209,12 +205,8 @@ impl Syncer {
             true => Disappearance::Loss,
             false => self.store.read(move |r| r.explain_absence(&absent)).await?,
         };
-        // In parts, so that saves get their turn.
-        for part in gone.chunks(LARGEST_PAGE as usize).map(<[_]>::to_vec) {
-            self.store
-                .write(move |writer| writer.remove_unless_changed(&part, cause))
-                .await?;
-        }
+        let remove = move |writer: &Writer<'_>, known| writer.remove_unless_changed(&known, cause);
+        self.store.write_each(gone.to_vec(), remove).await?;
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 //! reply also brings many other documents' chunks, which is why a whole base takes few requests.
 //! Where a document changes subject, what the graph says of it leads to the rest.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ use super::{Error, Syncer};
 use crate::lightrag::Error::Status;
 use crate::lightrag::{Chunk, Entity, Retrieval};
 use crate::note::{self, Note};
-use crate::store::{FoundChunk, Wanted};
+use crate::store::{FoundChunk, Wanted, Writer};
 
 const ROLE: &str = "mirror";
 /// About the 100 tokens by which chunks overlap.
@@ -106,12 +106,14 @@ impl Syncer {
                 reply => reply?.chunks,
             };
             last_took = sent.elapsed();
-            let found = chunks.into_iter().map(|it| with_its_note(it, &wanted));
-            let (found, document) = (found.collect(), wanted.document);
-            let still_wanted = self.store.write(move |writer| {
-                writer.mirror_chunks(found, limit)?;
-                writer.wanted(Some(&document))
-            });
+            let mut found: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            for chunk in chunks.into_iter().map(|it| with_its_note(it, &wanted)) {
+                found.entry(chunk.note).or_default().push(chunk);
+            }
+            let keep =
+                move |writer: &Writer<'_>, (id, chunks)| writer.mirror_chunks(id, chunks, limit);
+            self.store.write_each(Vec::from_iter(found), keep).await?;
+            let still_wanted = self.store.read(move |r| r.wanted(Some(&wanted.document)));
             match still_wanted.await? {
                 Some(still_wanted) => wanted = still_wanted,
                 None => return Ok(()),

@@ -24,7 +24,12 @@ impl Query {
         for text in keywords.iter().map(String::as_str).chain([query]) {
             // Before it is cut into tokens, as a note is.
             let text = &*normalized(text);
-            for token in tokens(text) {
+            // A pasted log repeats itself, and has long given all the terms that are taken.
+            let mut seen = HashSet::new();
+            for token in tokens(text).filter(|token| seen.insert(*token)) {
+                if telling.len() >= MOST_TERMS {
+                    break;
+                }
                 // "IT" and "WHO" are names, unless the whole text is in capitals.
                 let is_name = is_acronym(token) && has_lower_case(text);
                 let has_pairs = token.chars().nth(1).is_some();

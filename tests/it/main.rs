@@ -42,3 +42,4 @@ mod server_accidents;
 mod setup;
 mod support;
 mod truth;
+mod waiting;

@@ -39,7 +39,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn origin(&self, name: &str) -> Origin {
+    pub(super) fn origin(&self, name: &str) -> Origin {
         let found = self
             .origins
             .iter()

@@ -217,6 +217,7 @@ fn an_error_names_its_cause_its_cure_and_the_address_without_secrets() {
         journal: None,
         search_mode: Mode::Mix,
         search_deadline: Duration::ZERO,
+        search_deadline_is_set: false,
         search_timeout: Duration::ZERO,
         answer_timeout: Duration::ZERO,
         server_keywords: false,

@@ -89,7 +89,8 @@ fn worth_gathering(
         return Ok(None);
     }
     let id = record.note.id;
-    let Some(successors) = snapshot.validity()?.successors(id) else {
+    let validity = snapshot.validity_of(id)?;
+    let Some(successors) = validity.successors(id) else {
         return Ok(Some(id));
     };
     Ok(successors.first().and_then(|successor| {

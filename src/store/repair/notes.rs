@@ -89,7 +89,7 @@ pub fn salvage(old: &Connection, new: &Connection, may_lose: bool) -> Result<Sal
     }
     // The next listing is a full one, and the next scrub clears the log of the old pages.
     writer.run(
-        "UPDATE state SET links_revision = random(), listed_at = NULL, latest_change = NULL,
+        "UPDATE state SET listed_at = NULL, latest_change = NULL,
              erasures = erasures + 1,
              indexed_notes = (SELECT count(*) FROM notes WHERE blocks > 0),
              indexed_blocks = (SELECT count(*) FROM blocks),

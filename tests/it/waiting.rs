@@ -1,0 +1,89 @@
+//! How long a call waits: for LightRAG, and behind other work. Where a wait would fail a test, it is
+//! one that outlasts the test's patience.
+
+use std::fs::File;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::support::expect::{header, omits, says};
+use crate::support::fake::{Fake, Fault, Route};
+use crate::support::sandbox::Sandbox;
+use crate::support::server::Server;
+use crate::support::wait::eventually;
+
+/// A machine with a complete copy, whose earlier processes have seen quick replies.
+fn used_to_quick_replies(fake: &Fake) -> Sandbox {
+    fake.plant("cache.md", "The cache is Redis.");
+    let machine = Sandbox::on(fake).env("LIGHTRAG_SEARCH_TIMEOUT", "1h");
+    machine.run(&["sync"]).ok();
+    let mut agent = machine.mcp();
+    for _ in 0..32 {
+        agent
+            .call("memory_search", json!({"query": "cache", "wait": true}))
+            .ok();
+    }
+    machine
+}
+
+fn cause(machine: &Sandbox, query: &str) -> Value {
+    machine.run(&["search", query, "--json"]).json()["caveats"][0]["cause"].clone()
+}
+
+#[test]
+fn a_good_local_answer_does_not_wait_out_the_deadline_unless_the_user_set_it() {
+    let fake = Fake::start();
+    let machine = used_to_quick_replies(&fake);
+    fake.fail(Route::Retrieve, Fault::Hang);
+    assert_eq!(cause(&machine, "cache"), "slower_than_usual");
+    assert_eq!(cause(&machine, "cache of giraffes and zebras"), "deadline");
+    let machine = machine.env("LIGHTRAG_SEARCH_DEADLINE", "1.5");
+    assert_eq!(cause(&machine, "cache"), "deadline");
+}
+
+#[test]
+fn a_server_that_has_become_slow_is_soon_waited_for_again() {
+    let fake = Fake::start();
+    let machine = used_to_quick_replies(&fake);
+    fake.fail(Route::Retrieve, Fault::Delay(Duration::from_millis(400)));
+    eventually(
+        "commands, which never see a late reply, wait for the graph",
+        || machine.run(&["search", "cache"]).ok().contains("mode mix"),
+    );
+}
+
+#[test]
+fn a_known_stall_holds_up_no_search_in_any_process() {
+    let fake = Fake::start();
+    let machine = used_to_quick_replies(&fake);
+    fake.fail(Route::Retrieve, Fault::Hang);
+    let mut agent = machine.mcp();
+    eventually("the stall is known", || {
+        agent.search("cache").contains("stalled")
+    });
+    for reply in [
+        agent.search("giraffes"),
+        machine.run(&["search", "giraffes"]).ok(),
+    ] {
+        says(header(&reply), &["nothing from LightRAG"]);
+        omits(&reply, &["No match"]);
+    }
+}
+
+#[test]
+fn an_import_gets_on_while_a_save_seems_to_wait_for_ever() {
+    let machine = Sandbox::offline();
+    machine.run(&["save", "The cache is Redis."]).ok();
+    machine.run(&["save", "The queue is Kafka."]).ok();
+    let is_signal = |path: &std::path::PathBuf| path.extension().is_some_and(|end| end == "turn");
+    let signal = File::open(machine.files().into_iter().find(is_signal).unwrap()).unwrap();
+    signal.lock_shared().unwrap();
+    let lines: String = (0..50)
+        .map(|n| format!("{}\n", json!({"text": format!("Fact {n}.")})))
+        .collect();
+    machine.run_with_input(&["import", "-"], lines).ok();
+    assert_eq!(
+        machine.run(&["status", "--json"]).json()["journal"]["notes"],
+        52
+    );
+}
