@@ -52,11 +52,8 @@ pub fn stitch(mut chunks: Vec<(Option<u32>, String)>, length: Option<usize>) -> 
             && let Some(text) = take(joint.next)
         {
             if spaced.contains(&at) {
-                run.push(if run.ends_with(char::is_alphanumeric) {
-                    ' '
-                } else {
-                    '\n'
-                });
+                let is_in_sentence = run.ends_with(|c: char| c.is_alphanumeric() || c == ',');
+                run.push(if is_in_sentence { ' ' } else { '\n' });
             }
             run.extend(text.get(joint.overlap..));
             at = joint.next;
