@@ -19,7 +19,7 @@ from pathlib import Path
 
 from . import report
 from .bench import Bench
-from .cases import evidence, faults, freeze, limits, local, served, team
+from .cases import evidence, faults, freeze, limits, local, meaning, served, team
 from .figures import Figure
 
 PROJECT = Path(__file__).resolve().parents[3]
@@ -29,6 +29,9 @@ CASES: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "start": local.start,
     "hook": local.hook,
     "import": local.import_files,
+    "embedding": meaning.embedding,
+    "meaning": meaning.meaning,
+    "growth": meaning.growth,
     "limits": limits.limits,
     "mirror": served.mirror,
     "memory": served.memory,

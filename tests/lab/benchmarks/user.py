@@ -20,6 +20,14 @@ class User:
         # The journal has a name, so that a copy of this home serves for any URL.
         self.settings = {"LIGHTRAG_URL": url, "LIGHTRAG_MCP_JOURNAL": "bench"}
 
+    def with_model(self, name: str) -> "User":
+        """The model is pulled once, for all runs."""
+        folder = Path(os.environ["LAB_HOME"]) / "pulled-models"
+        self.settings |= {"LIGHTRAG_MCP_MODEL": name, "LIGHTRAG_MCP_MODEL_DIR": str(folder)}
+        if not (folder / f"{name}.model").exists():
+            subprocess.run([self.binary, "model", "pull"], env=os.environ | self.settings, stdout=2, check=True)
+        return self
+
     def gateway(self) -> Gateway:
         return Gateway([self.binary], str(self.home), **self.settings)
 
