@@ -4,11 +4,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, redirect_stdout
 
-from ..recall import measure, rows
-
 from .. import chart
 from ..bench import Bench
 from ..figures import Figure
+from ..recall import measure, rows
 from ..servers import Lab
 
 XQUAD = ["xquad-en", "xquad-ru", "xquad-zh"]
