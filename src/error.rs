@@ -51,6 +51,13 @@ pub enum Error {
     OutsideScope { scope: Vec<String> },
     #[error("the memory is read-only")]
     ReadOnly,
+    #[error("agents may not forget")]
+    ForgetIsOff,
+    #[error("this machine lacks the whole text of {id}")]
+    TextNotHeld { id: NoteId },
+    /// It would hide the shared note from the gateway's other people.
+    #[error("a private note cannot change the shared note {id}")]
+    PrivateChangesShared { id: NoteId },
     #[error("this cannot be limited to a scope")]
     NotInScopedMemory,
     #[error("{id} was written by another tool")]

@@ -215,9 +215,6 @@ list-conflict = memory: notes in conflict, newest first
 list-undelivered = memory: notes not yet delivered to LightRAG, newest first
 list-catalogue-behind = LightRAG's documents are not all listed yet: run lightrag-memory sync
 list-empty = None.
-list-more = there are older ones: raise limit or narrow the list
-list-left-out = left out: { $count }; narrow the list
-list-left-out-and-more = left out: more than { $count }; narrow the list
 
 ## Status
 

@@ -39,7 +39,7 @@ tool-list-state = current (default); open: tasks to do; review: decisions whose 
 tool-list-since = A date, such as 2026-03-14, or an age, such as 7d.
 tool-list-limit = How many: 20 by default, 200 at most.
 
-tool-forget = Erase one note for good, here and on the server. Call it only when the user asks, or for what must not be stored. For a note that is merely wrong or out of date, use memory_save with supersedes.
+tool-forget = Erase one note for good, here and on the server, or trash it if the owner has set that. Call it only when the user asks, or for what must not be stored. For a note that is merely wrong or out of date, use memory_save with supersedes.
 tool-forget-id = The note's id.
 
 tool-answer = Have LightRAG's LLM write an answer from memory, with its sources. Slow: it can take minutes, and it misses notes not yet indexed. Prefer memory_search; call this only to sum up many notes.

@@ -214,9 +214,6 @@ list-conflict = память: конфликтующие заметки, сна�
 list-undelivered = память: заметки, не доставленные в LightRAG, сначала новые
 list-catalogue-behind = список документов LightRAG получен не весь: выполните lightrag-memory sync
 list-empty = Таких нет.
-list-more = есть и более старые: увеличьте limit или сузьте список
-list-left-out = не вошло: { $count }; сузьте список
-list-left-out-and-more = не вошло больше { $count }; сузьте список
 
 ## Состояние
 

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use crate::config::Config;
 use crate::i18n::Texts;
-use crate::memory::{self, Memory};
+use crate::memory::{self, Memory, Saved};
 use crate::render::{self, Reply};
-use crate::tools::Gateway;
+use crate::tools::{Caller, Gateway};
 
 pub struct Context {
     pub config: Config,
@@ -44,6 +44,18 @@ impl Context {
     /// Not to be used while `config.problems` holds any.
     pub fn memory(&self) -> &Arc<Memory> {
         &self.gateway.memory
+    }
+
+    /// The memory as the person at the command line has it.
+    pub fn owners_memory(&self) -> Arc<Memory> {
+        self.gateway.begin(&Caller::CommandLine).memory
+    }
+
+    /// The note is saved, however the attempt at delivery ends.
+    pub async fn deliver_and_show(&self, mut saved: Saved) -> Exit {
+        saved.delivery =
+            (self.memory().deliver_once(saved.note.id).await).unwrap_or(saved.delivery);
+        self.show(&render::saved(self.texts(), &saved), Exit::Done)
     }
 
     /// Reports what is doubtful or wrong in the settings.

@@ -143,7 +143,7 @@ async fn to_folder(context: &Context, folder: &Path) -> Result<Written, Trouble>
     fs::create_dir_all(folder)?;
     let (mut notes, mut in_the_way) = (0, Vec::new());
     let left_out = each_note(context, |note| {
-        if note.state != State::Forgotten {
+        if !matches!(note.state, State::Forgotten | State::Trashed) {
             match ingest::write_markdown(folder, note)? {
                 Some(path) => in_the_way.push(path),
                 None => notes += 1,

@@ -8,7 +8,7 @@ use super::{COMMANDS, PROGRAM, tool_command};
 use crate::config::{SETTINGS, flags};
 use crate::i18n::{Texts, tr};
 use crate::render;
-use crate::tools::TOOLS;
+use crate::tools::{TOOLS, Tool};
 
 const EXAMPLES: &[&str] = &[
     "demo",
@@ -18,8 +18,10 @@ const EXAMPLES: &[&str] = &[
 ];
 
 pub fn build(texts: &Texts) -> clap::Command {
-    let tools = TOOLS.iter().map(|tool| {
-        let command = clap::Command::new(tool.command).args(tool_command::arguments(texts, tool));
+    let is_plain = |tool: &&&Tool| COMMANDS.iter().all(|other| other.name != tool.command);
+    let tools = TOOLS.iter().filter(is_plain).map(|tool| {
+        let command =
+            clap::Command::new(tool.command).args(tool_command::arguments(texts, tool.parameters));
         subcommand(texts, command, tool.about, tool.examples)
     });
     let others = COMMANDS.iter().map(|other| {

@@ -3,7 +3,7 @@
 
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde_json::json;
@@ -13,7 +13,7 @@ use tokio::time::timeout;
 use super::context::print_aside;
 use super::{Checks, Command, Context, Exit};
 use crate::i18n::tr;
-use crate::memory::Error;
+use crate::memory::{Activity, Error};
 use crate::render::{self, Reply};
 
 /// For a client that never sends the event, or a journal that is locked.
@@ -84,14 +84,22 @@ async fn recall(context: &Context, event: Event) -> Result<Option<Reply>, Error>
         access.work_in(&cwd);
     }
     let (memory, texts) = (context.memory().with_access(access), context.texts());
-    let (name, text) = match (event.hook_event_name.as_deref(), event.prompt) {
+    let started = Instant::now();
+    let (name, text) = match (event.hook_event_name.as_deref(), &event.prompt) {
         (Some(PROMPT) | None, Some(prompt)) => (
             PROMPT,
-            render::brief::recalled(texts, &memory.recall(&prompt).await?),
+            render::brief::recalled(texts, &memory.recall(prompt).await?),
         ),
         (Some(START) | None, _) => (START, render::brief::brief(texts, &memory.brief().await?)),
         _ => return Ok(None),
     };
+    memory.record_activity(Activity {
+        event: name.to_owned(),
+        query: event.prompt.unwrap_or_default(),
+        notes: render::label::labelled_ids(&text),
+        milliseconds: started.elapsed().as_secs_f64() * 1000.0,
+        ..Activity::default()
+    });
     let json =
         json!({ "hookSpecificOutput": { "hookEventName": name, "additionalContext": text } });
     Ok((!text.is_empty()).then_some(Reply { text, json }))

@@ -1,11 +1,14 @@
 //! The command line. Every tool in `tools::TOOLS` is a command by itself (see `tool_command`); any other
 //! command has a file and a line in [`COMMANDS`].
 
+mod activity;
 mod completions;
 mod context;
 mod demo;
 mod doctor;
+mod edit;
 mod export;
+mod forget;
 mod grammar;
 mod hook;
 mod import;
@@ -15,6 +18,7 @@ mod model;
 mod move_notes;
 mod project;
 mod repair;
+mod restore;
 mod serve;
 mod setup;
 mod sync;
@@ -41,6 +45,10 @@ const PROGRAM: &str = "lightrag-memory";
 
 /// In the order of `--help`, after the tools.
 static COMMANDS: &[&Command] = &[
+    &forget::COMMAND,
+    &restore::COMMAND,
+    &edit::COMMAND,
+    &activity::COMMAND,
     &setup::COMMAND,
     &doctor::COMMAND,
     &repair::COMMAND,
@@ -142,6 +150,7 @@ fn block_on(context: &Context, is_shared: bool, work: impl Future<Output = Exit>
     match builder.enable_all().build() {
         Ok(runtime) => {
             let exit = runtime.block_on(work);
+            runtime.block_on(context.memory().flush_activity());
             // A read of stdin or a name lookup cannot be interrupted, so it is not waited for.
             runtime.shutdown_background();
             exit

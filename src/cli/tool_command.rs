@@ -4,30 +4,28 @@ use std::io::{self, Read};
 
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches};
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{Context, Exit};
 use crate::i18n::{Texts, tr};
 use crate::memory::{self, MAX_TEXT_BYTES};
-use crate::tools::{Caller, Ending, Parameter, Shape, Tool};
+use crate::tools::{self, Caller, Ending, Parameter, Shape, Tool};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-pub fn arguments(texts: &Texts, tool: &Tool) -> Vec<Arg> {
-    tool.parameters
+pub fn arguments(texts: &Texts, parameters: &[Parameter]) -> Vec<Arg> {
+    parameters
         .iter()
         .map(|parameter| argument(texts, parameter))
         .collect()
 }
 
 pub async fn run(context: &Context, tool: &Tool, matches: &ArgMatches) -> Exit {
-    let mut given = Map::new();
-    for parameter in tool.parameters {
-        match value(context, parameter, matches) {
-            Ok(value) => given.insert(parameter.name.to_owned(), value),
-            Err(exit) => return exit,
-        };
-    }
+    let given = match given(context, tool.parameters, matches) {
+        Ok(given) => given,
+        Err(exit) => return exit,
+    };
     let outcome = context.gateway.call(tool, given, Caller::CommandLine).await;
     context.memory().mend().await;
     match outcome {
@@ -36,6 +34,27 @@ pub async fn run(context: &Context, tool: &Tool, matches: &ArgMatches) -> Exit {
         (reply, Ending::Failed) => context.show_error(&reply, Exit::Failed),
         (reply, Ending::Misused) => context.show_error(&reply, Exit::Misused),
     }
+}
+
+/// For a command that is no tool, and takes its arguments as one does.
+pub fn input<I: DeserializeOwned>(
+    context: &Context,
+    parameters: &[Parameter],
+    matches: &ArgMatches,
+) -> Result<I, Exit> {
+    tools::read_input(parameters, given(context, parameters, matches)?).map_err(|failure| {
+        let (reply, _) = context.gateway.explain(&failure, &Caller::CommandLine);
+        context.show_error(&reply, Exit::Misused)
+    })
+}
+
+fn given(
+    context: &Context,
+    parameters: &[Parameter],
+    matches: &ArgMatches,
+) -> Result<Map<String, Value>, Exit> {
+    let pair = |it: &Parameter| Ok((it.name.to_owned(), value(context, it, matches)?));
+    parameters.iter().map(pair).collect()
 }
 
 fn argument(texts: &Texts, parameter: &Parameter) -> Arg {

@@ -84,6 +84,7 @@ pub enum Expected {
     Size,
     Switch,
     Keywords,
+    Forgetting,
     Language,
     JournalName,
     Project,

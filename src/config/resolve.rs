@@ -12,7 +12,7 @@ use super::{
 };
 use crate::embed;
 use crate::lightrag::Mode;
-use crate::memory::{self, ProjectSource};
+use crate::memory::{self, ProjectSource, UserSource};
 use crate::repo::Workplace;
 
 const MAX_SHOWN_CHARS: usize = 200;
@@ -225,12 +225,16 @@ impl Resolver<'_> {
                 mirror_limit: Some(parsed.mirror_limit).filter(|limit| parsed.mirror && *limit > 0),
                 mask_secrets: parsed.mask_secrets,
                 max_edges: parsed.max_edges,
+                records_activity: parsed.records_activity,
                 access: memory::Access {
                     project: parsed.project.unwrap_or(ProjectSource::Repository),
                     workplace,
                     agent: parsed.agent,
                     scope: parsed.scope,
                     read_only: parsed.read_only,
+                    user: parsed.user.unwrap_or(UserSource::Git),
+                    forgetting: parsed.forgetting,
+                    by_owner: false,
                 },
             },
             language: parsed.language,

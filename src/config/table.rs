@@ -11,7 +11,7 @@ use super::{Expected, Http, Log, values};
 use crate::embed::Choice;
 use crate::i18n::Language;
 use crate::lightrag::Mode;
-use crate::memory::ProjectSource;
+use crate::memory::{Forgetting, ProjectSource, UserSource};
 use crate::note::Scope;
 
 pub const URL: &str = "LIGHTRAG_URL";
@@ -96,6 +96,9 @@ pub(super) struct Parsed {
     pub instructions: Option<String>,
     pub project: Option<ProjectSource>,
     pub agent: Option<String>,
+    pub user: Option<UserSource>,
+    pub forgetting: Forgetting,
+    pub records_activity: bool,
     pub mask_secrets: bool,
     pub file: Option<PathBuf>,
     pub data_dir: Option<PathBuf>,
@@ -168,6 +171,8 @@ pub static SETTINGS: &[Setting] = settings! {
         project = |text| values::project(text).map(Some);
     "LIGHTRAG_MCP_AGENT", "agent", Some("agent"), "setting-agent", None, Word, guard: false,
         agent = |text| values::line(text).map(Some);
+    "LIGHTRAG_MCP_USER", "user", Some("user"), "setting-user", None, Word, guard: false,
+        user = |text| values::user(text).map(Some);
     "LIGHTRAG_MCP_MASK_SECRETS", "mask_secrets", Some("mask-secrets"), "setting-mask-secrets", Some("on"), Switch, guard: false,
         mask_secrets = values::switch;
 
@@ -185,9 +190,13 @@ pub static SETTINGS: &[Setting] = settings! {
         model = values::model;
     "LIGHTRAG_MCP_MODEL_DIR", "model_dir", Some("model-dir"), "setting-model-dir", None, Path, guard: false,
         model_dir = |text| Ok(Some(text.into()));
+    "LIGHTRAG_MCP_ACTIVITY", "activity", Some("activity"), "setting-activity", Some("on"), Switch, guard: false,
+        records_activity = values::switch;
 
     "LIGHTRAG_MCP_READ_ONLY", "read_only", Some("read-only"), "setting-read-only", Some("off"), Switch, guard: true,
         read_only = values::switch;
+    "LIGHTRAG_MCP_FORGET", "forget", Some("forget"), "setting-forget", Some("erase"), Word, guard: true,
+        forgetting = values::forgetting;
     "LIGHTRAG_MCP_SCOPE", "scope", Some("scope"), "setting-scope", None, List, guard: true,
         scope = values::scope;
     "LIGHTRAG_MCP_TOKEN", "token", None, "setting-token", None, Secret, guard: true,

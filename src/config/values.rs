@@ -11,7 +11,7 @@ use super::Expected;
 use crate::embed::{Choice, Published};
 use crate::i18n::Language;
 use crate::lightrag::Mode;
-use crate::memory::ProjectSource;
+use crate::memory::{Forgetting, ProjectSource, UserSource};
 use crate::note::{Project, Scope};
 
 /// Adding a longer wait to the clock could overflow it.
@@ -73,6 +73,22 @@ pub fn switch(text: &str) -> Result<bool, Expected> {
             Ok(false)
         }
         _ => Err(Expected::Switch),
+    }
+}
+
+pub fn user(text: &str) -> Result<UserSource, Expected> {
+    match is_off(text) {
+        true => Ok(UserSource::None),
+        false => line(text).map(UserSource::Named),
+    }
+}
+
+pub fn forgetting(text: &str) -> Result<Forgetting, Expected> {
+    match text.to_lowercase().as_str() {
+        "erase" => Ok(Forgetting::Erase),
+        "trash" => Ok(Forgetting::Trash),
+        _ if is_off(text) => Ok(Forgetting::Off),
+        _ => Err(Expected::Forgetting),
     }
 }
 

@@ -127,7 +127,7 @@ pub fn census(snapshot: &Snapshot<'_>) -> Result<Census, Error> {
         .each_record(&RecordFilter::default(), |record| {
             let note = &record.note;
             match snapshot.state(&record)? {
-                State::Forgotten | State::Missing => {}
+                State::Forgotten | State::Trashed | State::Missing => {}
                 _ if note.is_retraction() => {}
                 _ if in_the_past && !snapshot.moment().has_reached(note) => {
                     census.undated += u64::from(note.date.is_none());

@@ -214,6 +214,7 @@ impl Fields {
                 .word("project", Project::new)?
                 .or(options.project.clone()),
             author: self.take("author")?,
+            private: self.take("private")?.unwrap_or_default(),
             ..Draft::default()
         }))
     }

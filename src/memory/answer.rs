@@ -69,7 +69,10 @@ pub async fn answer(
                     continue;
                 };
                 match snapshot.summary(&record)? {
-                    summary if summary.state == State::Forgotten => forgotten.push(summary.note.id),
+                    summary if summary.note.is_trash_mark() => {}
+                    summary if matches!(summary.state, State::Forgotten | State::Trashed) => {
+                        forgotten.push(summary.note.id)
+                    }
                     summary => sources.push(summary),
                 }
             }

@@ -1,4 +1,7 @@
-//! Exporting: every note whose whole text is here, oldest first, from one snapshot.
+//! Exporting: every note whose whole text is here, oldest first.
+//!
+//! One snapshot decides which notes go. Their texts are read a few at a time, so that a pipe that
+//! nobody reads holds no snapshot open, which would keep the log growing and erased text on disk.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -8,8 +11,11 @@ use tokio::sync::mpsc::Sender;
 
 use crate::error::Error;
 use crate::note::{Note, NoteId};
-use crate::snapshot::{Snapshot, State};
+use crate::snapshot::{Journal, Snapshot, State};
 use crate::store::{Record, RecordFilter};
+
+/// Notes are up to 1 MiB each.
+const BATCH: usize = 32;
 
 pub struct Exported {
     pub note: Note,
@@ -31,51 +37,71 @@ pub struct LeftOut {
     pub catalogue_is_behind: bool,
 }
 
-pub fn export(snapshot: &Snapshot<'_>, notes: &Sender<Exported>) -> Result<LeftOut, Error> {
+/// Stops early if the receiver is dropped.
+pub async fn send(
+    journal: &Journal,
+    ids: &[NoteId],
+    notes: &Sender<Exported>,
+) -> Result<(), Error> {
+    for batch in ids.chunks(BATCH).map(<[_]>::to_vec) {
+        let batch = journal.read(move |snapshot| {
+            let records = snapshot.records(batch, usize::MAX)?;
+            let held = records
+                .iter()
+                .filter(|record| is_exportable(snapshot, record));
+            held.map(|record| exported(snapshot, record))
+                .collect::<Result<Vec<_>, _>>()
+        });
+        for note in batch.await? {
+            if notes.send(note).await.is_err() {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The notes to export, oldest first.
+pub fn choose(snapshot: &Snapshot<'_>) -> Result<(Vec<NoteId>, LeftOut), Error> {
     let mut left_out = LeftOut {
         catalogue_is_behind: snapshot.has_server() && snapshot.reader().listed_at()?.is_none(),
         ..LeftOut::default()
     };
+    let history = exportable_history(snapshot)?;
     let mut ids = Vec::new();
     snapshot
         .reader()
         .each_record(&RecordFilter::default(), |record| {
-            match record.note.id {
-                id if is_exportable(snapshot, &record) => ids.push(id),
-                id if id.is_foreign() => left_out.foreign += 1,
-                _ => left_out.without_text += 1,
+            let id = record.note.id;
+            let is_superseded =
+                !record.note.forgotten && snapshot.validity_of(id)?.successors(id).is_some();
+            match is_exportable(snapshot, &record) {
+                true if is_superseded && !history.contains(&id) => left_out.without_successor += 1,
+                true => ids.push(id),
+                false if id.is_foreign() => left_out.foreign += 1,
+                false => left_out.without_text += 1,
             }
             Ok::<_, Error>(ControlFlow::Continue(()))
         })?;
-    let history = exportable_history(snapshot)?;
-    for id in ids.into_iter().rev() {
-        let Some(record) = snapshot.get(id)? else {
-            continue;
-        };
-        let summary = snapshot.summary(&record)?;
-        if summary.state == State::Superseded && !history.contains(&id) {
-            left_out.without_successor += 1;
-            continue;
-        }
+    ids.reverse();
+    Ok((ids, left_out))
+}
+
+fn exported(snapshot: &Snapshot<'_>, record: &Record) -> Result<Exported, Error> {
+    let summary = snapshot.summary(record)?;
+    Ok(Exported {
         // The summary has no links that lead outside the scope, and neither may the name.
-        let note = summary.note.named();
-        let exported = Exported {
-            note,
-            state: summary.state,
-            text: snapshot.runs(&record)?.concat(),
-        };
-        if notes.blocking_send(exported).is_err() {
-            break;
-        }
-    }
-    Ok(left_out)
+        note: summary.note.named(),
+        state: summary.state,
+        text: snapshot.runs(record)?.concat(),
+    })
 }
 
 /// The notes that are superseded by an unbroken chain of exportable ones.
 fn exportable_history(snapshot: &Snapshot<'_>) -> Result<HashSet<NoteId>, Error> {
     let mut ahead = Vec::new();
     for note in &snapshot.reader().linked_notes()? {
-        if snapshot.state_by_links(note)? != State::Superseded {
+        if note.forgotten || snapshot.validity_of(note.id)?.successors(note.id).is_none() {
             ahead.push(note.id);
         }
     }

@@ -19,7 +19,8 @@ use crate::{graph, store};
 
 pub struct Memory {
     settings: Settings,
-    journal: Journal,
+    pub(super) journal: Journal,
+    pub(super) activity: store::ActivityLog,
     /// `None` is a complete memory without a server.
     remote: Option<Arc<Remote>>,
     works_in_background: Arc<AtomicBool>,
@@ -55,6 +56,7 @@ impl Memory {
         });
         Arc::new(Self {
             settings,
+            activity: store::ActivityLog::beside(journal.store().location()),
             journal,
             remote,
             works_in_background: Arc::default(),
@@ -69,6 +71,7 @@ impl Memory {
                 access,
                 ..self.settings.clone()
             },
+            activity: self.activity.clone(),
             remote: self.remote.clone(),
             works_in_background: self.works_in_background.clone(),
         })
@@ -166,9 +169,12 @@ impl Memory {
         // If it cannot be rebuilt, the export may still get round the damage.
         self.journal.store().rebuild_if_damaged().await.ok();
         self.freshen().await;
-        self.journal
-            .read(move |snapshot| export::export(snapshot, &notes))
-            .await
+        let (ids, left_out) = self
+            .journal
+            .read(|snapshot| export::choose(snapshot))
+            .await?;
+        export::send(&self.journal, &ids, &notes).await?;
+        Ok(left_out)
     }
 
     pub async fn brief(&self) -> Result<Brief, Error> {
@@ -230,12 +236,6 @@ impl Memory {
             .await
     }
 
-    /// `force` allows it for a document that another tool wrote.
-    pub async fn forget(&self, reference: &str, force: bool) -> Result<Forgotten, Error> {
-        self.change(|| forget::forget(&self.journal, reference.to_owned(), force))
-            .await
-    }
-
     pub async fn move_from(&self, from: &str) -> Result<Moved, Error> {
         journals::move_from(&self.journal, from).await
     }
@@ -280,7 +280,7 @@ impl Memory {
         self.remote.as_deref()
     }
 
-    async fn read_fresh<T: Send + 'static>(
+    pub(super) async fn read_fresh<T: Send + 'static>(
         &self,
         look: impl FnOnce(&mut Snapshot<'_>) -> Result<T, Error> + Clone + Send + 'static,
     ) -> Result<T, Error> {
@@ -295,7 +295,7 @@ impl Memory {
     }
 
     /// Runs `attempt` again on a fresh catalogue if it meets a note that is not known here yet.
-    async fn change<T, F: Future<Output = Result<T, Error>>>(
+    pub(super) async fn change<T, F: Future<Output = Result<T, Error>>>(
         &self,
         attempt: impl Fn() -> F,
     ) -> Result<T, Error> {

@@ -4,11 +4,12 @@ use std::ops::ControlFlow;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use wildmatch::WildMatch;
 
 use crate::error::Error;
-use crate::note::{Kind, Project, Status};
+use crate::note::{Kind, Note, Project, Status};
 use crate::snapshot::{
-    Delivery, NoteSummary, Notice, Snapshot, State, delivery, needs_review, notices,
+    Access, Delivery, NoteSummary, Notice, Snapshot, State, delivery, needs_review, notices,
 };
 use crate::store::{Record, RecordFilter};
 use crate::text;
@@ -22,8 +23,14 @@ pub struct ListRequest {
     pub state: ListState,
     pub project: Option<Project>,
     pub since: Option<DateTime<Utc>>,
+    pub until: Option<DateTime<Utc>>,
+    /// The agent or the person.
+    pub author: Option<String>,
+    /// A pattern.
+    pub source: Option<String>,
     /// Clamped to `MAX_LISTED`.
     pub limit: usize,
+    pub offset: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +42,10 @@ pub enum ListState {
     Review,
     Conflict,
     Undelivered,
+    Superseded,
+    Trashed,
+    /// Whatever has not been erased.
+    All,
 }
 
 #[derive(Debug, Serialize)]
@@ -58,32 +69,10 @@ pub struct ListedNote {
 }
 
 pub fn list(snapshot: &Snapshot<'_>, request: &ListRequest) -> Result<Listing, Error> {
-    let filter = RecordFilter {
-        kind: request.kind,
-        since: request.since,
-        undelivered: request.state == ListState::Undelivered,
-    };
-    let (mut notes, mut more) = (Vec::new(), false);
-    snapshot.reader().each_record(&filter, |record| {
-        if is_listed(snapshot, &record, request)? {
-            if notes.len() >= request.limit.clamp(1, MAX_LISTED) {
-                more = true;
-                return Ok::<_, Error>(ControlFlow::Break(()));
-            }
-            let first_block = snapshot.blocks(&record, 0..1)?.pop();
-            notes.push(ListedNote {
-                summary: snapshot.summary(&record)?,
-                opening: first_block
-                    .map(|b| text::squeeze(&b.text))
-                    .unwrap_or_default(),
-                delivery: filter
-                    .undelivered
-                    .then(|| delivery(snapshot, &record))
-                    .transpose()?,
-            });
-        }
-        Ok(ControlFlow::Continue(()))
-    })?;
+    let limit = request.limit.clamp(1, MAX_LISTED);
+    let mut notes = first_fitting(snapshot, request, limit + 1)?;
+    let more = notes.len() > limit;
+    notes.truncate(limit);
     Ok(Listing {
         notes,
         more,
@@ -92,20 +81,98 @@ pub fn list(snapshot: &Snapshot<'_>, request: &ListRequest) -> Result<Listing, E
     })
 }
 
-fn is_listed(
+pub fn first_fitting(
+    snapshot: &Snapshot<'_>,
+    request: &ListRequest,
+    count: usize,
+) -> Result<Vec<ListedNote>, Error> {
+    let filter = RecordFilter {
+        kind: request.kind,
+        since: request.since,
+        undelivered: request.state == ListState::Undelivered,
+    };
+    let passes = field_filter(snapshot.access(), request);
+    let (mut notes, mut passed) = (Vec::new(), 0);
+    snapshot.reader().each_record(&filter, |record| {
+        if passes(&record.note) && is_in_state(snapshot, &record, request.state)? {
+            passed += 1;
+            if passed > request.offset {
+                notes.push(listed(snapshot, &record, filter.undelivered)?);
+            }
+        }
+        Ok::<_, Error>(match notes.len() < count {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        })
+    })?;
+    Ok(notes)
+}
+
+/// The notes with these ids, each once.
+pub fn named(snapshot: &Snapshot<'_>, references: Vec<String>) -> Result<Vec<ListedNote>, Error> {
+    let mut notes: Vec<ListedNote> = Vec::new();
+    for reference in references {
+        let record = (snapshot.exactly(&reference)?).ok_or(Error::UnknownNote { reference })?;
+        if notes
+            .iter()
+            .all(|known| known.summary.note.id != record.note.id)
+        {
+            notes.push(listed(snapshot, &record, false)?);
+        }
+    }
+    Ok(notes)
+}
+
+fn listed(
     snapshot: &Snapshot<'_>,
     record: &Record,
-    request: &ListRequest,
-) -> Result<bool, Error> {
-    let (note, validity) = (&record.note, snapshot.validity_of(record.note.id)?);
-    let stands = matches!(snapshot.state(record)?, State::Current | State::Scheduled)
-        && !note.is_retraction();
-    let fits = match request.state {
+    with_delivery: bool,
+) -> Result<ListedNote, Error> {
+    let opening = match snapshot.blocks(record, 0..1)?.pop() {
+        Some(block) if !snapshot.withholds(record)? => text::squeeze(&block.text),
+        _ => String::new(),
+    };
+    Ok(ListedNote {
+        summary: snapshot.summary(record)?,
+        opening,
+        delivery: (with_delivery.then(|| delivery(snapshot, record))).transpose()?,
+    })
+}
+
+fn field_filter(access: &Access, request: &ListRequest) -> impl Fn(&Note) -> bool {
+    let source = request
+        .source
+        .as_deref()
+        .map(WildMatch::new_case_insensitive);
+    let author = request.author.as_deref().map(str::to_lowercase);
+    move |note| {
+        let mut names = note.author.iter().chain(&note.user);
+        access.is_in(note, request.project.as_ref())
+            && (request.until).is_none_or(|end| note.date.is_some_and(|date| date <= end))
+            && source
+                .as_ref()
+                .is_none_or(|pattern| pattern.matches(&note.source))
+            && author
+                .as_ref()
+                .is_none_or(|wanted| names.any(|name| name.to_lowercase() == *wanted))
+    }
+}
+
+fn is_in_state(snapshot: &Snapshot<'_>, record: &Record, wanted: ListState) -> Result<bool, Error> {
+    let (note, validity, state) = (
+        &record.note,
+        snapshot.validity_of(record.note.id)?,
+        snapshot.state(record)?,
+    );
+    let stands = matches!(state, State::Current | State::Scheduled) && !note.is_retraction();
+    Ok(match wanted {
         ListState::Current => stands,
         ListState::Open => stands && note.status == Some(Status::Open),
         ListState::Review => stands && needs_review(snapshot, record)?,
         ListState::Conflict => stands && validity.rivals(note.id).next().is_some(),
         ListState::Undelivered => snapshot.has_server(),
-    };
-    Ok(fits && snapshot.access().is_in(note, request.project.as_ref()))
+        ListState::Superseded => state == State::Superseded,
+        ListState::Trashed => state == State::Trashed && !note.is_trash_mark(),
+        ListState::All => state != State::Forgotten && !note.is_trash_mark(),
+    })
 }

@@ -5,6 +5,7 @@ mod about_file;
 mod anchoring;
 mod answer;
 mod brief;
+mod control;
 mod export;
 mod facade;
 mod forget;
@@ -15,6 +16,7 @@ mod overview;
 mod probe;
 mod projects;
 mod read;
+mod revise;
 mod save;
 mod settings;
 mod similar;
@@ -26,7 +28,7 @@ pub use answer::Answer;
 pub use brief::{Brief, Recalled, Section};
 pub use export::{Exported, LeftOut};
 pub use facade::Memory;
-pub use forget::Forgotten;
+pub use forget::{Erased, Forgotten};
 pub use journals::Moved;
 pub use list::{ListRequest, ListState, ListedNote, Listing};
 pub use model::ModelReport;
@@ -34,7 +36,7 @@ pub use overview::Overview;
 pub use probe::{ProbeSearch, probe};
 pub use projects::{ProjectChange, ProjectList};
 pub use read::{NoteText, Quote, Reading};
-pub use save::{Draft, MAX_AUTHOR_CHARS, MAX_TEXT_BYTES, Saved, checked, complete};
+pub use save::{Draft, MAX_TEXT_BYTES, Saved, checked, complete};
 pub use settings::Settings;
 pub use status::{JournalReport, Report, ServerReport, Tracked};
 pub use synchronise::{SyncProgress, SyncReport};
@@ -49,10 +51,10 @@ pub use crate::lightrag::{BadReply, Counts, Document, DocumentState, Error as Se
 pub use crate::remote::ServerFailure;
 pub use crate::search::{Findings, FoundNote, Search, SearchMode, SearchRequest};
 pub use crate::snapshot::{
-    Access, Caveat, CodeChange, Delivery, EntityLine, GraphLines, NoteSummary, Notice,
-    ProjectSource, RelationLine, Said, State,
+    Access, Caveat, CodeChange, Delivery, EntityLine, Forgetting, GraphLines, MAX_AUTHOR_CHARS,
+    NoteSummary, Notice, ProjectSource, RelationLine, Said, State, UserSource,
 };
 pub use crate::store::{
-    Backlog, Cause, Coverage, Error as JournalError, Missing, OtherJournal, Remnant, Repair,
-    Trouble,
+    Activity, ActivityRequest, Backlog, Cause, Coverage, Error as JournalError, Missing, NoteUse,
+    OtherJournal, Remnant, Repair, Trouble,
 };

@@ -52,7 +52,7 @@ pub async fn probe(
         patience
     };
     let deletion = async {
-        memory.forget(&id.to_string(), false).await?;
+        memory.erase_all(vec![id], false).await?;
         deliver_patiently(memory, id, patience).await
     };
     Ok(Probe {

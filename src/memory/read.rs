@@ -87,7 +87,10 @@ fn note_text(
     let Some(record) = records.iter().find(is_current).or(records.first()) else {
         return Ok(None);
     };
-    let (runs, whole) = (snapshot.runs(record)?, snapshot.has_whole_text(record));
+    let (runs, whole) = match snapshot.withholds(record)? {
+        true => (Vec::new(), false),
+        false => (snapshot.runs(record)?, snapshot.has_whole_text(record)),
+    };
     let (earlier, cut_before) = history(snapshot, record, |r| Ok(r.note.supersedes.clone()))?;
     let (later, cut_after) = history(snapshot, record, |r| {
         Ok(snapshot.reader().direct_successors(r.note.id)?)

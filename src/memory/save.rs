@@ -9,16 +9,15 @@ use sha2::{Digest, Sha256};
 use super::anchoring::anchored;
 use super::similar::similar_to;
 use crate::error::{Error, ensure_count, ensure_length, ensure_not_blank};
-use crate::note::{Anchors, DEFAULT_SOURCE, Kind, Note, NoteId, Project, Status};
+use crate::note::{Anchors, DEFAULT_SOURCE, Kind, Note, NoteId, PrivateNotes, Project, Status};
 use crate::secrets;
 use crate::snapshot::{Delivery, Journal, Notice, Snapshot, State, delivery, notices};
 use crate::store::{Priority, Record, Writer};
 
 pub const MAX_TEXT_BYTES: usize = 1 << 20;
 const MAX_SOURCE_CHARS: usize = 500;
-pub const MAX_AUTHOR_CHARS: usize = 64;
 /// The links travel in the note's name and header.
-const MAX_LINKS: usize = 32;
+pub(super) const MAX_LINKS: usize = 32;
 
 /// A note as its author gives it.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -37,6 +36,7 @@ pub struct Draft {
     pub files: Vec<String>,
     #[serde(skip)]
     pub anchors: Anchors,
+    pub private: bool,
     /// Who an imported line says wrote it. The caller's own name beats it.
     pub author: Option<String>,
 }
@@ -122,24 +122,44 @@ fn commit(
 ) -> Result<Saved, Error> {
     let note = complete(snapshot, draft, id)?;
     let fingerprint = fingerprint(draft, &note);
-    let saved = |record: Record, repeated| {
-        Ok(Saved {
-            repeated,
-            masked: Vec::new(),
-            similar: None,
-            conflicts_with: rivals(snapshot, writer, &record)?,
-            delivery: delivery(snapshot, &record)?,
-            notices: Vec::new(),
-            note: record.note,
-        })
-    };
     if let Some(same) = writer.latest_with_fingerprint(&fingerprint)?
         && matches!(snapshot.state(&same)?, State::Current | State::Scheduled)
     {
-        return saved(same, true);
+        return outcome(snapshot, writer, same, true);
     }
     let record = writer.add_to_journal(&note, &draft.text, Some(&fingerprint), Priority::Usual)?;
-    saved(record, false)
+    outcome(snapshot, writer, record, false)
+}
+
+pub(super) fn outcome(
+    snapshot: &Snapshot<'_>,
+    writer: &Writer<'_>,
+    record: Record,
+    repeated: bool,
+) -> Result<Saved, Error> {
+    Ok(Saved {
+        repeated,
+        masked: Vec::new(),
+        similar: None,
+        conflicts_with: rivals(snapshot, writer, &record)?,
+        delivery: delivery(snapshot, &record)?,
+        notices: Vec::new(),
+        note: record.note,
+    })
+}
+
+/// The successor of a private note is private. On a shared gateway it may change no shared note.
+pub(super) fn with_privacy(snapshot: &Snapshot<'_>, mut note: Note) -> Result<Note, Error> {
+    let reader = snapshot.reader();
+    note.private |= reader.any_is_private(note.predecessors())?;
+    if note.private && snapshot.access().scope.private_notes != PrivateNotes::All {
+        for id in note.predecessors() {
+            if !reader.any_is_private([id])? {
+                return Err(Error::PrivateChangesShared { id });
+            }
+        }
+    }
+    Ok(note)
 }
 
 /// Following the chains costs as much as there are links, so it is done only after a fork.
@@ -162,7 +182,6 @@ pub fn complete(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<No
     let access = snapshot.access();
     let superseded = linked(snapshot, &draft.supersedes)?;
     let (kind, status) = kind_and_status(draft, superseded.first())?;
-    let author = access.agent.as_ref().or(draft.author.as_ref());
     let ids = |notes: &[Note]| notes.iter().map(|note| note.id).collect();
     let mut note = Note {
         anchors: draft.anchors.clone(),
@@ -170,8 +189,8 @@ pub fn complete(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<No
         project: project_for(snapshot, draft, superseded.first()),
         kind,
         status,
-        author: (author.map(|name| name.trim().chars().take(MAX_AUTHOR_CHARS).collect()))
-            .filter(|name: &String| !name.is_empty()),
+        author: draft.author.clone(),
+        private: draft.private,
         supersedes: ids(&superseded),
         based_on: ids(&linked(snapshot, &draft.based_on)?),
         scheduled: draft.date.is_some_and(lies_ahead),
@@ -183,7 +202,7 @@ pub fn complete(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<No
     if !access.admits(&note) {
         return Err(access.outside_scope());
     }
-    Ok(note.named())
+    Ok(with_privacy(snapshot, access.sign(note))?.named())
 }
 
 /// A note that names what it supersedes needs no hint.
@@ -266,6 +285,7 @@ fn fingerprint(draft: &Draft, note: &Note) -> Vec<u8> {
     );
     let arguments = serde_json::to_vec(&arguments).unwrap_or_default();
     Sha256::new()
+        .chain_update(if note.private { "private" } else { "" })
         .chain_update(arguments)
         .chain_update(&draft.text)
         .chain_update(draft.files.join("\0"))

@@ -31,5 +31,6 @@ pub struct Settings {
     pub model: embed::Settings,
     pub mask_secrets: bool,
     pub max_edges: usize,
+    pub records_activity: bool,
     pub access: Access,
 }

@@ -17,9 +17,11 @@ pub use date::Period;
 pub use id::NoteId;
 pub use name::{is_nameless, is_tombstone};
 pub use project::Project;
-pub use scope::Scope;
+pub use scope::{PrivateNotes, Scope};
 
 pub const DEFAULT_SOURCE: &str = "note";
+/// A retraction with this source is a trash mark.
+pub const TRASH_SOURCE: &str = "trashed";
 
 /// Everything about a note except its text. Documents of other tools are notes too.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -89,9 +91,31 @@ impl Note {
             supersedes: self.supersedes.clone(),
             scheduled: self.scheduled,
             forgotten: true,
+            private: self.private,
             ..Self::bare(self.id, "forgotten")
         }
         .named()
+    }
+
+    /// The successor that puts this note in the trash.
+    pub fn trash_mark(&self, date: DateTime<Utc>) -> Self {
+        Self {
+            date: Some(date),
+            project: self.project.clone(),
+            status: Some(Status::Retracted),
+            supersedes: vec![self.id],
+            ..Self::bare(NoteId::random(), TRASH_SOURCE)
+        }
+        .named()
+    }
+
+    pub fn is_trash_mark(&self) -> bool {
+        self.is_retraction() && self.source == TRASH_SOURCE
+    }
+
+    /// The notes that it supersedes or corrects.
+    pub fn predecessors(&self) -> impl Iterator<Item = NoteId> {
+        self.supersedes.iter().chain(&self.corrects).copied()
     }
 
     /// The words of its source that are worth matching.

@@ -4,13 +4,23 @@ use wildmatch::WildMatch;
 
 use super::Project;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scope {
-    /// Empty when nothing is hidden.
+    /// Empty when no shared note is hidden.
     entries: Vec<Entry>,
+    pub private_notes: PrivateNotes,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum PrivateNotes {
+    /// The caller is the owner of this machine, or works for them.
+    #[default]
+    All,
+    /// On a shared gateway: those of this person, or those that name nobody.
+    Of(Option<String>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
 enum Entry {
     Project(Project),
     Source(WildMatch),
@@ -31,6 +41,7 @@ impl Scope {
         let entries = entries.into_iter().map(|e| parse(e.trim()).ok_or(e));
         Ok(Self {
             entries: entries.collect::<Result<_, _>>()?,
+            ..Self::default()
         })
     }
 

@@ -106,6 +106,11 @@ fn message(texts: &Texts, error: &Error) -> String {
         Error::ProjectsNotChanged { cause } => {
             tr!(texts, "error-projects-not-changed", cause = cause)
         }
+        Error::ForgetIsOff => tr!(texts, "error-forget-is-off"),
+        Error::TextNotHeld { id } => tr!(texts, "error-text-not-held", id = id.as_str()),
+        Error::PrivateChangesShared { id } => {
+            tr!(texts, "error-private-changes-shared", id = id.as_str())
+        }
         Error::ReadOnly => tr!(texts, "error-read-only"),
         Error::NotInScopedMemory => tr!(texts, "error-not-in-scoped-memory"),
         Error::ForeignNeedsForce { id } => {
@@ -149,6 +154,9 @@ fn code(error: &Error) -> &'static str {
         Error::FileOutsideRepository { .. } => "file_outside_repository",
         Error::UnknownProject { .. } => "unknown_project",
         Error::ProjectsNotChanged { .. } => "projects_not_changed",
+        Error::ForgetIsOff => "forget_is_off",
+        Error::TextNotHeld { .. } => "text_not_held",
+        Error::PrivateChangesShared { .. } => "private_changes_shared",
         Error::ReadOnly => "read_only",
         Error::NotInScopedMemory => "not_in_scoped_memory",
         Error::ForeignNeedsForce { .. } => "foreign_needs_force",

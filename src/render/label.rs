@@ -30,6 +30,7 @@ pub fn label(texts: &Texts, summary: &NoteSummary, replaces: &[NoteId], detail: 
         (kind, None | Some(Status::Retracted)) => parts.push(kind.as_str().to_owned()),
         (kind, Some(status)) => parts.push(format!("{} {}", kind.as_str(), status.as_str())),
     }
+    parts.extend(note.private.then(|| tr!(texts, "label-private")));
     if let Some(project) = note.project.as_ref().filter(|_| summary.other_project) {
         parts.push(tr!(
             texts,
@@ -48,6 +49,7 @@ pub fn label(texts: &Texts, summary: &NoteSummary, replaces: &[NoteId], detail: 
         (State::Superseded, []) => Some(tr!(texts, "label-superseded")),
         (State::Superseded, ids) => Some(tr!(texts, "label-superseded-by", ids = list(ids))),
         (State::Forgotten, _) => Some(tr!(texts, "label-forgotten")),
+        (State::Trashed, _) => Some(tr!(texts, "label-trashed")),
         (State::Missing, _) => Some(tr!(texts, "label-missing")),
     });
     parts.extend(
@@ -79,4 +81,13 @@ pub fn id_list(ids: &[NoteId], most: usize) -> String {
 
 pub fn day(note: &Note) -> Option<String> {
     note.date.map(|date| date.date_naive().to_string())
+}
+
+/// The notes that a reply holds. Stored text never starts a line with a label.
+pub fn labelled_ids(reply: &str) -> Vec<NoteId> {
+    let id = |line: &str| {
+        let (_, rest) = line.strip_prefix('[')?.split_once(" | id ")?;
+        NoteId::parse(rest.split([' ', ']']).next()?)
+    };
+    reply.lines().filter_map(id).collect()
 }

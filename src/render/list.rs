@@ -10,7 +10,7 @@ use super::label::{Detail, own_label};
 use super::notices::{notice_lines, notices_json};
 use super::reply::merged;
 use crate::i18n::{Texts, tr};
-use crate::memory::{ListRequest, ListState, ListedNote, Listing};
+use crate::memory::{ListRequest, ListState, ListedNote, Listing, State};
 
 /// Openings are shortened, step by step, before any note is left out.
 const OPENING_CHARS: [usize; 3] = [200, 100, 50];
@@ -21,8 +21,7 @@ pub fn listing(texts: &Texts, listing: &Listing, request: &ListRequest, budget: 
         text = head(texts, listing, request, Detail::Brief);
     }
     let count = listing.notes.len();
-    let longest_foot =
-        Size::of(&foot(texts, count, false)) + Size::of(&foot(texts, 0, listing.more));
+    let longest_foot = Size::of(&foot(texts, request.offset.saturating_add(count)));
     let room = budget.room() - Size::of(&text) - longest_foot;
     let mut lines = Vec::new();
     for opening_chars in OPENING_CHARS {
@@ -34,22 +33,31 @@ pub fn listing(texts: &Texts, listing: &Listing, request: &ListRequest, budget: 
     let left_out = count - lines.len();
     let (shown, notes): (String, Vec<Value>) = lines.into_iter().unzip();
     text += &shown;
-    text += &if count == 0 {
-        tr!(texts, "list-empty")
-    } else {
-        foot(texts, left_out, listing.more)
-    };
+    let more = listing.more || left_out > 0;
+    let next_offset = more.then(|| request.offset.saturating_add(notes.len()));
+    text.extend((count == 0).then(|| tr!(texts, "list-empty")));
+    text.extend(next_offset.map(|offset| foot(texts, offset)));
     let json = json!({
         "state": request.state,
         "notes": notes,
         "left_out": left_out,
-        "more": listing.more || left_out > 0,
+        "more": more,
+        "next_offset": next_offset,
         "notices": notices_json(texts, &listing.notices),
     });
     Reply {
         text: budget.close(text),
         json: merged(listing, json),
     }
+}
+
+/// Every note, with no budget.
+pub fn list_lines(texts: &Texts, notes: &[ListedNote]) -> String {
+    let [_, opening_chars, _] = OPENING_CHARS;
+    notes
+        .iter()
+        .map(|note| line(texts, note, opening_chars, Detail::Full))
+        .collect()
 }
 
 fn head(texts: &Texts, listing: &Listing, request: &ListRequest, detail: Detail) -> String {
@@ -59,6 +67,9 @@ fn head(texts: &Texts, listing: &Listing, request: &ListRequest, detail: Detail)
         ListState::Review => tr!(texts, "list-review"),
         ListState::Conflict => tr!(texts, "list-conflict"),
         ListState::Undelivered => tr!(texts, "list-undelivered"),
+        ListState::Superseded => tr!(texts, "list-superseded"),
+        ListState::Trashed => tr!(texts, "list-trashed"),
+        ListState::All => tr!(texts, "list-all"),
     }];
     if detail == Detail::Full {
         parts.extend(request.kind.map(|kind| format!("kind {}", kind.as_str())));
@@ -114,16 +125,15 @@ fn line(texts: &Texts, note: &ListedNote, opening_chars: usize, detail: Detail) 
         line += &format!(" [{}]", delivery(texts, stage));
     }
     match note.opening.as_str() {
+        "" if note.summary.state == State::Trashed => line + "\n",
         "" => format!("{line} [{}]\n", tr!(texts, "reply-text-not-held")),
         opening => format!("{line} {}\n", one_line(opening, opening_chars)),
     }
 }
 
-fn foot(texts: &Texts, left_out: usize, more: bool) -> String {
-    match (left_out, more) {
-        (0, false) => String::new(),
-        (0, true) => format!("[{}]", tr!(texts, "list-more")),
-        (count, false) => format!("[{}]", tr!(texts, "list-left-out", count = count)),
-        (count, true) => format!("[{}]", tr!(texts, "list-left-out-and-more", count = count)),
-    }
+fn foot(texts: &Texts, next_offset: usize) -> String {
+    format!(
+        "[{}]",
+        tr!(texts, "list-next", offset = next_offset.to_string())
+    )
 }

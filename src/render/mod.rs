@@ -3,6 +3,7 @@
 //! Each operation has a file whose public function returns a [`Reply`]. A reply's own lines are
 //! bracketed or are headings; `escape` keeps stored text from looking like either.
 
+mod activity;
 mod answer;
 pub mod brief;
 pub mod budget;
@@ -37,6 +38,7 @@ mod synchronise;
 mod tests;
 pub mod units;
 
+pub use activity::activity;
 pub use answer::answer;
 pub use budget::Budget;
 pub use code::{code_marks, projects};
@@ -45,13 +47,13 @@ pub use error::error;
 pub use escape::inline;
 pub use failures::{server_error, store_error};
 pub use graph::neighbourhood;
-pub use list::listing;
+pub use list::{list_lines, listing};
 pub use mermaid::mermaid;
 pub use profile::{entity_catalogue, keyword_catalogue, profile, summary};
 pub use read::readings;
 pub use repair::repaired;
 pub use reply::Reply;
-pub use save::{forgotten, saved, tracked};
+pub use save::{erased, forgotten, saved, tracked};
 pub use search::search;
 pub use status::{coverage, document_counts, report};
 pub use synchronise::{moved, synced};

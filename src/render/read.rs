@@ -134,6 +134,7 @@ fn verdict(texts: &Texts, found: &NoteText) -> Option<String> {
 fn gaps(texts: &Texts, found: &NoteText) -> Option<String> {
     match found.runs.len() {
         _ if found.summary.state == State::Forgotten => Some(tr!(texts, "read-forgotten")),
+        0 if found.summary.state == State::Trashed => Some(tr!(texts, "read-trashed")),
         0 => Some(tr!(texts, "read-not-held")),
         1 if found.whole => None,
         _ => Some(tr!(texts, "read-gaps")),
@@ -151,8 +152,18 @@ fn particulars(texts: &Texts, found: &NoteText) -> Vec<String> {
             citation = citation(texts, &found.summary)
         ));
     }
-    let author = note.author.as_deref().map(|name| inline(name, NAME_CHARS));
-    lines.extend(author.map(|name| tr!(texts, "read-author", name = name)));
+    let [author, user] =
+        [&note.author, &note.user].map(|name| Some(inline(name.as_ref()?, NAME_CHARS)));
+    if note.forgotten {
+        let names = author
+            .into_iter()
+            .chain(user)
+            .reduce(|all, name| all + ", " + &name);
+        lines.extend(names.map(|name| tr!(texts, "read-forgotten-by", name = name)));
+    } else {
+        lines.extend(author.map(|name| tr!(texts, "read-author", name = name)));
+        lines.extend(user.map(|name| tr!(texts, "read-user", name = name)));
+    }
     let project = note
         .project
         .as_ref()
@@ -214,6 +225,7 @@ fn state(texts: &Texts, state: State) -> String {
         State::Scheduled => tr!(texts, "state-scheduled"),
         State::Superseded => tr!(texts, "label-superseded"),
         State::Forgotten => tr!(texts, "label-forgotten"),
+        State::Trashed => tr!(texts, "label-trashed"),
         State::Missing => tr!(texts, "label-missing"),
     }
 }

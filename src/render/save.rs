@@ -11,7 +11,7 @@ use super::notices::{notice_lines, notices_json};
 use super::repair::remnant;
 use super::reply::merged;
 use crate::i18n::{Texts, tr};
-use crate::memory::{Delivery, Document, DocumentState, Forgotten, Saved, Tracked};
+use crate::memory::{Delivery, Document, DocumentState, Erased, Forgotten, Saved, Tracked};
 
 const NAMED_IDS: usize = 5;
 const NAMED_DOCUMENTS: usize = 5;
@@ -30,6 +30,7 @@ pub fn saved(texts: &Texts, saved: &Saved) -> Reply {
         (old, true) => Some(tr!(texts, "saved-retracts", ids = ids(old))),
         (old, false) => Some(tr!(texts, "saved-supersedes", ids = ids(old))),
     });
+    lines.extend(note.private.then(|| tr!(texts, "saved-private")));
     let takes_effect = day(note).filter(|_| note.scheduled);
     lines.extend(takes_effect.map(|date| tr!(texts, "saved-scheduled", date = date)));
     let mut kinds = saved.masked.clone();
@@ -86,22 +87,32 @@ pub fn tracked(texts: &Texts, tracked: &Tracked) -> Reply {
 
 pub fn forgotten(texts: &Texts, forgotten: &Forgotten) -> Reply {
     let id = forgotten.id.as_str();
-    let mut lines = vec![if forgotten.already {
-        tr!(texts, "forgotten-already", id = id)
-    } else {
-        tr!(texts, "forgotten", id = id)
+    let mut lines = vec![match (forgotten.trashed, forgotten.already) {
+        (false, false) => tr!(texts, "forgotten", id = id),
+        (false, true) => tr!(texts, "forgotten-already", id = id),
+        (true, false) => tr!(texts, "trashed", id = id),
+        (true, true) => tr!(texts, "trashed-already", id = id),
     }];
-    if !matches!(forgotten.delivery, Delivery::Local) {
+    if forgotten.trashed {
+        lines.push(tr!(texts, "trashed-not-erased", id = id));
+    } else if !matches!(forgotten.delivery, Delivery::Local) {
         lines.push(delivery_line(texts, &forgotten.delivery));
     }
     lines.extend(forgotten.remnants.iter().map(|place| remnant(texts, place)));
-    let json = json!({
-        "erased_from_disk": forgotten.remnants.is_empty(),
-        "delivery": delivery_json(texts, &forgotten.delivery),
-    });
+    let json = json!({ "delivery": delivery_json(texts, &forgotten.delivery) });
     Reply {
         text: lines.join("\n"),
         json: merged(forgotten, json),
+    }
+}
+
+pub fn erased(texts: &Texts, erased: &Erased, has_server: bool) -> Reply {
+    let mut lines = vec![tr!(texts, "erased", count = erased.ids.len())];
+    lines.extend((has_server && !erased.ids.is_empty()).then(|| tr!(texts, "erased-pending")));
+    lines.extend(erased.remnants.iter().map(|place| remnant(texts, place)));
+    Reply {
+        text: lines.join("\n"),
+        json: json!(erased),
     }
 }
 

@@ -138,6 +138,7 @@ fn expectation(texts: &Texts, expected: Expected) -> String {
         Expected::Number { least } => tr!(texts, "config-expected-number", least = least),
         Expected::Size => tr!(texts, "config-expected-size"),
         Expected::Switch => tr!(texts, "config-expected-switch"),
+        Expected::Forgetting => tr!(texts, "config-expected-forget"),
         Expected::Keywords => tr!(texts, "config-expected-keywords"),
         Expected::Language => tr!(texts, "config-expected-language"),
         Expected::JournalName => tr!(texts, "config-expected-journal-name"),

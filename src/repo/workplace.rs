@@ -8,8 +8,10 @@ use std::time::{Duration, Instant};
 
 use super::identity::names_of;
 use super::projects::{CloneId, JoinedProjects, ProjectEvent};
-use super::{Renames, WorkTree};
+use super::{Renames, WorkTree, git};
 use crate::note::{NoteId, Project};
+
+const USER_WAIT: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Default)]
 pub struct Workplace {
@@ -18,6 +20,7 @@ pub struct Workplace {
     /// With none, nothing is remembered.
     data_dir: Option<PathBuf>,
     checkout: OnceLock<Option<Checkout>>,
+    user: OnceLock<Option<String>>,
     projects: Mutex<Arc<JoinedProjects>>,
     renames: Mutex<Arc<Renames>>,
 }
@@ -68,6 +71,27 @@ impl Workplace {
             Some(Checkout { work_tree, project })
         };
         self.checkout.get_or_init(find).as_ref()
+    }
+
+    /// Asks git for its `user.name`, once.
+    pub async fn find_user(self: &Arc<Self>) {
+        if let (None, Some(folder)) = (self.user.get(), self.folder.clone()) {
+            let ask = move || {
+                git::output(
+                    &folder,
+                    &["config", "user.name"],
+                    Instant::now() + USER_WAIT,
+                )
+            };
+            self.user
+                .set(tokio::task::spawn_blocking(ask).await.ok().flatten())
+                .ok();
+        }
+    }
+
+    /// What `find_user` has found.
+    pub fn user(&self) -> Option<&String> {
+        self.user.get()?.as_ref()
     }
 
     pub fn projects(&self) -> Arc<JoinedProjects> {

@@ -9,6 +9,8 @@ use crate::error::Error;
 use crate::note::{Note, Project, Scope};
 use crate::repo::Workplace;
 
+pub const MAX_AUTHOR_CHARS: usize = 64;
+
 #[derive(Clone, Debug, Default)]
 pub struct Access {
     /// The author of the notes that the caller saves.
@@ -17,6 +19,29 @@ pub struct Access {
     pub project: ProjectSource,
     pub workplace: Arc<Workplace>,
     pub read_only: bool,
+    pub user: UserSource,
+    /// What becomes of a note that an agent forgets.
+    pub forgetting: Forgetting,
+    /// The caller is the person, and no agent: they erase, and they can read the trash.
+    pub by_owner: bool,
+}
+
+/// Where the name of the caller's person comes from.
+#[derive(Clone, Debug, Default)]
+pub enum UserSource {
+    #[default]
+    None,
+    Named(String),
+    /// Git's config at the workplace.
+    Git,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Forgetting {
+    #[default]
+    Erase,
+    Trash,
+    Off,
 }
 
 /// Where the current project comes from.
@@ -44,6 +69,40 @@ impl Access {
             ProjectSource::Repository => self.workplace.checkout().map(|found| &found.project),
         };
         project.or(self.scope.sole_project())
+    }
+
+    /// Looks the person up ahead of a write, since that may have to wait for git.
+    pub(super) async fn find_user(&self) {
+        if let UserSource::Git = self.user {
+            self.workplace.find_user().await;
+        }
+    }
+
+    /// The note as written by this agent, for this person.
+    pub fn sign(&self, note: Note) -> Note {
+        let user = match &self.user {
+            UserSource::None => None,
+            UserSource::Named(name) => Some(name),
+            UserSource::Git => self.workplace.user(),
+        };
+        let tidy = |name: Option<&String>| {
+            let name: String = name?.trim().chars().take(MAX_AUTHOR_CHARS).collect();
+            (!name.is_empty()).then_some(name)
+        };
+        Note {
+            author: tidy(self.agent.as_ref().or(note.author.as_ref())),
+            user: tidy(user),
+            ..note
+        }
+    }
+
+    /// The owner always erases.
+    pub fn forgets_to_trash(&self) -> Result<bool, Error> {
+        self.ensure_writable()?;
+        match self.forgetting {
+            Forgetting::Off if !self.by_owner => Err(Error::ForgetIsOff),
+            policy => Ok(policy == Forgetting::Trash && !self.by_owner),
+        }
     }
 
     pub fn in_current_project(&self, note: &Note) -> bool {

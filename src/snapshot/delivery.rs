@@ -11,7 +11,7 @@ use crate::store::{Record, Stage, Task, Trouble};
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "stage", rename_all = "snake_case")]
 pub enum Delivery {
-    /// There is no server to deliver to.
+    /// There is no server to deliver to, or the note is private.
     Local,
     Queued {
         trouble: Option<Trouble>,
@@ -36,7 +36,10 @@ pub enum Delivery {
 }
 
 pub fn delivery(snapshot: &Snapshot<'_>, record: &Record) -> Result<Delivery, Error> {
-    let Some(key) = record.key.filter(|_| snapshot.has_server()) else {
+    let Some(key) = record
+        .key
+        .filter(|_| snapshot.has_server() && !record.note.private)
+    else {
         return Ok(Delivery::Local);
     };
     Ok(match snapshot.reader().job_of(key)? {

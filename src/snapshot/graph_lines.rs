@@ -198,7 +198,7 @@ impl TruthFilter<'_> {
                 return Ok(None);
             };
             match self.snapshot.state_by_links(&note)? {
-                State::Forgotten => origins.forgotten = true,
+                State::Forgotten | State::Trashed => origins.forgotten = true,
                 _ if dated && note.date.is_none() => {
                     self.undated += 1;
                     return Ok(None);

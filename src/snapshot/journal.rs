@@ -44,7 +44,7 @@ impl Journal {
 
     /// The same file for another caller. Another scope takes connections of its own.
     pub fn with_access(&self, access: Access) -> Self {
-        let store = match access.scope.entries() == self.access.scope.entries() {
+        let store = match access.scope == self.access.scope {
             true => self.store.clone(),
             false => Store::new(self.store.location().clone(), access.scope.clone()),
         };
@@ -152,7 +152,7 @@ impl Journal {
         change: impl FnOnce(&Snapshot<'_>, &Writer<'_>) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
         self.access.ensure_writable()?;
-        self.access.workplace.prepare().await;
+        tokio::join!(self.access.workplace.prepare(), self.access.find_user());
         let journal = self.clone();
         let write =
             move |writer: &Writer<'_>| change(&Snapshot::new(&journal, writer, None), writer);

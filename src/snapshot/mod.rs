@@ -12,7 +12,7 @@ mod notice;
 mod validity;
 mod view;
 
-pub use access::{Access, ProjectSource};
+pub use access::{Access, Forgetting, MAX_AUTHOR_CHARS, ProjectSource, UserSource};
 pub use caveat::{Caveat, catalogue_caveat, copy_is_complete, index_caveats};
 pub use code::{CodeChange, needs_review, notes_about};
 pub use delivery::{Delivery, delivery};

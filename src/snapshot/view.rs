@@ -62,6 +62,8 @@ pub enum State {
     Scheduled,
     Superseded,
     Forgotten,
+    /// Hidden until the owner erases or restores it. So is the mark that says so.
+    Trashed,
     /// It disappeared from the server without a tombstone.
     Missing,
 }
@@ -195,9 +197,14 @@ impl<'a> Snapshot<'a> {
 
     pub fn state_by_links(&self, note: &Note) -> Result<State, Error> {
         let validity = self.validity_of(note.id)?;
+        let is_superseded = validity.successors(note.id).is_some();
+        // The trash hides a note from the past as well, when its mark was not in effect.
+        let may_be_trashed = is_superseded || matches!(self.moment, Moment::AsOf(_));
         Ok(if validity.is_forgotten(note.id) {
             State::Forgotten
-        } else if validity.successors(note.id).is_some() {
+        } else if note.is_trash_mark() || (may_be_trashed && self.reader.is_trashed(note.id)?) {
+            State::Trashed
+        } else if is_superseded {
             State::Superseded
         } else if self.moment.has_reached(note) {
             State::Current
@@ -210,7 +217,13 @@ impl<'a> Snapshot<'a> {
     pub fn successors(&self, id: NoteId) -> Result<Vec<Record>, Error> {
         let validity = self.validity_of(id)?;
         let ends = validity.successors(id).unwrap_or_default();
-        self.records(ends.iter().copied(), MAX_RELATIVES)
+        let mut successors = Vec::new();
+        for record in self.records(ends.iter().copied(), MAX_RELATIVES)? {
+            if self.state_by_links(&record.note)? != State::Trashed {
+                successors.push(record);
+            }
+        }
+        Ok(successors)
     }
 
     /// The first `limit` of these notes that may be seen.
@@ -255,6 +268,11 @@ impl<'a> Snapshot<'a> {
             other_project: note.project.is_some() && !self.access().in_current_project(&note),
             note,
         })
+    }
+
+    /// Only the owner reads what is in the trash.
+    pub fn withholds(&self, record: &Record) -> Result<bool, Error> {
+        Ok(!self.access().by_owner && self.state(record)? == State::Trashed)
     }
 
     /// Whether this process uses the text that the index holds for the note.

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
-use rusqlite::functions::FunctionFlags;
+use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use tempfile::TempPath;
 
 use super::migrations::MIGRATIONS;
 use super::{Error, Location, files};
-use crate::note::{Project, Scope};
+use crate::note::{PrivateNotes, Project, Scope};
 
 /// The outbox without the notes that a listing shows as processed. With no gateway running, no
 /// round comes to finish their jobs, and they must not be reported as stuck.
@@ -139,17 +139,25 @@ fn migrate(connection: &mut Connection, name: &str) -> Result<(), Error> {
 
 /// The one place where the scope hides stored notes.
 fn limit_to(connection: &Connection, scope: Scope) -> Result<(), Error> {
-    if !scope.is_limited() {
-        return Ok(connection.execute_batch("CREATE TEMP VIEW visible AS SELECT * FROM notes")?);
+    let mut view = "CREATE TEMP VIEW visible AS SELECT * FROM notes WHERE TRUE".to_owned();
+    if let PrivateNotes::Of(person) = scope.private_notes.clone() {
+        let caller = move |_: &mut Context<'_>| Ok(person.clone());
+        connection.create_scalar_function("caller", 0, FunctionFlags::SQLITE_UTF8, caller)?;
+        view += " AND (NOT private OR user IS caller())";
     }
-    connection.create_scalar_function("in_scope", 2, FunctionFlags::SQLITE_UTF8, move |call| {
-        let project = call
-            .get::<Option<String>>(0)?
-            .and_then(|name| Project::new(&name));
-        Ok(scope.admits(project.as_ref(), &call.get::<String>(1)?))
-    })?;
-    Ok(connection.execute_batch(
-        "CREATE TEMP VIEW visible AS
-         SELECT * FROM notes WHERE NOT forgotten AND in_scope(project, source)",
-    )?)
+    if scope.is_limited() {
+        connection.create_scalar_function(
+            "in_scope",
+            2,
+            FunctionFlags::SQLITE_UTF8,
+            move |call| {
+                let project = call
+                    .get::<Option<String>>(0)?
+                    .and_then(|name| Project::new(&name));
+                Ok(scope.admits(project.as_ref(), &call.get::<String>(1)?))
+            },
+        )?;
+        view += " AND NOT forgotten AND in_scope(project, source)";
+    }
+    Ok(connection.execute_batch(&view)?)
 }

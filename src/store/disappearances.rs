@@ -93,7 +93,7 @@ impl Writer<'_> {
         let absent: Vec<(i64, bool, String)> = self.all(
             "SELECT key, forgotten, name FROM visible
              WHERE (in_journal OR forgotten OR (gone_at IS NOT NULL AND whole)) AND NOT private
-               AND key NOT IN (SELECT note FROM outbox WHERE task = 'send')
+               AND NOT private AND key NOT IN (SELECT note FROM outbox WHERE task = 'send')
                AND NOT EXISTS (SELECT 1 FROM documents WHERE note = key AND state = 'processed'
                                                        AND role = iif(forgotten, 'tombstone', 'copy'))",
             [],

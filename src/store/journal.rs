@@ -22,6 +22,22 @@ impl Reader<'_> {
         self.first(sql, [fingerprint], Record::from_row)
     }
 
+    /// The note as the server may know it.
+    pub(super) fn without_private_links(&self, mut note: Note) -> Result<Note, Error> {
+        for evidence in std::mem::take(&mut note.based_on) {
+            if !self.any_is_private([evidence])? {
+                note.based_on.push(evidence);
+            }
+        }
+        Ok(note)
+    }
+
+    pub fn any_is_private(&self, ids: impl IntoIterator<Item = NoteId>) -> Result<bool, Error> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM notes WHERE id = ? AND private)";
+        ids.into_iter()
+            .try_fold(false, |found, id| Ok(found || self.one(sql, [id])?))
+    }
+
     pub fn journal_is_empty(&self) -> Result<bool, Error> {
         self.one("SELECT NOT EXISTS (SELECT 1 FROM journal)", [])
     }
@@ -54,6 +70,11 @@ impl Writer<'_> {
         if let Some(known) = known.as_ref().filter(|r| r.in_journal || r.note.forgotten) {
             return Ok(known.clone());
         }
+        // Its name would carry the id of a private predecessor to the server.
+        let note = &Note {
+            private: note.private || self.any_is_private(note.predecessors())?,
+            ..note.clone()
+        };
         let key = self.put_note(note)?;
         if known.is_some() {
             self.drop_mirrored(key, "done")?;

@@ -3,6 +3,7 @@
 //! Any number of processes share the file. Each file here adds its queries to `Reader` and
 //! `Writer`. Queries for front ends read the `visible` view, which hides what is out of scope.
 
+mod activity;
 mod anchors;
 mod catalogue;
 mod connection;
@@ -23,6 +24,7 @@ mod outbox;
 mod records;
 mod repair;
 mod scrub;
+mod trash;
 mod turns;
 mod units;
 mod upkeep;
@@ -33,6 +35,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rusqlite::{Connection, Params, Row, Statement, TransactionBehavior};
 use tokio::sync::Semaphore;
 
+pub use activity::{Activity, ActivityLog, ActivityRequest, NoteUse};
 pub use catalogue::{Listed, Progress, Role, ServerDocument};
 pub use counts::{Backlog, Coverage};
 pub use disappearances::{Disappearance, KnownDocument, Missing};

@@ -225,7 +225,8 @@ impl Reader<'_> {
             (None, Some(key)) if record.whole => Some(self.mirrored_text(key)?),
             (saved, _) => saved,
         };
-        Ok(text.map(|text| (record.note, text)))
+        let note = self.without_private_links(record.note)?;
+        Ok(text.map(|text| (note, text)))
     }
 
     pub fn pause(&self) -> Result<Pause, Error> {

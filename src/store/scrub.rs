@@ -13,7 +13,7 @@ use rusqlite::Connection;
 use serde::Serialize;
 
 use super::connection::{self, Open};
-use super::{Error, Location, Store, files};
+use super::{ActivityLog, Error, Location, Store, files};
 use crate::note::{NoteId, Scope};
 
 /// Rewriting the file holds up saves, for about half a second at this size.
@@ -95,8 +95,8 @@ impl Store {
         .await
     }
 
-    /// The other journal loses only the text. Whether its server keeps the note is not for this
-    /// memory to decide.
+    /// From the activity logs and the other journals. Such a journal loses only the text: whether
+    /// its server keeps the note is not for this memory to decide.
     async fn erase_elsewhere(self: &Arc<Self>, effort: Effort) -> Result<Vec<Remnant>, Error> {
         let ids: Vec<NoteId> = self
             .read(|reader| reader.column("SELECT id FROM erase_elsewhere", []))
@@ -104,8 +104,18 @@ impl Store {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
-        let mut left = Vec::new();
-        for path in files::journals_beside(self.location.path()) {
+        let (mut left, own) = (Vec::new(), self.location.path());
+        let mut journals = files::journals_beside(own);
+        journals.push(own.to_owned());
+        let erased = ids.clone();
+        self.off_thread(&self.upkeep.turn, move |_| {
+            let log = |path: &PathBuf| ActivityLog::beside(&Location::at(path));
+            journals
+                .iter()
+                .try_for_each(|path| log(path).erase(&erased))
+        })
+        .await?;
+        for path in files::journals_beside(own) {
             if erase_in(&path, &ids, effort).await != Ok(true) {
                 left.push(Remnant::OtherJournal { path });
             }

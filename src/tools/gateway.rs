@@ -1,12 +1,13 @@
 //! The one way into a tool, for every front end.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use serde_json::{Map, Value};
 use tokio_util::sync::CancellationToken;
 
 use super::tool::{Call, Failure};
-use super::{Caller, Tool, arguments, client_limits};
+use super::{Caller, Tool, arguments, client_limits, search};
 use crate::config::{Config, Problem};
 use crate::i18n::{Texts, tr};
 use crate::memory::{Error, Memory};
@@ -59,17 +60,27 @@ impl Gateway {
         if let Some(reply) = self.bad_settings() {
             return (reply, Ending::Misused);
         }
-        match run(tool, given, &self.begin(&caller)).await {
+        let (call, started) = (self.begin(&caller), Instant::now());
+        let query = (given
+            .get("query")
+            .filter(|_| tool.name == search::TOOL.name))
+        .cloned();
+        let (reply, ending) = match run(tool, given, &call).await {
             Ok((reply, true)) => (reply, Ending::Done),
             Ok((reply, false)) => (reply, Ending::Negative),
             Err(failure) => self.explain(&failure, &caller),
+        };
+        if let Some(query) = query {
+            (call.memory).record_activity(search::activity(&query, &reply, started.elapsed()));
         }
+        (reply, ending)
     }
 
     /// What a tool works with when `caller` asks.
     pub fn begin<'a>(&'a self, caller: &'a Caller) -> Call<'a> {
         let mut access = self.memory.access().clone();
         access.agent = access.agent.or(caller.name());
+        access.by_owner = !matches!(caller, Caller::Client { .. });
         Call {
             texts: &self.texts,
             memory: self.memory.with_access(access),

@@ -6,7 +6,16 @@ use super::{Parameter, Shape};
 use crate::memory::{ListRequest, Listing};
 use crate::render::{self, Reply};
 
-const STATES: &[&str] = &["current", "open", "review", "conflict", "undelivered"];
+const STATES: &[&str] = &[
+    "current",
+    "open",
+    "review",
+    "conflict",
+    "undelivered",
+    "superseded",
+    "trashed",
+    "all",
+];
 
 pub static TOOL: Tool = Tool {
     name: "memory_list",
@@ -18,10 +27,18 @@ pub static TOOL: Tool = Tool {
         Parameter::option("project", Shape::Project, "tool-only-project"),
         Parameter::option("since", Shape::DateOrAge, "tool-list-since"),
         Parameter::option("limit", Shape::Number, "tool-list-limit").by_default(20),
+        Parameter::option("offset", Shape::Number, "list-help-offset"),
+        Parameter::option("until", Shape::Until, "list-help-until").hidden_from_agents(),
+        Parameter::option("author", Shape::Name, "list-help-author").hidden_from_agents(),
+        Parameter::option("source", Shape::Name, "list-help-source").hidden_from_agents(),
     ],
     command: "list",
     about: "cli-list",
-    examples: &["list --kind decision --since 7d", "list --state open"],
+    examples: &[
+        "list --kind decision --since 7d",
+        "list --state open",
+        "list --author codex --since 2026-03-14 --until 2026-03-14",
+    ],
     run: run::<ListRequest>,
 };
 

@@ -16,8 +16,10 @@ mod status;
 mod tool;
 
 pub use arguments::{Parameter, Shape};
+pub use forget::TOOL as FORGET;
 pub use gateway::{Ending, Gateway};
-pub use tool::{Caller, Effect, Tool};
+pub use list::TOOL as LIST;
+pub use tool::{Caller, Effect, Tool, read_input};
 
 pub static TOOLS: &[&Tool] = &[
     &search::TOOL,

@@ -22,6 +22,7 @@ pub static TOOL: Tool = Tool {
         Parameter::option("files", Shape::List, "tool-save-files"),
         Parameter::option("date", Shape::Date, "tool-save-date"),
         Parameter::option("project", Shape::Project, "tool-save-project"),
+        Parameter::option("private", Shape::Switch, "tool-save-private"),
     ],
     command: "save",
     about: "cli-save",

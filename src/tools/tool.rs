@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::arguments::Parameter;
+use super::arguments::{self, Parameter};
 use super::mistake::Mistake;
 use crate::i18n::Texts;
 use crate::memory::{self, Memory};
@@ -92,11 +92,20 @@ pub fn run<'a, I: Input>(call: &'a Call<'a>, arguments: Value) -> Running<'a> {
     })
 }
 
+/// For a command that takes its arguments as a tool does.
+pub fn read_input<I: DeserializeOwned>(
+    parameters: &[Parameter],
+    given: Map<String, Value>,
+) -> Result<I, Failure> {
+    Ok(serde_json::from_value(arguments::read(parameters, given)?)?)
+}
+
 impl Tool {
     /// Why this access takes the tool away, if it does.
     pub fn withheld_by(&self, access: &memory::Access) -> Option<memory::Error> {
         match self.effect {
-            Effect::Adds | Effect::Erases => access.ensure_writable().err(),
+            Effect::Adds => access.ensure_writable().err(),
+            Effect::Erases => access.forgets_to_trash().err(),
             Effect::AsksLlm => access.ensure_unscoped().err(),
             Effect::Reads => None,
         }

@@ -133,7 +133,7 @@ fn a_mistake_is_named_on_stderr_in_the_users_language() {
             "Did you mean --supersedes?",
         ),
         (&["save", "x", "--date"], "needs a value"),
-        (&["forget", "a", "b"], "one argument too many"),
+        (&["restore", "a", "b"], "one argument too many"),
         (&["list", "--limit", "many"], "--limit"),
         (&["completions", "dos"], "zsh"),
         (&["--lang", "ru", "serch"], "Команды «serch» нет"),

@@ -8,10 +8,12 @@
     clippy::unwrap_used
 )]
 
+mod activity;
 mod anchors;
 mod campaign;
 mod client_limits;
 mod command_line;
+mod control;
 mod damage;
 mod delivery;
 mod doctor;
@@ -30,6 +32,7 @@ mod live;
 mod locales;
 mod mirror;
 mod model;
+mod private;
 mod projects;
 mod protocol;
 mod resources;

@@ -268,7 +268,7 @@ fn a_mistaken_argument_is_named_and_nothing_is_done() {
         (
             "memory_save",
             json!({"text": "x", "tags": ["a"]}),
-            "based_on, date",
+            "supersedes, based_on",
         ),
         (
             "memory_save",

@@ -30,6 +30,9 @@ pub fn may_match(
 ) -> Result<bool, Error> {
     let existed =
         matches!(snapshot.moment(), Moment::Now(_)) || snapshot.moment().has_reached(&record.note);
-    let gone = matches!(snapshot.state(record)?, State::Forgotten | State::Missing);
+    let gone = matches!(
+        snapshot.state(record)?,
+        State::Forgotten | State::Trashed | State::Missing
+    );
     Ok(existed && !gone && snapshot.access().is_in(&record.note, project))
 }

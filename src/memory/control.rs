@@ -1,0 +1,99 @@
+//! The part of the facade by which notes are forgotten, corrected and looked into.
+
+use std::collections::HashMap;
+
+use super::{
+    Activity, ActivityRequest, Erased, Error, Forgotten, ListRequest, ListedNote, Memory, NoteUse,
+    Saved, UserSource, forget, list, revise,
+};
+use crate::note::NoteId;
+use crate::store::{self, ActivityLog};
+
+impl Memory {
+    /// Erases the note or puts it in the trash, as the caller's access has it. `force` allows it
+    /// for a document that another tool wrote.
+    pub async fn forget(&self, reference: &str, force: bool) -> Result<Forgotten, Error> {
+        if self.access().forgets_to_trash()? {
+            return self.trash(reference, force).await;
+        }
+        self.activity.flush().await;
+        self.change(|| forget::erase(&self.journal, reference.to_owned(), force))
+            .await
+    }
+
+    pub async fn trash(&self, reference: &str, force: bool) -> Result<Forgotten, Error> {
+        self.change(|| forget::trash(&self.journal, reference.to_owned(), force))
+            .await
+    }
+
+    pub async fn erase_all(&self, ids: Vec<NoteId>, force: bool) -> Result<Erased, Error> {
+        self.activity.flush().await;
+        self.change(|| forget::erase_all(&self.journal, ids.clone(), force))
+            .await
+    }
+
+    pub async fn restore(&self, reference: &str, keep_successors: bool) -> Result<Saved, Error> {
+        self.change(|| revise::restore(&self.journal, reference.to_owned(), keep_successors))
+            .await
+    }
+
+    pub async fn edit(&self, reference: &str, text: String) -> Result<Saved, Error> {
+        let mask = self.settings().mask_secrets;
+        self.change(|| revise::edit(&self.journal, reference.to_owned(), text.clone(), mask))
+            .await
+    }
+
+    /// With no limit.
+    pub async fn list_all(&self, request: ListRequest) -> Result<Vec<ListedNote>, Error> {
+        self.read_fresh(move |snapshot| list::first_fitting(snapshot, &request, usize::MAX))
+            .await
+    }
+
+    pub async fn list_named(&self, references: Vec<String>) -> Result<Vec<ListedNote>, Error> {
+        self.read_fresh(move |snapshot| list::named(snapshot, references.clone()))
+            .await
+    }
+
+    /// Returns at once. The time and the caller are filled in.
+    pub fn record_activity(&self, activity: Activity) {
+        let access = self.access();
+        if self.settings().records_activity {
+            self.activity.record(Activity {
+                at: chrono::Utc::now(),
+                agent: access.agent.clone().or(activity.agent),
+                user: match &access.user {
+                    UserSource::Named(name) => Some(name.clone()),
+                    _ => None,
+                },
+                ..activity
+            });
+        }
+    }
+
+    /// For a process about to exit.
+    pub async fn flush_activity(&self) {
+        self.activity.flush().await;
+    }
+
+    /// Newest first.
+    pub async fn activity(&self, request: ActivityRequest) -> Result<Vec<Activity>, Error> {
+        self.read_activity(move |log| log.entries(&request)).await
+    }
+
+    /// The notes that agents were given, for as far back as the log goes.
+    pub async fn note_use(&self) -> Result<HashMap<NoteId, NoteUse>, Error> {
+        self.read_activity(ActivityLog::note_use).await
+    }
+
+    async fn read_activity<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&ActivityLog) -> Result<T, store::Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        self.access().ensure_unscoped()?;
+        let log = self.activity.clone();
+        let read = tokio::task::spawn_blocking(move || read(&log));
+        Ok(read
+            .await
+            .map_err(|error| store::Error::from(std::io::Error::from(error)))??)
+    }
+}
