@@ -137,12 +137,41 @@ impl<'a> Fragments<'a> {
         self.order.iter().filter_map(|at| self.notes.get(*at))
     }
 
-    /// Whether the excerpt is shown now.
+    /// Whether the excerpt is shown now, with its titles. If not, nothing has changed.
     fn take(&mut self, excerpt: &Excerpt, limit: Size, wanted: &impl Fn(&str) -> bool) -> bool {
-        let Some(note) = self.notes.get_mut(excerpt.candidate) else {
+        let candidate = excerpt.candidate;
+        let Some(note) = self.notes.get(candidate) else {
             return true;
         };
-        let range = &excerpt.passages;
+        let (used, was_opened) = (self.used, note.opened);
+        let ranges = excerpt.titles.iter().chain([&excerpt.passages]);
+        let new: Vec<usize> = ranges
+            .flat_map(Range::clone)
+            .filter(|at| !note.is_shown(*at))
+            .collect();
+        let fits = self.take_range(candidate, &excerpt.passages, limit, wanted)
+            && (excerpt.titles.iter())
+                .all(|title| self.take_range(candidate, title, limit, &|_| true));
+        if let Some(note) = self.notes.get_mut(candidate).filter(|_| !fits) {
+            for at in new {
+                note.shown.get_mut(at..=at).unwrap_or_default().fill(false);
+            }
+            (self.used, note.opened) = (used, was_opened);
+            self.order.retain(|shown| was_opened || *shown != candidate);
+        }
+        fits
+    }
+
+    fn take_range(
+        &mut self,
+        candidate: usize,
+        range: &Range<usize>,
+        limit: Size,
+        wanted: &impl Fn(&str) -> bool,
+    ) -> bool {
+        let Some(note) = self.notes.get_mut(candidate) else {
+            return true;
+        };
         if note.new_passages(range).next().is_none() {
             return true;
         }
@@ -169,7 +198,7 @@ impl<'a> Fragments<'a> {
             .unwrap_or_default()
             .fill(true);
         note.opened = true;
-        self.order.extend(is_new.then_some(excerpt.candidate));
+        self.order.extend(is_new.then_some(candidate));
         self.used = used;
         true
     }

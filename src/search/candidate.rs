@@ -14,6 +14,9 @@ use crate::text::rank::{Candidate, Piece};
 pub const WHOLE_NOTE_BLOCKS: u32 = 12;
 const CURRENT_PROJECT_BOOST: f32 = 1.15;
 const PROBE_CHARS: usize = 40;
+const USUAL_BLOCK_CHARS: usize = 550;
+/// How many blocks back a passage's heading, or the head of its table, is looked for.
+const TITLE_REACH: u32 = 60;
 
 /// A note and the parts of its text that are worth ranking.
 #[derive(Clone)]
@@ -71,15 +74,59 @@ impl GatheredNote {
         };
         if let Some(first) = wanted.find(|position| !self.pieces.contains_key(position)) {
             for block in snapshot.blocks(&self.record, first..wanted.end)? {
-                let piece = Piece {
-                    position: block.position,
-                    text: block.text,
-                    support: 0.0,
-                };
+                let piece = Piece::new(block.position, block.text);
                 self.pieces.entry(block.position).or_insert(piece);
             }
         }
         Ok(())
+    }
+
+    /// Adds the blocks with the heading, and with the table's head, that each run stands under.
+    pub fn load_titles(&mut self, snapshot: &Snapshot<'_>) -> Result<(), Error> {
+        let Some(key) = self
+            .record
+            .key
+            .filter(|_| self.record.blocks > WHOLE_NOTE_BLOCKS)
+        else {
+            return Ok(());
+        };
+        let mut gap_start = 0;
+        for start in self.pieces.keys().copied().collect::<Vec<_>>() {
+            let gap = gap_start.max(start.saturating_sub(TITLE_REACH))..start;
+            gap_start = start + 1;
+            if gap.is_empty() {
+                continue;
+            }
+            let heading = snapshot
+                .reader()
+                .last_block_with_heading(key, gap.clone())?;
+            for position in heading.into_iter().chain(self.table_start(snapshot, gap)?) {
+                self.load(snapshot, position..position + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The block of `gap` in which the table starts that goes on after it.
+    fn table_start(&self, snapshot: &Snapshot<'_>, gap: Range<u32>) -> Result<Option<u32>, Error> {
+        if !self
+            .pieces
+            .get(&gap.end)
+            .is_some_and(|piece| text::is_table_row(&piece.text))
+        {
+            return Ok(None);
+        }
+        let mut start = None;
+        for block in snapshot.blocks(&self.record, gap)?.into_iter().rev() {
+            if !block.text.lines().last().is_some_and(text::is_table_row) {
+                break;
+            }
+            start = Some(block.position);
+            if !block.text.lines().all(text::is_table_row) {
+                break;
+            }
+        }
+        Ok(start)
     }
 
     /// Also whether its pieces reach the start and the end of the note.
@@ -89,6 +136,7 @@ impl GatheredNote {
             pieces,
             loose,
         } = self;
+        let has_titles = loose.is_empty();
         let held = snapshot.has_whole_text(&record);
         let (pieces, from_start, to_end) = if loose.is_empty() {
             let from_start = pieces.contains_key(&0);
@@ -102,9 +150,22 @@ impl GatheredNote {
             (with_loose_chunks(pieces, loose), from_start, all)
         };
         let contiguous = pieces.is_sorted_by(|a: &Piece, b: &Piece| a.position + 1 == b.position);
+        let whole = from_start && to_end && contiguous;
+        let in_hand = pieces
+            .iter()
+            .map(|piece| piece.text.chars().count())
+            .sum::<usize>();
+        let title = record.note.title();
         let candidate = Candidate {
             pieces,
-            whole: from_start && to_end && contiguous,
+            whole,
+            has_titles: has_titles && held,
+            length: if whole {
+                in_hand
+            } else {
+                in_hand.max(record.blocks as usize * USUAL_BLOCK_CHARS)
+            },
+            name: title.rsplit('/').next().unwrap_or(title).to_owned(),
             boost: if snapshot.access().in_current_project(&record.note) {
                 CURRENT_PROJECT_BOOST
             } else {
@@ -151,9 +212,8 @@ fn with_loose_chunks(
                 .find(|(_, _, chunk)| chunk.contains(middle.trim()));
             let support = origin.map_or(0.0, |(support, ..)| *support);
             pieces.push(Piece {
-                position,
-                text: block.to_owned(),
                 support,
+                ..Piece::new(position, block.to_owned())
             });
             position += 1;
         }

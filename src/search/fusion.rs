@@ -75,10 +75,11 @@ fn rank(
 ) -> Result<Findings, Error> {
     let (mut candidates, mut notes) = (Vec::new(), Vec::new());
     for Shown {
-        note,
+        mut note,
         predecessors: olds,
     } in shown
     {
+        note.load_titles(snapshot)?;
         let summary = snapshot.summary(&note.record)?;
         let mut replaces: Vec<NoteId> = olds.iter().map(|old| old.record.note.id).collect();
         if replaces.is_empty() {
@@ -98,21 +99,19 @@ fn rank(
             to_end,
         });
     }
-    let ranking = rank::rank(query, weights, &candidates);
+    let ranking = rank::rank(query, weights, None, &candidates);
     let mut excerpts = Vec::new();
     for (candidate, (note, passages)) in notes.iter_mut().zip(ranking.passages).enumerate() {
         note.passages = passages;
         if note.passages.is_empty() && !note.replaces.is_empty() && excerpts.len() < TEXTLESS_NOTES
         {
-            note.passages.push(Passage {
-                text: String::new(),
-                follows_previous: false,
-            });
+            note.passages.push(Passage::default());
             let score = ranking.excerpts.first().map_or(1.0, |best| best.score);
             excerpts.push(Excerpt {
                 candidate,
                 passages: 0..1,
                 score,
+                ..Excerpt::default()
             });
         }
     }

@@ -38,7 +38,7 @@ impl Reader<'_> {
     pub fn postings(&self, term: &str) -> Result<Vec<(i64, u32)>, Error> {
         // As one value, which saves a return from SQLite for each of tens of thousands of rows.
         let sql = "SELECT packed_keys(rowid) FROM block_terms WHERE block_terms MATCH ?";
-        let packed: Vec<u8> = self.one(sql, [quoted(term)])?;
+        let packed: Vec<u8> = self.one(sql, [in_any_spelling(term)])?;
         let (keys, _) = packed.as_chunks();
         Ok(keys
             .iter()
@@ -85,6 +85,19 @@ impl Reader<'_> {
         let sql = "SELECT text FROM visible JOIN blocks ON blocks.key = visible.key << ?
                    ORDER BY visible.key DESC LIMIT ?";
         self.column(sql, params![POSITION_BITS, limit])
+    }
+
+    /// The last of these blocks in which a line starts with `#`.
+    pub fn last_block_with_heading(
+        &self,
+        note: i64,
+        positions: Range<u32>,
+    ) -> Result<Option<u32>, Error> {
+        let sql = "SELECT key FROM blocks WHERE key >= ? AND key < ?
+                   AND instr(char(10) || text, char(10) || '#') ORDER BY key DESC LIMIT 1";
+        self.first(sql, key_range(note, positions), |row| {
+            Ok(split_key(row.get(0)?).1)
+        })
     }
 
     pub fn block_containing(&self, note: i64, part: &str) -> Result<Option<u32>, Error> {
@@ -195,4 +208,11 @@ fn split_key(key: i64) -> (i64, u32) {
 /// A term is never FTS5 syntax.
 fn quoted(term: &str) -> String {
     format!("\"{}\"", term.replace('"', "\"\""))
+}
+
+fn in_any_spelling(term: &str) -> String {
+    let padded = text::padded_numbers(term).map(|number| quoted(&number));
+    let versions = text::longer_versions(term).map(|start| quoted(&start) + "*");
+    let spellings: Vec<String> = padded.chain(versions).chain([quoted(term)]).collect();
+    spellings.join(" OR ")
 }

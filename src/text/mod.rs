@@ -9,6 +9,7 @@ mod query;
 pub mod rank;
 #[cfg(test)]
 mod samples;
+mod spellings;
 mod stitch;
 mod terms;
 mod units;
@@ -17,6 +18,9 @@ mod words;
 pub use encoding::encoding_of;
 pub use passages::{blocks, passages};
 pub use query::{Query, keywords};
+pub use passages::{blocks, is_table_row, passages};
+pub use query::{Query, identifiers, keywords};
+pub use spellings::{longer_versions, padded_numbers};
 pub use stitch::stitch;
 pub use terms::{content_terms, terms};
 pub use units::UnitCutter;
@@ -33,4 +37,16 @@ pub fn folded(text: &str) -> String {
         words::fold(letter, &mut folded);
     }
     folded
+}
+
+pub fn knob(name: &str, default: f32) -> f32 {
+    static ALL: std::sync::OnceLock<Vec<(String, f32)>> = std::sync::OnceLock::new();
+    let all = ALL.get_or_init(|| {
+        std::env::vars()
+            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
+            .collect()
+    });
+    all.iter()
+        .find(|(k, _)| k == name)
+        .map_or(default, |(_, v)| *v)
 }

@@ -10,11 +10,16 @@ use super::words::{fold, is_stop_word, is_unspaced, stem};
 pub const MOST_TERMS: usize = 64;
 const MOST_KEYWORDS: usize = 16;
 const LONGEST_KEYWORD: usize = 100;
+const PHRASE_WORDS: std::ops::Range<usize> = 3..60;
 
 /// The terms of a search.
 #[derive(Debug, Clone)]
 pub struct Query {
     terms: Vec<String>,
+    /// The terms that come from identifiers, paths and versions, one bit for each.
+    literal_terms: u64,
+    /// The query as a note would quote it, if it is long enough to be an error's text.
+    phrase: Option<String>,
 }
 
 impl Query {
@@ -51,9 +56,32 @@ impl Query {
                 add_distinct(&mut telling, term);
             }
         }
+        let terms = if telling.is_empty() { common } else { telling };
+        let literal: HashSet<String> = identifiers(query)
+            .take(MOST_TERMS)
+            .flat_map(super::terms)
+            .collect();
+        let bits = terms.iter().enumerate();
+        let phrase = query.trim_matches(|edge: char| !edge.is_alphanumeric());
+        let words = phrase.split_whitespace().take(PHRASE_WORDS.end).count();
         Self {
-            terms: if telling.is_empty() { common } else { telling },
+            literal_terms: bits
+                .map(|(bit, term)| u64::from(literal.contains(term)) << bit)
+                .sum(),
+            phrase: PHRASE_WORDS
+                .contains(&words)
+                .then(|| super::squeeze(phrase).to_lowercase()),
+            terms,
         }
+    }
+
+    pub(super) fn literal_terms(&self) -> u64 {
+        self.literal_terms
+    }
+
+    pub(super) fn is_quoted_in(&self, text: impl FnOnce() -> String) -> bool {
+        let holds = |phrase: &String| super::squeeze(&text()).to_lowercase().contains(phrase);
+        self.phrase.as_ref().is_some_and(holds)
     }
 
     /// Distinct and at most 64. Stop words appear only if there is nothing else.
@@ -78,6 +106,18 @@ pub fn keywords(query: &str) -> Vec<String> {
         "" => vec!["?".to_owned()],
         whole => vec![shortened(whole)],
     }
+}
+
+/// The tokens that name one exact thing: `POOL_SIZE`, `src/db.rs`, `parseReply`, `E0502`, `3.12`.
+pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    tokens(text).filter(|token| {
+        let mut pairs = token.chars().zip(token.chars().skip(1));
+        let has_digits = token.contains(|digit: char| digit.is_ascii_digit());
+        token.len() > 2
+            && (token.contains(['_', '/', '\\', ':', '.', '@'])
+                || (has_digits && token.contains(|other: char| !other.is_ascii_digit()))
+                || pairs.any(|(one, next)| one.is_lowercase() && next.is_uppercase()))
+    })
 }
 
 fn add_distinct(terms: &mut Vec<String>, term: String) {

@@ -65,6 +65,7 @@ fn found(summary: NoteSummary, passages: &[&str]) -> FoundNote {
     let passage = |(at, text): (usize, &&str)| Passage {
         text: (*text).to_owned(),
         follows_previous: at > 0,
+        piece: 0,
     };
     FoundNote {
         replaces: summary.note.supersedes.clone(),
@@ -81,6 +82,7 @@ fn searched(notes: Vec<FoundNote>, excerpts: &[(usize, usize, usize)]) -> Search
         candidate,
         passages: start..start + count,
         score: 1.0,
+        ..Excerpt::default()
     };
     Search {
         mode: Some(Mode::Mix),

@@ -12,6 +12,9 @@ use crate::text::{Query, rank};
 /// A long chain may match in every link; its best few say enough.
 pub const PREDECESSORS_PER_NOTE: usize = 2;
 
+/// A log that mentions the query in every entry must leave room for the other notes.
+const BLOCKS_PER_NOTE: usize = 20;
+
 /// Where the query's terms stand in the index, among the notes that may be shown.
 #[derive(Default)]
 pub struct Hits {
@@ -61,7 +64,9 @@ pub fn hits(
                 *new.insert(id.map(|_| notes.len() - 1))
             }
         };
-        if let Some((_, positions)) = place.and_then(|place| notes.get_mut(place)) {
+        if let Some((_, positions)) = place.and_then(|place| notes.get_mut(place))
+            && positions.len() < BLOCKS_PER_NOTE
+        {
             positions.push(hit.block);
             taken += 1;
             if taken >= rank::BLOCKS_WANTED {

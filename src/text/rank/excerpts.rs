@@ -1,11 +1,13 @@
 //! Turns scored paragraphs into what a reply should show, in order, and decides where to stop.
 
-use std::collections::HashSet;
-use std::ops::Range;
+use std::collections::{HashMap, HashSet};
 
+use super::blend::{Blend, support_of_place};
 use super::outline::{Outline, Paragraph};
-use super::score::{Scorer, support_of_place};
-use super::{Candidate, Excerpt};
+use super::ranges::ways_to_show;
+use super::score::Scorer;
+use super::{Candidate, Excerpt, Signals};
+use crate::text::knob;
 
 /// A note of at most this many characters is shown whole: the reason for a decision is rarely in
 /// the sentence that matched.
@@ -21,8 +23,8 @@ const SUPPORT_ALONE: f32 = 0.4;
 /// A paragraph of this many characters is shown once, however many notes hold it. A shorter one
 /// ("Fixed.") may mean something else in each.
 const LONG_ENOUGH_TO_REPEAT: usize = 80;
-/// How many lines before and from its best line are shown of code that does not fit whole.
-const CODE_LINES: (usize, usize) = (3, 9);
+/// The same for a whole note, as when one preference is saved in several conversations.
+const LONG_ENOUGH_TO_BE_A_COPY: usize = 24;
 /// More than fill any budget; bounds the work on a query that matches everything.
 const MOST_PARAGRAPHS: usize = 2000;
 
@@ -30,30 +32,56 @@ const MOST_PARAGRAPHS: usize = 2000;
 pub struct Scored<'a> {
     candidate: &'a Candidate,
     outline: &'a Outline,
+    signals: Vec<Signals>,
     scores: Vec<f32>,
+    is_short: bool,
     /// The most that this note has, or one that it stands for.
     support: f32,
 }
 
 impl<'a> Scored<'a> {
-    pub fn new(candidate: &'a Candidate, outline: &'a Outline, scorer: &Scorer) -> Self {
-        let mut scores = scorer.paragraphs(outline);
-        scores
-            .iter_mut()
-            .for_each(|score| *score *= candidate.boost);
+    pub fn new(
+        candidate: &'a Candidate,
+        outline: &'a Outline,
+        scorer: &Scorer,
+        blend: &Blend,
+    ) -> Self {
+        let by_words = scorer.paragraphs(outline, candidate.length);
+        let signals = outline.paragraphs.iter().zip(by_words);
+        let signals: Vec<Signals> = signals
+            .map(|(paragraph, words)| Signals {
+                words,
+                meaning: paragraph.cosine,
+                server: paragraph.support,
+            })
+            .collect();
+        let is_short =
+            candidate.whole && candidate.length <= knob("SHORT", SHORT_NOTE as f32) as usize;
+        let score = |signals: &Signals| blend.score(*signals, is_short) * candidate.boost;
         let support = candidate.pieces.iter().map(|piece| piece.support);
         let mut note = Self {
             candidate,
             outline,
-            scores,
+            scores: signals.iter().map(score).collect(),
+            signals,
+            is_short,
             support: support.fold(0.0, f32::max),
         };
-        note.raise_best(SUPPORT_ALONE * note.support);
+        if !blend.has_meaning() || note.signals.iter().all(|signals| signals.meaning.is_none()) {
+            note.raise_best(SUPPORT_ALONE * note.support);
+        }
         note
     }
 
     pub fn stand_for(&mut self, replaced: &Scored) {
-        self.raise_best(replaced.best());
+        if replaced.best() > self.best()
+            && let Some(at) = self.raise_best(replaced.best())
+            && let Some(signals) = self.signals.get_mut(at)
+        {
+            let theirs = replaced.signals.iter().zip(&replaced.scores);
+            let best = theirs.max_by(|one, other| one.1.total_cmp(other.1));
+            *signals = best.map_or(*signals, |(signals, _)| *signals);
+        }
         self.support = self.support.max(replaced.support);
     }
 
@@ -63,7 +91,7 @@ impl<'a> Scored<'a> {
 
     /// Raises the best paragraph to `floor`: one of the chunk that has most support, if any, and
     /// the first among equals. A heading would say nothing alone.
-    fn raise_best(&mut self, floor: f32) {
+    fn raise_best(&mut self, floor: f32) -> Option<usize> {
         let outline = self.outline;
         let merit = |paragraph: &Paragraph, score: f32| {
             (
@@ -72,12 +100,16 @@ impl<'a> Scored<'a> {
                 score.to_bits(),
             )
         };
-        let paragraphs = outline.paragraphs.iter().zip(&mut self.scores).rev();
-        if let Some((_, score)) =
-            paragraphs.max_by_key(|(paragraph, score)| merit(paragraph, **score))
-        {
-            *score = score.max(floor);
-        }
+        let paragraphs = outline
+            .paragraphs
+            .iter()
+            .zip(&mut self.scores)
+            .enumerate()
+            .rev();
+        let (at, (_, score)) =
+            paragraphs.max_by_key(|(_, (paragraph, score))| merit(paragraph, **score))?;
+        *score = score.max(floor);
+        Some(at)
     }
 
     /// With no word in common, nothing tells which paragraph made a source choose a chunk. So the
@@ -90,83 +122,47 @@ impl<'a> Scored<'a> {
         }
     }
 
-    fn is_short(&self) -> bool {
-        let mut lengths = self
-            .outline
-            .paragraphs
-            .iter()
-            .map(|paragraph| paragraph.length);
-        self.candidate.whole && lengths.try_fold(SHORT_NOTE, usize::checked_sub).is_some()
+    /// The paragraphs that score over `floor`, by index. Each after the note's best counts for a
+    /// little less, so that one long document does not crowd out the other notes.
+    fn relevant(&self, floor: f32) -> Vec<(usize, f32)> {
+        // A table's rule scores by its neighbours, and says nothing.
+        let has_words = |paragraph| {
+            (self.outline.text(paragraph)).any(|text| text.contains(char::is_alphanumeric))
+        };
+        let scored = self.outline.paragraphs.iter().zip(&self.scores).enumerate();
+        let mut relevant: Vec<(usize, f32)> = scored
+            .filter(|(_, (paragraph, score))| {
+                **score > floor && (self.is_short || has_words(paragraph))
+            })
+            .map(|(at, (_, score))| (at, *score))
+            .collect();
+        relevant.sort_by(|one, other| other.1.total_cmp(&one.1));
+        for (place, (_, score)) in relevant.iter_mut().enumerate() {
+            *score *=
+                1.0 - knob("CROWD", 0.2) * place as f32 / (place as f32 + knob("CROWDN", 5.0));
+        }
+        relevant
     }
 
-    /// The passages to show for a paragraph: with all that explains it, then less and less for a
-    /// budget that is running out, then its titles. Only the best of all code is shown in part.
-    fn ranges(
-        &self,
-        at: usize,
-        paragraph: &Paragraph,
-        is_best: bool,
-        scorer: &Scorer,
-    ) -> Vec<Range<usize>> {
-        let outline = self.outline;
-        let own = paragraph.passages.clone();
-        let mut ranges = Vec::new();
-        if self.is_short() {
-            ranges.push(0..outline.passages.len());
-        }
-        ranges.extend([self.with_context(at, paragraph), own.clone()]);
-        if is_best || !paragraph.is_code {
-            let share = |at: &usize| {
-                outline
-                    .found
-                    .get(*at)
-                    .map(|&found| scorer.share(found).to_bits())
-            };
-            if let Some(best) = own.clone().rev().max_by_key(share) {
-                let around = best.saturating_sub(CODE_LINES.0).max(own.start)
-                    ..own.end.min(best + CODE_LINES.1);
-                ranges.extend(paragraph.is_code.then_some(around));
-                ranges.push(best..best + 1);
-            }
-        }
-        let titles = [paragraph.table_head, paragraph.heading]
-            .into_iter()
-            .flatten();
-        ranges.extend(
-            titles
-                .filter_map(|at| outline.paragraphs.get(at))
-                .map(|title| title.passages.clone()),
-        );
-        ranges.dedup();
-        ranges
+    /// What tells that a paragraph has been shown already, if it is long enough to tell.
+    fn wording(&self, paragraph: &'a Paragraph) -> Option<Vec<&'a str>> {
+        let is_whole_note = self.is_short
+            && self.outline.paragraphs.len() == 1
+            && self.candidate.stands_for.is_empty();
+        let least = if is_whole_note {
+            LONG_ENOUGH_TO_BE_A_COPY
+        } else {
+            LONG_ENOUGH_TO_REPEAT
+        };
+        (paragraph.length >= least).then(|| self.outline.text(paragraph).map(str::trim).collect())
     }
 
-    /// A paragraph with the question, lead-in or heading just before it, and with what it leads to
-    /// if it is a lead-in or a heading itself.
-    fn with_context(&self, at: usize, paragraph: &Paragraph) -> Range<usize> {
-        let outline = self.outline;
-        let neighbour = |at: usize| {
-            outline
-                .paragraphs
-                .get(at)
-                .filter(|other| other.run == paragraph.run)
-        };
-        let leads_on = |paragraph: &Paragraph, marks: &[char]| {
-            let last = outline.text(paragraph).last().unwrap_or_default();
-            outline.is_heading(paragraph) || last.trim_end().ends_with(marks)
-        };
-        let mut range = paragraph.passages.clone();
-        if at
-            .checked_sub(1)
-            .and_then(neighbour)
-            .is_some_and(|before| leads_on(before, &['?', '？', ':', '：']))
-        {
-            range.start -= 1;
-        }
-        if let Some(after) = neighbour(at + 1).filter(|_| leads_on(paragraph, &[':', '：'])) {
-            range.end = after.passages.end;
-        }
-        range
+    fn whole_wording(&self) -> Option<Vec<&'a str>> {
+        let passages = self.outline.passages.iter();
+        (self.is_short
+            && self.outline.paragraphs.len() > 1
+            && self.candidate.length >= LONG_ENOUGH_TO_BE_A_COPY)
+            .then(|| passages.map(|passage| passage.text.trim()).collect())
     }
 }
 
@@ -176,45 +172,57 @@ fn favourite_share(support: f32) -> Option<f32> {
 }
 
 /// The excerpts of all `notes`, best first.
-pub fn choose(mut notes: Vec<Scored>, scorer: &Scorer) -> Vec<Excerpt> {
+pub fn choose(mut notes: Vec<Scored>, scorer: &Scorer, blend: &Blend) -> Vec<Excerpt> {
     let best = notes.iter().map(Scored::best).fold(0.0, f32::max);
+    // With meaning at hand, the scores part the relevant from the rest more sharply, and a source
+    // that goes by meaning too has less to add.
+    let (cutoff, favour) = match blend.has_meaning() {
+        true => (knob("CUT", 0.55), knob("FAV", 0.75)),
+        false => (CUTOFF, 1.0),
+    };
     for note in &mut notes {
         if let Some(share) = favourite_share(note.support) {
-            note.raise_best(best * share);
+            note.raise_best(best * share * favour);
             note.raise_favourite_chunks();
         }
     }
     let mut relevant = Vec::new();
     for (candidate, note) in notes.iter().enumerate() {
-        for (at, (paragraph, &score)) in
-            note.outline.paragraphs.iter().zip(&note.scores).enumerate()
-        {
-            // A table's rule scores by its neighbours, and says nothing.
-            let has_words = || {
-                note.outline
-                    .text(paragraph)
-                    .any(|text| text.contains(char::is_alphanumeric))
-            };
-            if score > best * CUTOFF && (note.is_short() || has_words()) {
-                relevant.push((score, candidate, note, at, paragraph));
-            }
-        }
+        let paragraphs = note.relevant(best * cutoff).into_iter();
+        relevant.extend(paragraphs.map(|(at, score)| (score, candidate, note, at)));
     }
     relevant.sort_by(|one, other| other.0.total_cmp(&one.0));
-    let mut shown = HashSet::new();
+    let (mut shown, mut originals) = (HashSet::new(), HashMap::new());
     let mut excerpts = Vec::new();
-    for (score, candidate, note, at, paragraph) in relevant.into_iter().take(MOST_PARAGRAPHS) {
-        let text = note.outline.text(paragraph).map(str::trim);
-        if paragraph.length < LONG_ENOUGH_TO_REPEAT || shown.insert(text.collect::<Vec<_>>()) {
-            let ranges = note
-                .ranges(at, paragraph, excerpts.is_empty(), scorer)
-                .into_iter();
-            excerpts.extend(ranges.map(|passages| Excerpt {
-                candidate,
-                passages,
-                score,
-            }));
+    for (score, candidate, note, at) in relevant.into_iter().take(MOST_PARAGRAPHS) {
+        let wording = note
+            .outline
+            .paragraphs
+            .get(at)
+            .and_then(|paragraph| note.wording(paragraph));
+        let original = note
+            .whole_wording()
+            .map(|wording| *originals.entry(wording).or_insert(candidate));
+        if original.is_some_and(|original| original != candidate)
+            || wording.is_some_and(|wording| !shown.insert(wording))
+        {
+            continue;
         }
+        let whole = note.is_short.then(|| Excerpt {
+            passages: 0..note.outline.passages.len(),
+            ..Excerpt::default()
+        });
+        let mut ways: Vec<Excerpt> = whole
+            .into_iter()
+            .chain(ways_to_show(note.outline, at, excerpts.is_empty(), scorer))
+            .collect();
+        ways.dedup();
+        excerpts.extend(ways.into_iter().map(|way| Excerpt {
+            candidate,
+            score,
+            signals: note.signals.get(at).copied().unwrap_or_default(),
+            ..way
+        }));
     }
     excerpts
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::text::Query;
+use crate::text::spellings::{is_number, spells};
 use crate::text::terms::for_each_word;
 use crate::text::words::{irregular_forms, stem};
 
@@ -42,9 +43,13 @@ impl<'a> Matcher<'a> {
         let openings = terms
             .iter()
             .flat_map(|term| irregular_forms(term).map(opening).chain([opening(term)]));
+        let padding = terms
+            .iter()
+            .any(|term| is_number(term))
+            .then_some([Some('0'), None]);
         Self {
             terms,
-            openings: openings.collect(),
+            openings: openings.chain(padding).collect(),
             known: HashMap::new(),
         }
     }
@@ -71,8 +76,9 @@ impl<'a> Matcher<'a> {
         let stem = stem(word);
         let mut found = Found::default();
         for (bit, term) in self.terms.iter().enumerate() {
-            found.exact |= u64::from(*term == stem) << bit;
-            found.kin |= u64::from(*term == stem || are_kin(term, &stem)) << bit;
+            let is_term = spells(&stem, term);
+            found.exact |= u64::from(is_term) << bit;
+            found.kin |= u64::from(is_term || are_kin(term, &stem)) << bit;
         }
         self.known.insert(word.to_owned(), found);
         found

@@ -19,6 +19,7 @@ pub struct Outline {
     pub found: Vec<Found>,
     pub paragraphs: Vec<Paragraph>,
     pub in_label: Found,
+    pub in_name: Found,
 }
 
 /// A short line, some sentences of a long one, or a code fence: the least that makes sense alone.
@@ -32,9 +33,11 @@ pub struct Paragraph {
     pub length: usize,
     pub is_code: bool,
     pub support: f32,
+    pub cosine: Option<f32>,
     /// Paragraphs of one run have no gap between them.
     pub run: usize,
-    /// The paragraphs that say what this one is about: its heading, and the head of its table.
+    /// The paragraphs that say what this one is about: its heading, and the head of its table. A
+    /// heading's heading is the one that it is a part of.
     pub heading: Option<usize>,
     pub table_head: Option<usize>,
 }
@@ -43,6 +46,7 @@ impl Outline {
     pub fn new(candidate: &Candidate, matcher: &mut Matcher) -> Self {
         let mut outline = Self {
             in_label: matcher.find(&candidate.label),
+            in_name: matcher.find(&candidate.name),
             ..Self::default()
         };
         let mut pieces: Vec<_> = candidate.pieces.iter().collect();
@@ -50,19 +54,26 @@ impl Outline {
         let runs = pieces.chunk_by(|one, next| one.position.checked_add(1) == Some(next.position));
         for (run, pieces) in runs.enumerate() {
             for piece in pieces {
+                let mut offset = 0;
                 for text in passages(&piece.text) {
                     let follows_previous = outline
                         .paragraphs
                         .last()
                         .is_some_and(|last| last.run == run);
                     if !(follows_previous && outline.has_room_for(text)) {
-                        let paragraph = outline.paragraph_opened_by(text, run, matcher);
+                        let under_same_titles = follows_previous || candidate.has_titles;
+                        let paragraph =
+                            outline.paragraph_opened_by(text, under_same_titles, matcher);
+                        let part = piece.cosines.iter().find(|(end, _)| offset < *end);
                         outline.paragraphs.push(Paragraph {
+                            run,
                             support: piece.support,
+                            cosine: part.or(piece.cosines.last()).map(|(_, cosine)| *cosine),
                             ..paragraph
                         });
                     }
-                    outline.append(text, follows_previous, matcher);
+                    outline.append(text, piece.position, follows_previous, matcher);
+                    offset += text.len();
                 }
             }
         }
@@ -81,6 +92,11 @@ impl Outline {
         self.text(paragraph).next().is_some_and(is_heading)
     }
 
+    /// Nearest first.
+    pub fn headings_over(&self, paragraph: &Paragraph) -> impl Iterator<Item = usize> {
+        std::iter::successors(paragraph.heading, |at| self.paragraphs.get(*at)?.heading)
+    }
+
     fn last_text(&self) -> &str {
         self.passages
             .last()
@@ -92,7 +108,12 @@ impl Outline {
         !self.last_text().ends_with('\n') && self.paragraphs.last().is_some_and(fits)
     }
 
-    fn paragraph_opened_by(&self, text: &str, run: usize, matcher: &mut Matcher) -> Paragraph {
+    fn paragraph_opened_by(
+        &self,
+        text: &str,
+        under_same_titles: bool,
+        matcher: &mut Matcher,
+    ) -> Paragraph {
         let subject = text.split_once(':').filter(|(subject, rest)| {
             subject.len() <= LONGEST_SUBJECT && rest.starts_with([' ', '*'])
         });
@@ -102,22 +123,20 @@ impl Outline {
                 .map(|(subject, _)| matcher.find(subject))
                 .unwrap_or_default(),
             is_code: is_fence(text),
-            run,
             ..Paragraph::default()
         };
-        if let Some(previous) = self
-            .paragraphs
-            .last()
-            .filter(|previous| previous.run == run)
-        {
+        if let Some(previous) = self.paragraphs.last().filter(|_| under_same_titles) {
             let at_previous = Some(self.paragraphs.len() - 1);
-            if !is_heading(text) {
-                paragraph.heading = if self.is_heading(previous) {
-                    at_previous
-                } else {
-                    previous.heading
-                };
-            }
+            let level = |text: &str| text.bytes().take_while(|byte| *byte == b'#').count();
+            let is_over_it = |at: &usize| {
+                let heading = self.paragraphs.get(*at).and_then(|it| self.text(it).next());
+                !is_heading(text) || heading.is_some_and(|heading| level(heading) < level(text))
+            };
+            let mut headings = (at_previous
+                .filter(|_| self.is_heading(previous))
+                .into_iter())
+            .chain(self.headings_over(previous));
+            paragraph.heading = headings.find(is_over_it);
             if is_table_row(text) && is_table_row(self.last_text()) {
                 paragraph.table_head = previous.table_head.or(at_previous);
             }
@@ -125,7 +144,13 @@ impl Outline {
         paragraph
     }
 
-    fn append(&mut self, text: &str, mut follows_previous: bool, matcher: &mut Matcher) {
+    fn append(
+        &mut self,
+        text: &str,
+        piece: u32,
+        mut follows_previous: bool,
+        matcher: &mut Matcher,
+    ) {
         let Some(paragraph) = self.paragraphs.last_mut() else {
             return;
         };
@@ -138,6 +163,7 @@ impl Outline {
             self.passages.push(Passage {
                 text: text.to_owned(),
                 follows_previous,
+                piece,
             });
             self.found.push(found);
             follows_previous = true;

@@ -1,10 +1,10 @@
-//! How well each paragraph answers a query, on a scale where 1 is about "has every term".
+//! How well each paragraph's words answer a query, on a scale where 1 is about "has every term".
 
 use super::blocks::rarity;
 use super::matcher::Found;
 use super::outline::{Outline, Paragraph};
-use crate::text::Query;
 use crate::text::dates::is_date;
+use crate::text::{Query, knob};
 
 /// Evens out the weights of terms, so that several terms together beat a single rare one.
 const EVENNESS: f32 = 0.7;
@@ -21,20 +21,21 @@ const IN_TITLE: f32 = 0.6;
 const AS_SUBJECT: f32 = 0.5;
 /// The most that a term adds by recurring throughout the note.
 const AS_TOPIC: f32 = 0.3;
-/// What full support adds to a paragraph.
-const SUPPORT: f32 = 0.15;
-/// The place in a source's order that is worth half of the first.
-const HALF_PLACE: f32 = 5.0;
+/// In characters. In a note this long, a term must recur twice to get half of that.
+const USUAL_NOTE: f32 = 3000.0;
+/// What a paragraph adds by holding the query word for word, as it would an error's text.
+const AS_QUOTATION: f32 = 0.5;
 
-pub struct Scorer {
+pub struct Scorer<'a> {
+    query: &'a Query,
     /// They add up to 1.
     weights: Vec<f32>,
     dates: u64,
 }
 
-impl Scorer {
+impl<'a> Scorer<'a> {
     /// Without `weights` from an index, a term weighs by how few of the paragraphs in hand hold it.
-    pub fn new(query: &Query, weights: Option<&[f32]>, outlines: &[Outline]) -> Self {
+    pub fn new(query: &'a Query, weights: Option<&[f32]>, outlines: &[Outline]) -> Self {
         let estimate = |bit: usize| {
             let holding = outlines.iter().map(|outline| holding(outline, bit));
             let total = outlines.iter().map(|outline| outline.paragraphs.len());
@@ -56,6 +57,7 @@ impl Scorer {
             .map(|(bit, term)| u64::from(is_date(term)) << bit)
             .sum();
         Self {
+            query,
             weights: weights.iter().map(|weight| weight / total).collect(),
             dates,
         }
@@ -70,8 +72,16 @@ impl Scorer {
             .sum()
     }
 
+    /// The share of the query that is identifiers, paths and versions.
+    pub fn literal_share(&self) -> f32 {
+        self.share(Found {
+            exact: self.query.literal_terms(),
+            kin: 0,
+        })
+    }
+
     /// A score for each paragraph; all are 0 in a note with no word in common.
-    pub fn paragraphs(&self, outline: &Outline) -> Vec<f32> {
+    pub fn paragraphs(&self, outline: &Outline, note_length: usize) -> Vec<f32> {
         let paragraphs = &outline.paragraphs;
         let in_note = paragraphs
             .iter()
@@ -86,11 +96,15 @@ impl Scorer {
             .enumerate()
             .filter(|(bit, _)| in_note.kin >> bit & 1 == 1)
             .collect();
+        // A line is all about its words, and a long log mentions everything.
+        let half_count =
+            knob("K0", 0.25) + (2.0 - knob("K0", 0.25)) * note_length as f32 / USUAL_NOTE;
         let recurrence = |&(bit, weight): &(usize, f32)| {
-            let count = holding(outline, bit) as f32;
-            weight * count / (count + 2.0)
+            let count = holding(outline, bit) as f32 + strength(outline.in_name, bit);
+            weight * count / (count + half_count)
         };
-        let as_topic = AS_TOPIC * present.iter().map(recurrence).sum::<f32>();
+        let as_topic = AS_TOPIC * present.iter().map(recurrence).sum::<f32>()
+            + knob("NAME", 0.6) * self.share(outline.in_name);
         let dates = Found {
             exact: in_note.exact & self.dates,
             kin: 0,
@@ -106,21 +120,23 @@ impl Scorer {
                     .fold(0.0, f32::max);
                 weight * (nearest + AS_SUBJECT * strength(paragraph.in_subject, bit))
             };
-            present.iter().map(by_term).sum::<f32>() + as_topic + SUPPORT * paragraph.support
+            let quotes = paragraph.found.exact.count_ones() as usize == self.weights.len()
+                && self
+                    .query
+                    .is_quoted_in(|| outline.text(paragraph).collect());
+            present.iter().map(by_term).sum::<f32>() + as_topic + AS_QUOTATION * f32::from(quotes)
         };
         paragraphs.iter().enumerate().map(score).collect()
     }
-}
-
-/// The support of a source that gives only an order; its first place, 0, is worth 1.
-pub fn support_of_place(place: usize) -> f32 {
-    HALF_PLACE / (HALF_PLACE + place as f32)
 }
 
 /// The terms around a paragraph, and what they count for there.
 fn surroundings(outline: &Outline, at: usize, paragraph: &Paragraph) -> Vec<(Found, f32)> {
     let mut places = Vec::with_capacity(2 * REACH + 4);
     places.push((outline.in_label, IN_TITLE));
+    let titles = outline.headings_over(paragraph).chain(paragraph.table_head);
+    let titles = titles.filter_map(|at| outline.paragraphs.get(at));
+    places.extend(titles.map(|title| (title.found, IN_TITLE)));
     let mut add = |at: Option<usize>, share: f32| {
         let other = at.and_then(|at| outline.paragraphs.get(at));
         places.extend(
@@ -129,8 +145,6 @@ fn surroundings(outline: &Outline, at: usize, paragraph: &Paragraph) -> Vec<(Fou
                 .map(|other| (other.found, share)),
         );
     };
-    add(paragraph.heading, IN_TITLE);
-    add(paragraph.table_head, IN_TITLE);
     let mut fade = 1.0;
     for distance in 1..=REACH {
         add(at.checked_sub(distance), BEFORE * fade);

@@ -3,13 +3,15 @@ use crate::text::{blocks, samples};
 
 fn note(text: &str, server_rank: Option<usize>) -> Candidate {
     let piece = |(position, text): (u32, &str)| Piece {
-        position,
-        text: text.to_owned(),
         support: server_rank.map_or(0.0, support_of_place),
+        ..Piece::new(position, text.to_owned())
     };
     Candidate {
         pieces: (0..).zip(blocks(text)).map(piece).collect(),
         whole: true,
+        has_titles: false,
+        length: text.chars().count(),
+        name: String::new(),
         boost: 1.0,
         stands_for: Vec::new(),
         label: String::new(),
@@ -24,11 +26,11 @@ fn filler() -> String {
 
 /// The text of each pick.
 fn picked(query: &str, candidates: &[Candidate]) -> Vec<String> {
-    let ranking = rank(&Query::new(query, &[]), None, candidates);
+    let ranking = rank(&Query::new(query, &[]), None, None, candidates);
     let text = |excerpt: &Excerpt| {
-        let passages = &ranking.passages[excerpt.candidate][excerpt.passages.clone()];
-        passages
-            .iter()
+        let ranges = excerpt.titles.iter().chain([&excerpt.passages]);
+        ranges
+            .flat_map(|range| &ranking.passages[excerpt.candidate][range.clone()])
             .map(|passage| passage.text.as_str())
             .collect()
     };
@@ -52,12 +54,15 @@ fn a_passage_brings_its_question_heading_and_table_head() {
     );
     let notes = [note(&text, None)];
     assert_eq!(
-        picked("9621", &notes)[..3],
-        ["Which port?\nIt is 9621.\n", "It is 9621.\n", "# Limits\n"]
+        picked("9621", &notes)[..2],
+        ["# Limits\nWhich port?\nIt is 9621.\n", "It is 9621.\n"]
     );
     assert_eq!(
         picked("cache", &notes)[..2],
-        ["| cache | 5 |\n", "| Name | Size |\n"]
+        [
+            "# Limits\n| Name | Size |\n| cache | 5 |\n",
+            "| Name | Size |\n| cache | 5 |\n"
+        ]
     );
 }
 
@@ -134,7 +139,7 @@ fn picks_are_in_order_and_never_cross_a_gap() {
             .iter()
             .map(|piece| piece.text.as_str())
             .collect();
-        let ranking = rank(&Query::new("deploy 数据 go", &[]), None, &[candidate]);
+        let ranking = rank(&Query::new("deploy 数据 go", &[]), None, None, &[candidate]);
         let passages = &ranking.passages[0];
         assert_eq!(
             passages

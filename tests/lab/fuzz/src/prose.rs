@@ -39,19 +39,18 @@ pub fn queries(input: &str) {
     let (indexed, own) = (terms(asked), Query::new(asked, &[]));
     assert!(indexed.is_empty() || own.terms().iter().any(|term| indexed.contains(term)));
 
-    let piece = |(block, position): (&str, u32)| Piece {
-        position,
-        text: block.to_owned(),
-        support: 0.0,
-    };
+    let piece = |(block, position): (&str, u32)| Piece::new(position, block.to_owned());
     let candidate = Candidate {
         pieces: blocks(text).into_iter().zip(0..).map(piece).collect(),
         whole: true,
+        has_titles: true,
+        length: text.len(),
+        name: keyword.to_owned(),
         boost: 1.0,
         stands_for: Vec::new(),
         label: keyword.to_owned(),
     };
-    let ranking = rank(&query, None, &[candidate]);
+    let ranking = rank(&query, None, None, &[candidate]);
     let shown: String = ranking.passages[0].iter().map(|p| &*p.text).collect();
     assert_eq!(shown, text);
     for excerpt in ranking.excerpts {

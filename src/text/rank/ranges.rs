@@ -1,0 +1,85 @@
+//! What is shown for one paragraph, so that it makes sense where it stands.
+
+use std::ops::Range;
+
+use super::Excerpt;
+use super::outline::{Outline, Paragraph};
+use super::score::Scorer;
+
+/// How many lines before and from its best line are shown of code that does not fit whole.
+const CODE_LINES: (usize, usize) = (3, 9);
+
+/// The paragraph with all that explains it, then less and less for a budget that is running out.
+/// A table's row never comes without its head, nor a heading alone. Only the best of all code is
+/// shown in part.
+pub fn ways_to_show(outline: &Outline, at: usize, is_best: bool, scorer: &Scorer) -> Vec<Excerpt> {
+    let Some(paragraph) = outline.paragraphs.get(at) else {
+        return Vec::new();
+    };
+    let passages_of = |at: Option<usize>| Some(outline.paragraphs.get(at?)?.passages.clone());
+    let (heading, table_head) = (
+        passages_of(paragraph.heading),
+        passages_of(paragraph.table_head),
+    );
+    let way = |passages, shown_heading: Option<Range<usize>>| Excerpt {
+        passages,
+        titles: shown_heading
+            .into_iter()
+            .chain(table_head.clone())
+            .collect(),
+        heading: heading.as_ref().map(|heading| heading.start),
+        ..Excerpt::default()
+    };
+    let (own, in_context) = (
+        paragraph.passages.clone(),
+        with_context(outline, at, paragraph),
+    );
+    if outline.is_heading(paragraph) {
+        let opening = Excerpt {
+            passages: own.start..in_context.end,
+            heading: Some(own.start),
+            ..Excerpt::default()
+        };
+        return Vec::from_iter((in_context.end > own.end).then_some(opening));
+    }
+    let mut ways = vec![way(in_context, heading.clone()), way(own.clone(), None)];
+    let share = |at: &usize| {
+        outline
+            .found
+            .get(*at)
+            .map(|&found| scorer.share(found).to_bits())
+    };
+    if let Some(best) = own.clone().rev().max_by_key(share)
+        && (is_best || !paragraph.is_code)
+    {
+        let around =
+            best.saturating_sub(CODE_LINES.0).max(own.start)..own.end.min(best + CODE_LINES.1);
+        ways.extend(paragraph.is_code.then(|| way(around, None)));
+        ways.push(way(best..best + 1, None));
+    }
+    ways.dedup();
+    ways
+}
+
+/// A paragraph with the question, lead-in or heading just before it, and with what it leads to if
+/// it is a lead-in or a heading itself.
+fn with_context(outline: &Outline, at: usize, paragraph: &Paragraph) -> Range<usize> {
+    let neighbour = |at: usize| {
+        let other = outline.paragraphs.get(at);
+        other.filter(|other| other.run == paragraph.run)
+    };
+    let leads_on = |paragraph: &Paragraph, marks: &[char]| {
+        let last = outline.text(paragraph).last().unwrap_or_default();
+        outline.is_heading(paragraph) || last.trim_end().ends_with(marks)
+    };
+    let mut range = paragraph.passages.clone();
+    let before = at.checked_sub(1).and_then(neighbour);
+    if before.is_some_and(|before| leads_on(before, &['?', '？', ':', '：'])) {
+        range.start -= 1;
+    }
+    let after = neighbour(at + 1).filter(|after| !outline.is_heading(after));
+    if let Some(after) = after.filter(|_| leads_on(paragraph, &[':', '：'])) {
+        range.end = after.passages.end;
+    }
+    range
+}
