@@ -23,19 +23,21 @@ tool-save-text = The note, up to 1 MiB. Make it stand alone: what, why, exact na
 tool-save-source = A short name for its topic or origin, such as billing-database.
 tool-save-kind = By default fact, or the kind of the note that it supersedes.
 tool-save-status = open or done for a task. retracted ends the superseded notes without replacing them.
-tool-save-supersedes = Ids of the notes that this one makes out of date.
+tool-save-supersedes = Ids or source names of the notes that this one makes out of date. They are hidden whole.
+tool-save-corrects = Ids or source names of long notes of which this one corrects a part. They stay current.
 tool-save-based-on = Ids of the notes that are its evidence. If they change, a decision is marked for review.
 tool-save-date = When it became true, such as 2026-03-14. By default, now.
 tool-save-project = The project it belongs to. By default, the current one.
 
 tool-read = Read notes in full, with their author, state, history, evidence and a citation. Call it when a search gave only part of a note, or with quote to check a citation before relying on it.
 tool-read-ids = Up to 20 ids or source names.
+tool-read-section = Read only the part under this heading.
 tool-read-offset = Where to go on in a long note, as the previous reply said.
 tool-read-quote = Check that the note says this, word for word.
 
 tool-list = List notes, newest first, one line each. Call it for recent decisions, open tasks or what needs attention. To look for a topic, use memory_search.
 tool-list-kind = Only notes of this kind.
-tool-list-state = current (default); open: tasks to do; review: decisions whose evidence or code changed; conflict: rival successors of one note; undelivered: not yet indexed by the server.
+tool-list-state = current (default); open: tasks to do; review: decisions whose evidence or code changed; conflict: rival successors of one note; overlap: unlinked pairs on one subject; undelivered: not yet indexed by the server.
 tool-list-since = A date, such as 2026-03-14, or an age, such as 7d.
 tool-list-limit = How many: 20 by default, 200 at most.
 

@@ -209,6 +209,7 @@ impl Fields {
             status: self.word("status", Status::parse)?,
             supersedes: self.links("supersedes")?,
             based_on: self.links("based_on")?,
+            corrects: self.links("corrects")?,
             date: options.excuse(dates::parse(&date, options.date_order))?,
             project: self
                 .word("project", Project::new)?

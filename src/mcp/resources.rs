@@ -100,7 +100,7 @@ async fn text_at(gateway: &Gateway, uri: &str) -> Result<Option<String>, memory:
         return Ok(None);
     };
     let id = percent_decode_str(id).decode_utf8_lossy().into_owned();
-    let readings = gateway.memory.read(vec![id], None).await?;
+    let readings = gateway.memory.read(vec![id], None, None).await?;
     let exists = readings.iter().any(|reading| reading.found.is_some());
     Ok(exists.then(|| render::readings(texts, &readings, 0, budget).text))
 }

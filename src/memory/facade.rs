@@ -99,6 +99,7 @@ impl Memory {
             tokio::spawn(self.journal.store().clone().keep_up());
             tokio::spawn(overview::keep_fresh(self.journal.clone()));
             tokio::spawn(self.journal.vectors().clone().keep_embedding());
+            tokio::spawn(subject::keep_comparing(self.journal.clone()));
             if let Some(remote) = self.remote() {
                 remote.follow(!self.access().read_only);
             }
@@ -154,8 +155,9 @@ impl Memory {
         &self,
         references: Vec<String>,
         quote: Option<String>,
+        section: Option<String>,
     ) -> Result<Vec<Reading>, Error> {
-        self.read_fresh(move |snapshot| read::read(snapshot, references, quote))
+        self.read_fresh(move |snapshot| read::read(snapshot, references, quote, section))
             .await
     }
 
@@ -236,6 +238,10 @@ impl Memory {
             .await
     }
 
+    pub async fn both_true(&self, one: NoteId, other: NoteId) -> Result<(), Error> {
+        subject::both_true(&self.journal, one, other).await
+    }
+
     pub async fn move_from(&self, from: &str) -> Result<Moved, Error> {
         journals::move_from(&self.journal, from).await
     }
@@ -250,7 +256,10 @@ impl Memory {
         patience: Duration,
         progress: impl Fn(SyncProgress) + Sync,
     ) -> Result<SyncReport, Error> {
-        synchronise::sync(&self.journal, self.remote(), restore, patience, progress).await
+        let report =
+            synchronise::sync(&self.journal, self.remote(), restore, patience, progress).await?;
+        subject::compare_arrivals(&self.journal).await?;
+        Ok(report)
     }
 
     pub async fn clear_mirror(&self) -> Result<u64, Error> {

@@ -6,6 +6,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
+use super::subject;
 use crate::error::Error;
 use crate::note::{Kind, Note, Project, Status};
 use crate::snapshot::{
@@ -41,6 +42,8 @@ pub enum ListState {
     Open,
     Review,
     Conflict,
+    /// Unlinked notes on one subject, in pairs: the newer, then the older.
+    Overlap,
     Undelivered,
     Superseded,
     Trashed,
@@ -70,7 +73,10 @@ pub struct ListedNote {
 
 pub fn list(snapshot: &Snapshot<'_>, request: &ListRequest) -> Result<Listing, Error> {
     let limit = request.limit.clamp(1, MAX_LISTED);
-    let mut notes = first_fitting(snapshot, request, limit + 1)?;
+    let (mut notes, limit) = match request.state {
+        ListState::Overlap => (first_pairs(snapshot, request, limit + 1)?, 2 * limit),
+        _ => (first_fitting(snapshot, request, limit + 1)?, limit),
+    };
     let more = notes.len() > limit;
     notes.truncate(limit);
     Ok(Listing {
@@ -101,6 +107,41 @@ pub fn first_fitting(
             }
         }
         Ok::<_, Error>(match notes.len() < count {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        })
+    })?;
+    Ok(notes)
+}
+
+/// A filter takes the pairs whose newer note passes it. `count` is of pairs, and the offset of notes.
+fn first_pairs(
+    snapshot: &Snapshot<'_>,
+    request: &ListRequest,
+    count: usize,
+) -> Result<Vec<ListedNote>, Error> {
+    let passes = field_filter(snapshot.access(), request);
+    let (mut notes, mut passed) = (Vec::new(), 0);
+    subject::each_pair(snapshot, |older, newer, block| {
+        let note = &newer.note;
+        if passes(note)
+            && note.date >= request.since
+            && request.kind.is_none_or(|kind| kind == note.kind)
+        {
+            passed += 2;
+            if passed > request.offset {
+                let mut outdated = listed(snapshot, &older, false)?;
+                outdated.summary.newer = vec![note.id];
+                if let Some(part) = snapshot
+                    .blocks(&older, block.map_or(0..0, |at| at..at + 1))?
+                    .pop()
+                {
+                    outdated.opening = text::squeeze(&part.text);
+                }
+                notes.extend([listed(snapshot, &newer, false)?, outdated]);
+            }
+        }
+        Ok(match notes.len() < 2 * count {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
         })
@@ -166,7 +207,7 @@ fn is_in_state(snapshot: &Snapshot<'_>, record: &Record, wanted: ListState) -> R
     );
     let stands = matches!(state, State::Current | State::Scheduled) && !note.is_retraction();
     Ok(match wanted {
-        ListState::Current => stands,
+        ListState::Current | ListState::Overlap => stands,
         ListState::Open => stands && note.status == Some(Status::Open),
         ListState::Review => stands && needs_review(snapshot, record)?,
         ListState::Conflict => stands && validity.rivals(note.id).next().is_some(),

@@ -19,8 +19,8 @@ mod read;
 mod revise;
 mod save;
 mod settings;
-mod similar;
 mod status;
+mod subject;
 mod synchronise;
 mod unmasked;
 
@@ -35,10 +35,11 @@ pub use model::ModelReport;
 pub use overview::Overview;
 pub use probe::{ProbeSearch, probe};
 pub use projects::{ProjectChange, ProjectList};
-pub use read::{NoteText, Quote, Reading};
+pub use read::{NoteText, Quote, Reading, SectionRead};
 pub use save::{Draft, MAX_TEXT_BYTES, Saved, checked, complete};
 pub use settings::Settings;
 pub use status::{JournalReport, Report, ServerReport, Tracked};
+pub use subject::QuotedNote;
 pub use synchronise::{SyncProgress, SyncReport};
 
 // What requests and results are made of, so that the layers above need no other import.

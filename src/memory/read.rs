@@ -4,16 +4,18 @@ use std::collections::{HashSet, VecDeque};
 
 use serde::Serialize;
 
+use super::QuotedNote;
 use crate::error::{Error, ensure_count, ensure_length};
 use crate::note::NoteId;
-use crate::snapshot::{NoteSummary, Snapshot, State};
+use crate::snapshot::{NoteSummary, Snapshot, State, newer_notes};
 use crate::store::Record;
-use crate::text;
+use crate::text::{self, Section};
 
 const MAX_REFERENCES: usize = 20;
 const MAX_QUOTE_CHARS: usize = 20_000;
 /// How many notes of the history are given in each direction.
 const MAX_HISTORY: usize = 5;
+const MAX_SECTION_CHARS: usize = 500;
 
 /// What one id or source name led to.
 #[derive(Debug, Serialize)]
@@ -41,6 +43,23 @@ pub struct NoteText {
     /// Other notes with the source that was asked for.
     pub namesakes: Vec<NoteId>,
     pub quote: Option<Quote>,
+    /// Its corrections, and the newer notes on its subject.
+    pub read_first: Vec<QuotedNote>,
+    #[serde(skip)]
+    pub outline: Vec<Section>,
+    /// If a section was asked for and is there, `runs` are only that.
+    pub section: Option<SectionRead>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SectionRead {
+    pub asked: String,
+    /// `None` if the note has no such section.
+    pub title: Option<String>,
+    /// The titles of the parts around it.
+    pub within: Option<String>,
+    pub before: Option<String>,
+    pub after: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -48,6 +67,8 @@ pub struct NoteText {
 pub enum Quote {
     /// The note says it word for word, white space aside.
     Found,
+    /// It says so, in a passage that another note corrects.
+    Corrected,
     NotFound,
     /// It is not in the part of the note that this machine holds.
     CannotTell,
@@ -57,6 +78,7 @@ pub fn read(
     snapshot: &Snapshot<'_>,
     references: Vec<String>,
     quote: Option<String>,
+    section: Option<String>,
 ) -> Result<Vec<Reading>, Error> {
     if references.is_empty() {
         return Err(Error::Blank { argument: "ids" });
@@ -67,11 +89,20 @@ pub fn read(
         quote.as_deref().unwrap_or_default(),
         MAX_QUOTE_CHARS,
     )?;
+    let section = section.filter(|name| !name.trim().is_empty());
+    ensure_length(
+        "section",
+        section.as_deref().unwrap_or_default(),
+        MAX_SECTION_CHARS,
+    )?;
     let quote = quote
         .map(|quote| text::squeeze(&quote))
         .filter(|quote| !quote.is_empty());
     let read = |reference: String| {
-        let found = note_text(snapshot, &reference, quote.as_deref())?;
+        let mut found = note_text(snapshot, &reference, quote.as_deref())?;
+        if let Some((note, name)) = found.as_mut().zip(section.as_deref()) {
+            note.keep_section(name);
+        }
         Ok(Reading { reference, found })
     };
     references.into_iter().map(read).collect()
@@ -84,7 +115,12 @@ fn note_text(
 ) -> Result<Option<NoteText>, Error> {
     let records = snapshot.resolve(reference)?;
     let is_current = |record: &&Record| matches!(snapshot.state(record), Ok(State::Current));
-    let Some(record) = records.iter().find(is_current).or(records.first()) else {
+    // A correction often cites its document as its source.
+    let mut current = records.iter().filter(is_current);
+    let document = current
+        .clone()
+        .find(|record| record.note.corrects.is_empty());
+    let Some(record) = document.or(current.next()).or(records.first()) else {
         return Ok(None);
     };
     let (runs, whole) = match snapshot.withholds(record)? {
@@ -97,9 +133,32 @@ fn note_text(
     })?;
     let evidence = snapshot.records(record.note.based_on.iter().copied(), usize::MAX)?;
     let others = records.iter().map(|other| other.note.id);
+    let (mut read_first, mut corrected) = (Vec::new(), Vec::new());
+    for newer in newer_notes(snapshot, record)? {
+        let opening = snapshot.blocks(&newer.record, 0..1)?.pop();
+        read_first.push(QuotedNote::new(
+            &newer.record,
+            &opening.map(|block| block.text).unwrap_or_default(),
+        ));
+        if newer.is_correction() && !newer.record.note.corrected_parts.is_empty() {
+            let passages = runs.iter().flat_map(|run| text::passages(run));
+            corrected.extend(
+                passages
+                    .filter(|passage| newer.is_about(passage, 0))
+                    .map(text::squeeze),
+            );
+        }
+    }
+    let outline = match runs.as_slice() {
+        [text] => text::sections(text),
+        _ => Vec::new(),
+    };
     Ok(Some(NoteText {
+        read_first,
+        outline,
+        section: None,
         summary: snapshot.summary(record)?,
-        quote: quote.map(|quote| check_quote(quote, &runs, whole)),
+        quote: quote.map(|quote| check_quote(quote, &runs, whole, &corrected)),
         runs,
         whole,
         earlier,
@@ -111,6 +170,34 @@ fn note_text(
             .collect::<Result<_, _>>()?,
         namesakes: others.filter(|id| *id != record.note.id).collect(),
     }))
+}
+
+impl NoteText {
+    fn keep_section(&mut self, name: &str) {
+        let found = text::section_named(&self.outline, name)
+            .and_then(|at| self.outline.split_at_checked(at));
+        let (earlier, from_it) = found.unwrap_or_default();
+        let (section, level) = (from_it.first(), from_it.first().map_or(0, |it| it.level));
+        let title = |section: Option<&Section>| section.map(|section| section.title.clone());
+        self.section = Some(SectionRead {
+            asked: name.to_owned(),
+            title: title(section),
+            within: title(earlier.iter().rfind(|it| it.level < level)),
+            before: title(
+                earlier
+                    .iter()
+                    .rfind(|it| it.level <= level)
+                    .filter(|it| it.level == level),
+            ),
+            after: title(from_it.iter().skip(1).find(|it| it.level <= level)),
+        });
+        if let Some((section, text)) = section.zip(self.runs.first_mut()) {
+            *text = text
+                .get(section.bytes.clone())
+                .unwrap_or_default()
+                .to_owned();
+        }
+    }
 }
 
 /// The nearest notes along `step`, and whether there are more.
@@ -135,9 +222,15 @@ fn history(
     Ok((summaries, false))
 }
 
-fn check_quote(quote: &str, runs: &[String], whole: bool) -> Quote {
+fn check_quote(quote: &str, runs: &[String], whole: bool, corrected: &[String]) -> Quote {
     if runs.iter().any(|run| text::squeeze(run).contains(quote)) {
-        Quote::Found
+        match corrected
+            .iter()
+            .any(|passage| passage.contains(quote) || quote.contains(passage))
+        {
+            true => Quote::Corrected,
+            false => Quote::Found,
+        }
     } else if whole && runs.len() <= 1 {
         Quote::NotFound
     } else {

@@ -1,13 +1,11 @@
 //! Saving: one transaction in the journal, and no wait for the network.
 
-use std::sync::Arc;
-
 use chrono::{DateTime, Local, NaiveTime, SubsecRound, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::anchoring::anchored;
-use super::similar::similar_to;
+use super::subject::{self, ImpliedLinks, QuotedNote, implied_links};
 use crate::error::{Error, ensure_count, ensure_length, ensure_not_blank};
 use crate::note::{Anchors, DEFAULT_SOURCE, Kind, Note, NoteId, PrivateNotes, Project, Status};
 use crate::secrets;
@@ -18,6 +16,7 @@ pub const MAX_TEXT_BYTES: usize = 1 << 20;
 const MAX_SOURCE_CHARS: usize = 500;
 /// The links travel in the note's name and header.
 pub(super) const MAX_LINKS: usize = 32;
+const MAX_CORRECTED: usize = 4;
 
 /// A note as its author gives it.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -30,6 +29,7 @@ pub struct Draft {
     /// Ids, or names of documents.
     pub supersedes: Vec<String>,
     pub based_on: Vec<String>,
+    pub corrects: Vec<String>,
     pub date: Option<DateTime<Utc>>,
     pub project: Option<Project>,
     /// Files that it is about, besides those that the text names.
@@ -49,8 +49,12 @@ pub struct Saved {
     pub repeated: bool,
     /// The kind of each credential that was masked.
     pub masked: Vec<&'static str>,
-    /// A current note that this one may be meant to supersede.
+    /// The first of `same_subject`.
     pub similar: Option<NoteId>,
+    /// Current notes that this one may be meant to supersede. `None` if they could not be looked for.
+    pub same_subject: Option<Vec<QuotedNote>>,
+    #[serde(flatten)]
+    pub implied: ImpliedLinks,
     /// Current notes that supersede the same one as this does.
     pub conflicts_with: Vec<NoteId>,
     pub delivery: Delivery,
@@ -60,24 +64,24 @@ pub struct Saved {
 pub async fn save(journal: &Journal, draft: Draft, mask_secrets: bool) -> Result<Saved, Error> {
     let (draft, masked) = checked(draft, mask_secrets)?;
     let draft = anchored(journal.access(), draft).await?;
-    let (draft, id) = (Arc::new(draft), NoteId::random());
-    let asked = draft.clone();
-    let (saved, remarks) = tokio::join!(
-        journal.write(move |snapshot, writer| commit(snapshot, writer, &draft, id)),
-        // Looked up while the commit waits for the disk. The save does not depend on them.
-        journal.read(move |snapshot| Ok((hint(snapshot, &asked, id)?, notices(snapshot)?))),
-    );
+    let saved = journal
+        .write(move |snapshot, writer| commit(snapshot, writer, &draft))
+        .await;
     let saved = saved.map_err(|error| match error {
         Error::Store(trouble) => Error::NotSaved(trouble),
         other => other,
     })?;
-    journal.vectors().embed_opening(saved.note.id).await;
-
-    let (similar, notices) = remarks.unwrap_or_default();
+    // The note is saved, whatever becomes of these.
+    let (same_subject, notices) = tokio::join!(
+        subject::compare_saved(journal, saved.note.id),
+        journal.read(|snapshot| notices(snapshot)),
+    );
+    let same_subject = same_subject.ok().filter(|_| notices.is_ok());
     Ok(Saved {
         masked,
-        similar: similar.filter(|_| !saved.repeated),
-        notices,
+        similar: same_subject.iter().flatten().next().map(|it| it.note.id),
+        same_subject,
+        notices: notices.unwrap_or_default(),
         ..saved
     })
 }
@@ -92,6 +96,7 @@ pub fn checked(mut draft: Draft, mask_secrets: bool) -> Result<(Draft, Vec<&'sta
     ensure_not_blank("text", &draft.text)?;
     ensure_count("supersedes", &draft.supersedes, MAX_LINKS)?;
     ensure_count("based_on", &draft.based_on, MAX_LINKS)?;
+    ensure_count("corrects", &draft.corrects, MAX_CORRECTED)?;
     ensure_length(
         "source",
         draft.source.as_deref().unwrap_or_default(),
@@ -114,21 +119,19 @@ pub fn checked(mut draft: Draft, mask_secrets: bool) -> Result<(Draft, Vec<&'sta
     Ok((draft, masked))
 }
 
-fn commit(
-    snapshot: &Snapshot<'_>,
-    writer: &Writer<'_>,
-    draft: &Draft,
-    id: NoteId,
-) -> Result<Saved, Error> {
-    let note = complete(snapshot, draft, id)?;
+fn commit(snapshot: &Snapshot<'_>, writer: &Writer<'_>, draft: &Draft) -> Result<Saved, Error> {
+    let note = complete(snapshot, draft, NoteId::random())?;
     let fingerprint = fingerprint(draft, &note);
     if let Some(same) = writer.latest_with_fingerprint(&fingerprint)?
         && matches!(snapshot.state(&same)?, State::Current | State::Scheduled)
     {
         return outcome(snapshot, writer, same, true);
     }
+    let implied = implied_links(snapshot, &note, &draft.text)?;
+    let note = implied.added_to(note);
     let record = writer.add_to_journal(&note, &draft.text, Some(&fingerprint), Priority::Usual)?;
-    outcome(snapshot, writer, record, false)
+    let saved = outcome(snapshot, writer, record, false)?;
+    Ok(Saved { implied, ..saved })
 }
 
 pub(super) fn outcome(
@@ -141,6 +144,8 @@ pub(super) fn outcome(
         repeated,
         masked: Vec::new(),
         similar: None,
+        same_subject: Some(Vec::new()),
+        implied: ImpliedLinks::default(),
         conflicts_with: rivals(snapshot, writer, &record)?,
         delivery: delivery(snapshot, &record)?,
         notices: Vec::new(),
@@ -180,19 +185,21 @@ fn rivals(
 /// what it supersedes, unless it names its own.
 pub fn complete(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<Note, Error> {
     let access = snapshot.access();
-    let superseded = linked(snapshot, &draft.supersedes)?;
+    let linked = |references| linked(snapshot, references, &draft.text);
+    let (superseded, corrected) = (linked(&draft.supersedes)?, linked(&draft.corrects)?);
     let (kind, status) = kind_and_status(draft, superseded.first())?;
     let ids = |notes: &[Note]| notes.iter().map(|note| note.id).collect();
     let mut note = Note {
         anchors: draft.anchors.clone(),
         date: Some(draft.date.unwrap_or_else(Utc::now).trunc_subsecs(0)),
-        project: project_for(snapshot, draft, superseded.first()),
+        project: project_for(snapshot, draft, superseded.first().or(corrected.first())),
         kind,
         status,
         author: draft.author.clone(),
         private: draft.private,
         supersedes: ids(&superseded),
-        based_on: ids(&linked(snapshot, &draft.based_on)?),
+        based_on: ids(&linked(&draft.based_on)?),
+        corrects: ids(&corrected),
         scheduled: draft.date.is_some_and(lies_ahead),
         ..Note::bare(id, draft.source.as_deref().unwrap_or(DEFAULT_SOURCE))
     };
@@ -205,23 +212,10 @@ pub fn complete(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<No
     Ok(with_privacy(snapshot, access.sign(note))?.named())
 }
 
-/// A note that names what it supersedes needs no hint.
-fn hint(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<Option<NoteId>, Error> {
-    if !draft.supersedes.is_empty() {
-        return Ok(None);
-    }
-    similar_to(
-        snapshot,
-        id,
-        &draft.text,
-        project_for(snapshot, draft, None).as_ref(),
-    )
-}
-
-fn linked(snapshot: &Snapshot<'_>, references: &[String]) -> Result<Vec<Note>, Error> {
+fn linked(snapshot: &Snapshot<'_>, references: &[String], text: &str) -> Result<Vec<Note>, Error> {
     let mut notes: Vec<Note> = Vec::new();
     for reference in references {
-        let mut found = snapshot.resolve(reference)?;
+        let mut found = subject::meant_namesakes(snapshot, snapshot.resolve(reference)?, text)?;
         if found.len() > 1 {
             return Err(Error::AmbiguousSource {
                 source_name: reference.clone(),
@@ -283,7 +277,8 @@ fn fingerprint(draft: &Draft, note: &Note) -> Vec<u8> {
         draft.date,
         &note.project,
     );
-    let arguments = serde_json::to_vec(&arguments).unwrap_or_default();
+    let mut arguments = serde_json::to_vec(&arguments).unwrap_or_default();
+    arguments.extend(note.corrects.iter().flat_map(|id| id.as_str().bytes()));
     Sha256::new()
         .chain_update(if note.private { "private" } else { "" })
         .chain_update(arguments)

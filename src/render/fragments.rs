@@ -11,11 +11,12 @@ use serde_json::{Value, json};
 
 use super::budget::Size;
 use super::escape::{quoted, quoted_prefix, quoted_size};
-use super::label::{Detail, label};
+use super::label::{Detail, passage_label};
 use super::reply::merged;
 use crate::i18n::{Texts, tr};
 use crate::memory::{Findings, FoundNote};
-use crate::text::rank::Excerpt;
+use crate::text::bare_title;
+use crate::text::rank::{Excerpt, Signals};
 
 const GAP: &str = "…\n";
 const GAP_SIZE: Size = Size {
@@ -41,7 +42,9 @@ impl<'a> Fragments<'a> {
         Self {
             texts,
             excerpts: &findings.excerpts,
-            notes: findings.notes.iter().map(ShownNote::new).collect(),
+            notes: (findings.notes.iter().enumerate())
+                .map(|(at, found)| ShownNote::new(found, findings.best_excerpt(at)))
+                .collect(),
             order: Vec::new(),
             room,
             used: Size::default(),
@@ -127,6 +130,8 @@ impl<'a> Fragments<'a> {
                 "fragments": note.runs(),
                 "from_start": note.shows_start(),
                 "to_end": note.shows_end(),
+                "heading": note.heading,
+                "signals": note.signals,
             });
             merged(&note.found.summary, shown)
         };
@@ -149,9 +154,11 @@ impl<'a> Fragments<'a> {
             .flat_map(Range::clone)
             .filter(|at| !note.is_shown(*at))
             .collect();
-        let fits = self.take_range(candidate, &excerpt.passages, limit, wanted)
-            && (excerpt.titles.iter())
-                .all(|title| self.take_range(candidate, title, limit, &|_| true));
+        if !self.take_range(candidate, &excerpt.passages, limit, wanted) {
+            return false;
+        }
+        let fits = (excerpt.titles.iter())
+            .all(|title| self.take_range(candidate, title, limit, &|_| true));
         if let Some(note) = self.notes.get_mut(candidate).filter(|_| !fits) {
             for at in new {
                 note.shown.get_mut(at..=at).unwrap_or_default().fill(false);
@@ -198,7 +205,14 @@ impl<'a> Fragments<'a> {
             .unwrap_or_default()
             .fill(true);
         note.opened = true;
-        self.order.extend(is_new.then_some(candidate));
+        if is_new {
+            let older = self
+                .order
+                .iter()
+                .position(|at| note.found.ahead_of.contains(at));
+            self.order
+                .insert(older.unwrap_or(self.order.len()), candidate);
+        }
         self.used = used;
         true
     }
@@ -226,6 +240,9 @@ impl<'a> Fragments<'a> {
 /// What is shown of one note.
 struct ShownNote<'a> {
     found: &'a FoundNote,
+    /// The heading of its best passage, and why that passage came.
+    heading: Option<&'a str>,
+    signals: Signals,
     shown: Vec<bool>,
     /// Some passage is shown.
     opened: bool,
@@ -235,10 +252,13 @@ struct ShownNote<'a> {
 }
 
 impl<'a> ShownNote<'a> {
-    fn new(found: &'a FoundNote) -> Self {
+    fn new(found: &'a FoundNote, best: Option<&Excerpt>) -> Self {
+        let heading = best.and_then(|best| found.passages.get(best.heading?));
         let shown = vec![false; found.passages.len()];
         Self {
             found,
+            heading: heading.map(|heading| bare_title(&heading.text)),
+            signals: best.map(|best| best.signals).unwrap_or_default(),
             shown,
             opened: false,
             cut: None,
@@ -249,8 +269,15 @@ impl<'a> ShownNote<'a> {
     /// With its line break, and for a note whose text is not held, a line that says so.
     fn label(&self, texts: &Texts, room: Size) -> &str {
         self.label.get_or_init(|| {
-            let build =
-                |detail| label(texts, &self.found.summary, &self.found.replaces, detail) + "\n";
+            let build = |detail| {
+                passage_label(
+                    texts,
+                    &self.found.summary,
+                    &self.found.replaces,
+                    self.heading,
+                    detail,
+                ) + "\n"
+            };
             let mut lines = build(Detail::Full);
             if !Size::of(&lines).fits(room.divided_by(2)) {
                 lines = build(Detail::Brief);

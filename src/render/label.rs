@@ -5,6 +5,8 @@ use crate::i18n::{Texts, tr};
 use crate::memory::{NoteSummary, State};
 use crate::note::{Kind, Note, NoteId, Status};
 
+const HEADING_CHARS: usize = 60;
+
 /// How much is spelled out. `Brief` keeps every warning and drops its particulars.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
@@ -14,12 +16,27 @@ pub enum Detail {
 
 /// `[source | id … | date | marks]`. `replaces` are the notes that it is shown in place of.
 pub fn label(texts: &Texts, summary: &NoteSummary, replaces: &[NoteId], detail: Detail) -> String {
+    passage_label(texts, summary, replaces, None, detail)
+}
+
+/// With the heading that the note's best passage stands under: `[README.md § Install | id …]`.
+pub fn passage_label(
+    texts: &Texts,
+    summary: &NoteSummary,
+    replaces: &[NoteId],
+    heading: Option<&str>,
+    detail: Detail,
+) -> String {
     let (name_chars, most_ids) = match detail {
         Detail::Full => (255, 3),
         Detail::Brief => (16, 1),
     };
     let (note, list) = (&summary.note, |ids| id_list(ids, most_ids));
-    let mut parts = vec![inline(&note.source, name_chars), format!("id {}", note.id)];
+    let mut name = inline(&note.source, name_chars);
+    if let Some(heading) = heading.filter(|_| detail == Detail::Full) {
+        name = format!("{name} § {}", inline(heading, HEADING_CHARS));
+    }
+    let mut parts = vec![name, format!("id {}", note.id)];
     parts.extend(day(note).map(|date| match summary.state {
         State::Scheduled => tr!(texts, "label-takes-effect", date = date),
         _ => date,
@@ -62,6 +79,23 @@ pub fn label(texts: &Texts, summary: &NoteSummary, replaces: &[NoteId], detail: 
         [] => summary.in_conflict.then(|| tr!(texts, "label-in-conflict")),
         ids => Some(tr!(texts, "label-conflicts-with", ids = list(ids))),
     });
+    parts.extend(
+        match (note.corrects.as_slice(), summary.corrected_part_changed) {
+            ([], _) => None,
+            (ids, false) => Some(tr!(texts, "label-corrects", ids = list(ids))),
+            (ids, true) => Some(tr!(texts, "label-corrected-part-changed", ids = list(ids))),
+        },
+    );
+    if !summary.corrected_by.is_empty() {
+        parts.push(tr!(
+            texts,
+            "label-corrected-by",
+            ids = list(&summary.corrected_by)
+        ));
+    }
+    if !summary.newer.is_empty() {
+        parts.push(tr!(texts, "label-newer", ids = list(&summary.newer)));
+    }
     format!("[{}]", parts.join(" | "))
 }
 

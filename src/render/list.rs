@@ -66,6 +66,7 @@ fn head(texts: &Texts, listing: &Listing, request: &ListRequest, detail: Detail)
         ListState::Open => tr!(texts, "list-open"),
         ListState::Review => tr!(texts, "list-review"),
         ListState::Conflict => tr!(texts, "list-conflict"),
+        ListState::Overlap => tr!(texts, "list-overlap"),
         ListState::Undelivered => tr!(texts, "list-undelivered"),
         ListState::Superseded => tr!(texts, "list-superseded"),
         ListState::Trashed => tr!(texts, "list-trashed"),

@@ -22,6 +22,7 @@ mod list;
 mod mermaid;
 pub mod model;
 pub mod notices;
+mod outline;
 mod page;
 mod profile;
 mod read;
@@ -33,6 +34,7 @@ mod search;
 pub mod settings;
 pub mod setup;
 mod status;
+mod subject;
 mod synchronise;
 #[cfg(test)]
 mod tests;

@@ -6,8 +6,10 @@ use super::Reply;
 use super::budget::{Budget, Size};
 use super::escape::inline;
 use super::label::{Detail, day, id_list, own_label};
+use super::outline::{outline, place};
 use super::page::Page;
 use super::reply::merged;
+use super::subject::quotation;
 use crate::i18n::{Texts, tr};
 use crate::memory::{NoteSummary, NoteText, Quote, Reading, State};
 
@@ -16,6 +18,8 @@ const LEAST_ROOM: Size = Size {
     chars: 400,
     bytes: 800,
 };
+/// A note of more characters opens with its outline.
+const LONG_NOTE: usize = 2000;
 const NAME_CHARS: usize = 255;
 const SHORT_NAME_CHARS: usize = 40;
 
@@ -87,6 +91,12 @@ fn reading(texts: &Texts, reading: &Reading, offset: usize, room: Size) -> Reply
             .map(|line| line + "\n"),
     );
     let total = found.runs.iter().map(|run| run.chars().count()).sum();
+    text += &guide(
+        texts,
+        found,
+        offset == 0 && total > LONG_NOTE,
+        (room - Size::of(&text)).divided_by(3),
+    );
     let mut free = room - Size::of(&text) - Size::of_line(&more(texts, total, total));
     // The text comes before what is known about it, up to half of the room.
     let for_text = Size::of(&Page::new(&found.runs, offset, free.divided_by(2)).text());
@@ -110,10 +120,34 @@ fn reading(texts: &Texts, reading: &Reading, offset: usize, room: Size) -> Reply
         "offset": page.start,
         "next_offset": page.next_offset(),
         "total_chars": page.total,
+    "outline": found.outline,
         "citation": citation(texts, &found.summary),
     });
     let json = merged(asked, shown);
     Reply { text, json }
+}
+
+/// What must be known before the text is read, as far as it fits.
+fn guide(texts: &Texts, found: &NoteText, opens_long_note: bool, room: Size) -> String {
+    let mut guide = found
+        .section
+        .as_ref()
+        .map(|section| place(texts, section))
+        .unwrap_or_default();
+    for newer in &found.read_first {
+        let line = tr!(texts, "read-first", note = quotation(newer)) + "\n";
+        if (Size::of(&guide) + Size::of(&line)).fits(room) {
+            guide += &line;
+        }
+    }
+    let wants_outline = found
+        .section
+        .as_ref()
+        .map_or(opens_long_note, |section| section.title.is_none());
+    if wants_outline && found.outline.len() > 1 {
+        guide += &outline(texts, &found.outline, room - Size::of(&guide));
+    }
+    guide
 }
 
 fn more(texts: &Texts, next: usize, total: usize) -> String {
@@ -126,6 +160,7 @@ fn verdict(texts: &Texts, found: &NoteText) -> Option<String> {
         (_, State::Forgotten) => tr!(texts, "read-quote-forgotten"),
         (Quote::Found, State::Current) => tr!(texts, "read-quote-holds"),
         (Quote::Found, _) => tr!(texts, "read-quote-not-current", state = state),
+        (Quote::Corrected, _) => tr!(texts, "read-quote-corrected"),
         (Quote::NotFound, _) => tr!(texts, "read-quote-not-found", state = state),
         (Quote::CannotTell, _) => tr!(texts, "read-quote-cannot-tell", state = state),
     })

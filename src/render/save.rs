@@ -39,11 +39,7 @@ pub fn saved(texts: &Texts, saved: &Saved) -> Reply {
     if !kinds.is_empty() {
         lines.push(tr!(texts, "saved-masked", kinds = kinds.join(", ")));
     }
-    lines.extend(
-        saved
-            .similar
-            .map(|id| tr!(texts, "saved-similar", id = id.as_str())),
-    );
+    lines.extend(super::subject::remarks(texts, saved));
     if !saved.conflicts_with.is_empty() {
         lines.push(tr!(
             texts,

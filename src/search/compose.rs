@@ -1,7 +1,8 @@
 //! Puts one search's findings together, from the local index and from LightRAG's reply if it came.
 
 use super::fusion::fuse;
-use super::sources::{files, server, words};
+use super::newer_first::put_newer_first;
+use super::sources::{Extent, Span, files, server, words};
 use super::{Findings, SearchRequest};
 use crate::error::Error;
 use crate::lightrag::{Chunk, Retrieved};
@@ -9,6 +10,7 @@ use crate::note::Project;
 use crate::snapshot::{
     Caveat, Notice, Snapshot, graph_lines, index_caveats, left_behind, notices, source_names,
 };
+use crate::store::Record;
 use crate::text::Query;
 
 pub const MOSTLY_UNKNOWN: f32 = 0.6;
@@ -88,10 +90,22 @@ fn find(
         files::spans(snapshot, asked, project)?,
         server::spans(snapshot, chunks, project)?,
     ];
-    fuse(
-        snapshot,
-        query,
-        hits.weights.as_deref(),
-        spans.into_iter().flatten(),
-    )
+    let spans = spans.into_iter().flatten();
+    let mut findings = fuse(snapshot, query, hits.weights.as_deref(), spans)?;
+    put_newer_first(snapshot, project, &mut findings)?;
+    Ok(findings)
+}
+
+/// The passages of one note that speak of the same thing as `text`.
+pub fn find_within(
+    snapshot: &Snapshot<'_>,
+    record: &Record,
+    text: &str,
+) -> Result<Findings, Error> {
+    let span = Span {
+        record: record.clone(),
+        extent: Extent::Blocks(0..record.blocks),
+        support: 0.0,
+    };
+    fuse(snapshot, &Query::new(text, &[]), None, [span].into_iter())
 }

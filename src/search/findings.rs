@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::lightrag::Mode;
 use crate::note::NoteId;
 use crate::snapshot::{Caveat, GraphLines, NoteSummary, Notice};
-use crate::text::rank::{Excerpt, Passage};
+use crate::text::rank::{Excerpt, Passage, Signals};
 
 #[derive(Debug)]
 pub struct Search {
@@ -26,6 +26,15 @@ pub struct Findings {
     pub notices: Vec<Notice>,
 }
 
+impl Findings {
+    /// The first excerpt of a note that a source gave for its own sake, or else its first.
+    pub fn best_excerpt(&self, note: usize) -> Option<&Excerpt> {
+        let mut its = self.excerpts.iter().filter(|it| it.candidate == note);
+        let first = its.clone().next();
+        its.find(|it| it.signals != Signals::default()).or(first)
+    }
+}
+
 #[derive(Debug)]
 pub struct FoundNote {
     pub summary: NoteSummary,
@@ -37,4 +46,6 @@ pub struct FoundNote {
     pub from_start: bool,
     /// The last passage closes the note.
     pub to_end: bool,
+    /// The older notes, as indexes of `notes`, that it is to be shown before.
+    pub ahead_of: Vec<usize>,
 }

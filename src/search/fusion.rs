@@ -97,6 +97,7 @@ fn rank(
             passages: Vec::new(),
             from_start,
             to_end,
+            ahead_of: Vec::new(),
         });
     }
     let ranking = rank::rank(query, weights, None, &candidates);

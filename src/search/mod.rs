@@ -7,12 +7,13 @@ mod candidate;
 mod compose;
 mod findings;
 mod fusion;
+mod newer_first;
 mod race;
 mod request;
 mod run;
 mod sources;
 
-pub use compose::find_locally;
+pub use compose::{find_locally, find_within};
 pub use findings::{Findings, FoundNote, Search};
 pub use request::{MAX_QUERY_CHARS, SearchMode, SearchRequest, SearchSettings};
 pub use run::search;

@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use super::code::{CodeChange, code_changes};
 use super::links::Links;
+use super::newer::{self, Concern};
 use super::validity::{Moment, Validity};
 use super::{Access, Journal};
 use crate::error::Error;
@@ -33,6 +34,7 @@ pub struct Snapshot<'a> {
     links: Links,
     /// With whether they are all that git knows.
     renames: OnceCell<(Arc<Renames>, bool)>,
+    corrections: OnceCell<Vec<(NoteId, Record)>>,
 }
 
 /// A note with what an agent must know before relying on it.
@@ -49,6 +51,12 @@ pub struct NoteSummary {
     pub code_changes: Vec<CodeChange>,
     pub in_conflict: bool,
     pub conflicts_with: Vec<NoteId>,
+    /// Newer notes on its subject, which nobody has linked to it.
+    pub newer: Vec<NoteId>,
+    /// The notes that correct parts of it.
+    pub corrected_by: Vec<NoteId>,
+    /// It is a correction, and the parts that it corrected have changed since.
+    pub corrected_part_changed: bool,
     /// It belongs to a project other than the current one.
     #[serde(skip)]
     pub other_project: bool,
@@ -80,6 +88,7 @@ impl<'a> Snapshot<'a> {
             moment: as_of.map_or_else(|| Moment::Now(Utc::now()), Moment::AsOf),
             links: Links::default(),
             renames: OnceCell::new(),
+            corrections: OnceCell::new(),
         }
     }
 
@@ -141,6 +150,15 @@ impl<'a> Snapshot<'a> {
 
     pub fn has_successions(&self) -> Result<bool, Error> {
         Ok(self.links.has_successions(self.reader)?)
+    }
+
+    /// Each current document that has a correction, with that correction.
+    pub(super) fn corrections(&self) -> Result<&[(NoteId, Record)], Error> {
+        if let Some(corrections) = self.corrections.get() {
+            return Ok(corrections);
+        }
+        let corrections = newer::corrections(self)?;
+        Ok(self.corrections.get_or_init(|| corrections))
     }
 
     /// Takes in the links that names from LightRAG carry, ahead of the next listing.
@@ -244,7 +262,8 @@ impl<'a> Snapshot<'a> {
         if self.access().scope.is_limited() {
             note.supersedes = ids(self.records(note.supersedes, usize::MAX)?);
             note.based_on = ids(self.records(note.based_on, usize::MAX)?);
-            if note.supersedes != record.note.supersedes {
+            note.corrects = ids(self.records(note.corrects, usize::MAX)?);
+            if note.supersedes != record.note.supersedes || note.corrects != record.note.corrects {
                 // The name spells the links too.
                 note = note.named();
             }
@@ -258,7 +277,17 @@ impl<'a> Snapshot<'a> {
             Vec::new()
         };
         let lost_its_code = note.kind == Kind::Decision && !code_changes.is_empty();
+        let ahead = newer::newer_notes(self, record)?;
+        let ids_ahead = |wanted: fn(&newer::Newer) -> bool| {
+            let ahead = ahead.iter().filter(|it| wanted(it));
+            ahead.map(|it| it.record.note.id).collect()
+        };
+        let corrected = newer::corrected_documents(self, &note)?;
+        let corrected_part_changed = !note.corrects.is_empty() && corrected.is_empty();
         Ok(NoteSummary {
+            newer: ids_ahead(|it| it.concerns == Concern::Whole),
+            corrected_by: ids_ahead(newer::Newer::is_correction),
+            corrected_part_changed,
             state,
             superseded_by: ids(self.successors(id)?),
             under_review: is_current && (validity.is_under_review(id) || lost_its_code),

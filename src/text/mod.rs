@@ -9,6 +9,7 @@ mod query;
 pub mod rank;
 #[cfg(test)]
 mod samples;
+mod sections;
 mod spellings;
 mod stitch;
 mod terms;
@@ -16,10 +17,9 @@ mod units;
 mod words;
 
 pub use encoding::encoding_of;
-pub use passages::{blocks, passages};
-pub use query::{Query, keywords};
 pub use passages::{blocks, is_table_row, passages};
 pub use query::{Query, identifiers, keywords};
+pub use sections::{Section, bare_title, section_named, sections};
 pub use spellings::{longer_versions, padded_numbers};
 pub use stitch::stitch;
 pub use terms::{content_terms, terms};

@@ -11,6 +11,7 @@ const STATES: &[&str] = &[
     "open",
     "review",
     "conflict",
+    "overlap",
     "undelivered",
     "superseded",
     "trashed",

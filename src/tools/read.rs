@@ -13,6 +13,7 @@ pub static TOOL: Tool = Tool {
     effect: Effect::Reads,
     parameters: &[
         Parameter::operand("ids", Shape::Ids, "tool-read-ids"),
+        Parameter::option("section", Shape::Name, "tool-read-section"),
         Parameter::option("offset", Shape::Number, "tool-read-offset"),
         Parameter::option("quote", Shape::Name, "tool-read-quote"),
     ],
@@ -31,6 +32,7 @@ struct ReadRequest {
     #[serde(default)]
     offset: usize,
     quote: Option<String>,
+    section: Option<String>,
 }
 
 impl Input for ReadRequest {
@@ -38,7 +40,7 @@ impl Input for ReadRequest {
 
     async fn run(&self, call: &Call<'_>) -> Result<Self::Output, Failure> {
         let (ids, quote) = (self.ids.clone(), self.quote.clone());
-        Ok(call.memory.read(ids, quote).await?)
+        Ok(call.memory.read(ids, quote, self.section.clone()).await?)
     }
 
     fn reply(&self, call: &Call<'_>, readings: &Self::Output) -> Reply {
@@ -47,6 +49,12 @@ impl Input for ReadRequest {
 
     fn is_good_news(readings: &Self::Output) -> bool {
         let mut found = readings.iter().filter_map(|reading| reading.found.as_ref());
-        found.any(|note| note.quote.is_none_or(|quote| quote == Quote::Found))
+        found.any(|note| {
+            note.quote.is_none_or(|quote| quote == Quote::Found)
+                && note
+                    .section
+                    .as_ref()
+                    .is_none_or(|section| section.title.is_some())
+        })
     }
 }

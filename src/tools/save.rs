@@ -18,6 +18,7 @@ pub static TOOL: Tool = Tool {
         Parameter::option("kind", Shape::Choice(KINDS), "tool-save-kind"),
         Parameter::option("status", Shape::Choice(STATUSES), "tool-save-status"),
         Parameter::option("supersedes", Shape::Ids, "tool-save-supersedes"),
+        Parameter::option("corrects", Shape::Ids, "tool-save-corrects"),
         Parameter::option("based_on", Shape::Ids, "tool-save-based-on"),
         Parameter::option("files", Shape::List, "tool-save-files"),
         Parameter::option("date", Shape::Date, "tool-save-date"),

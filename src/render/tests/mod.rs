@@ -42,6 +42,9 @@ fn summary(number: usize, source: &str) -> NoteSummary {
         code_changes: Vec::new(),
         in_conflict: false,
         conflicts_with: Vec::new(),
+        newer: Vec::new(),
+        corrected_by: Vec::new(),
+        corrected_part_changed: false,
         other_project: false,
     }
 }
@@ -73,6 +76,7 @@ fn found(summary: NoteSummary, passages: &[&str]) -> FoundNote {
         passages: passages.iter().enumerate().map(passage).collect(),
         from_start: true,
         to_end: true,
+        ahead_of: Vec::new(),
     }
 }
 
@@ -125,6 +129,9 @@ fn relation(one: &str, other: &str, descriptions: &[&str]) -> RelationLine {
 
 fn note_text(summary: NoteSummary, runs: &[&str]) -> NoteText {
     NoteText {
+        read_first: Vec::new(),
+        outline: Vec::new(),
+        section: None,
         summary,
         runs: runs.iter().map(|run| (*run).to_owned()).collect(),
         whole: runs.len() == 1,

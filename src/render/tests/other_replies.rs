@@ -3,7 +3,8 @@ use serde_json::json;
 use super::*;
 use crate::lightrag::{Counts, Health, Pipeline};
 use crate::memory::{
-    Answer, Delivery, Error, JournalReport, Quote, Report, Saved, ServerReport, Settings,
+    Answer, Delivery, Error, JournalReport, Quote, QuotedNote, Report, Saved, ServerReport,
+    Settings,
 };
 use crate::render::{answer, error, readings, report, saved};
 use crate::store::Coverage;
@@ -21,6 +22,12 @@ fn the_first_line_of_a_save_holds_its_id_in_every_language() {
             repeated,
             masked: vec!["private key"],
             similar: Some(id(2)),
+            same_subject: Some(vec![QuotedNote {
+                note: summary(2, "older").note,
+                text: "Older.".to_owned(),
+                is_part: false,
+            }]),
+            implied: Default::default(),
             conflicts_with: Vec::new(),
             delivery: Delivery::Queued { trouble: None },
             notices: vec![Notice::Stuck(stuck("quota"))],

@@ -8,6 +8,7 @@ pub const MIGRATIONS: [&str; 2] = [
     concat!(
         include_str!("002/note_fields.sql"),
         include_str!("002/anchored_files.sql"),
+        include_str!("002/overlaps.sql"),
         include_str!("002/erasing.sql"),
         include_str!("002/private_notes.sql"),
         include_str!("002/server_losses.sql"),

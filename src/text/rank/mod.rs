@@ -16,7 +16,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 pub use blend::{MeaningScale, support_of_place};
-pub use blocks::{BLOCKS_WANTED, NOTES_WANTED, Totals, best_blocks, rarity};
+pub use blocks::{BLOCKS_WANTED, NOTES_WANTED, Totals, best_blocks};
 
 use super::Query;
 use blend::Blend;

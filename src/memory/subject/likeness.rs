@@ -1,0 +1,63 @@
+//! How alike two texts are in what they speak of.
+
+use std::collections::HashSet;
+
+use crate::text::{self, knob};
+
+/// Long notes are compared by their openings.
+const COMPARED_CHARS: usize = 2000;
+
+/// One text, ready to be compared with others.
+pub struct Wording {
+    pub terms: HashSet<String>,
+    squeezed: String,
+}
+
+/// What is known of two texts.
+#[derive(Clone, Copy, Debug)]
+pub struct Likeness {
+    /// The Dice coefficient of their sets of terms.
+    pub words: f32,
+    pub cosine: Option<f32>,
+    /// They have one source, and few other notes do.
+    pub same_source: bool,
+}
+
+impl Wording {
+    pub fn new(text: &str) -> Self {
+        let opening: String = text.chars().take(COMPARED_CHARS).collect();
+        Self {
+            terms: text::content_terms(&opening).into_iter().collect(),
+            squeezed: text::squeeze(&opening),
+        }
+    }
+
+    /// One word in common is chance.
+    pub fn shared_with(&self, other: &Self) -> f32 {
+        match self.terms.intersection(&other.terms).count() {
+            0 | 1 => 0.0,
+            shared => 2.0 * shared as f32 / (self.terms.len() + other.terms.len()) as f32,
+        }
+    }
+
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.squeezed == other.squeezed
+    }
+}
+
+impl Likeness {
+    /// From about 0 to over 1.
+    pub fn score(self) -> f32 {
+        match self.cosine {
+            Some(cosine) => {
+                let of_texts = knob("LC", 0.7) * cosine + (1.0 - knob("LC", 0.7)) * self.words;
+                of_texts.max(self.words) + knob("LS", 0.35) * f32::from(self.same_source)
+            }
+            None => self.words + 0.5 * f32::from(self.same_source),
+        }
+    }
+
+    pub fn is_one_subject(self) -> bool {
+        self.score() >= knob("LT", 0.5)
+    }
+}

@@ -1,0 +1,175 @@
+//! Keeps the pairs of notes on one subject, so that a search, a hook or a brief has only to look
+//! them up.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::likeness::Wording;
+use super::neighbours::{Neighbour, SHORT_BLOCKS, neighbours, text_of};
+use crate::error::Error;
+use crate::note::{Note, NoteId};
+use crate::snapshot::{Journal, Snapshot, stands};
+use crate::store::{Compared, Overlap, Record, Writer};
+use crate::text;
+
+const QUOTED_NOTES: usize = 3;
+/// Each comparison looks through the whole memory, so of a bulk import only so many are made.
+const LATEST_ARRIVALS: usize = 2000;
+const ARRIVALS_AT_ONCE: usize = 20;
+const IDLE_POLL: Duration = Duration::from_secs(2);
+
+/// A note as a save's reply names it.
+#[derive(Clone, Debug, Serialize)]
+pub struct QuotedNote {
+    #[serde(flatten)]
+    pub note: Note,
+    /// Its opening, or the part of a long note that is alike, on one line.
+    pub text: String,
+    /// Only `text` is alike, not the whole note.
+    pub is_part: bool,
+}
+
+impl QuotedNote {
+    pub fn new(record: &Record, text: &str) -> Self {
+        Self {
+            note: record.note.clone(),
+            text: text::squeeze(text),
+            is_part: record.blocks > SHORT_BLOCKS,
+        }
+    }
+}
+
+struct Comparison {
+    note: NoteId,
+    way: Compared,
+    overlaps: Vec<Overlap>,
+    quoted: Vec<QuotedNote>,
+}
+
+/// Records the overlaps of a note that has just been saved, and gives the likeliest.
+pub async fn compare_saved(journal: &Journal, id: NoteId) -> Result<Vec<QuotedNote>, Error> {
+    let look = move |snapshot: &mut Snapshot<'_>| {
+        snapshot
+            .get(id)?
+            .map(|record| compare(snapshot, &record))
+            .transpose()
+    };
+    let Some(mut comparison) = journal.read(look).await? else {
+        return Ok(Vec::new());
+    };
+    let quoted = std::mem::take(&mut comparison.quoted);
+    journal
+        .store()
+        .write(move |writer| record(writer, &comparison))
+        .await?;
+    Ok(quoted)
+}
+
+/// Does the same for the short notes that came by an import, from other machines or before there
+/// was a model.
+pub async fn compare_arrivals(journal: &Journal) -> Result<(), Error> {
+    loop {
+        let comparisons = journal.read(|snapshot| {
+            let way = Compared::ByWords;
+            let arrivals = snapshot.reader().uncompared(
+                way,
+                LATEST_ARRIVALS,
+                SHORT_BLOCKS,
+                ARRIVALS_AT_ONCE,
+            )?;
+            (arrivals.iter().map(|record| compare(snapshot, record))).collect::<Result<Vec<_>, _>>()
+        });
+        let comparisons = comparisons.await?;
+        if comparisons.is_empty() {
+            return Ok(());
+        }
+        let record_all =
+            move |writer: &Writer<'_>| comparisons.iter().try_for_each(|it| record(writer, it));
+        journal.store().write(record_all).await?;
+    }
+}
+
+pub async fn keep_comparing(journal: Journal) {
+    loop {
+        tokio::time::sleep(IDLE_POLL).await;
+        if let Err(error) = compare_arrivals(&journal).await {
+            tracing::debug!(%error, "notes were not compared");
+        }
+    }
+}
+
+/// Visits the pairs of which both notes still stand, likeliest first: the older note, the newer
+/// one, and the one block of the older that is concerned.
+pub fn each_pair(
+    snapshot: &Snapshot<'_>,
+    mut visit: impl FnMut(Record, Record, Option<u32>) -> Result<ControlFlow<()>, Error>,
+) -> Result<(), Error> {
+    snapshot.reader().each_overlap(|overlap| {
+        match snapshot
+            .get(overlap.older)?
+            .zip(snapshot.get(overlap.newer)?)
+        {
+            Some((older, newer)) if stands(snapshot, &older)? && stands(snapshot, &newer)? => {
+                visit(older, newer, overlap.block)
+            }
+            _ => Ok(ControlFlow::Continue(())),
+        }
+    })
+}
+
+/// Ends the warning about two notes, on this machine.
+pub async fn both_true(journal: &Journal, one: NoteId, other: NoteId) -> Result<(), Error> {
+    let mark = move |snapshot: &Snapshot<'_>, writer: &Writer<'_>| {
+        for id in [one, other] {
+            let reference = id.to_string();
+            snapshot.get(id)?.ok_or(Error::UnknownNote { reference })?;
+        }
+        Ok(writer.mark_both_true(one, other)?)
+    };
+    journal.write(mark).await
+}
+
+fn compare(snapshot: &Snapshot<'_>, record: &Record) -> Result<Comparison, Error> {
+    let mut found = Vec::new();
+    // The files of one collection resemble each other by design, and have versions of their own.
+    if !record.note.is_retraction() && !record.note.anchors.imported {
+        let wording = Wording::new(&text_of(snapshot, record, 0..SHORT_BLOCKS)?);
+        found = neighbours(snapshot, &record.note, &wording)?;
+        found.truncate(QUOTED_NOTES);
+    }
+    Ok(Comparison {
+        note: record.note.id,
+        way: Compared::ByWords,
+        overlaps: found
+            .iter()
+            .filter_map(|other| overlap(record, other))
+            .collect(),
+        quoted: found
+            .iter()
+            .map(|it| QuotedNote::new(&it.record, &it.text))
+            .collect(),
+    })
+}
+
+/// A copy says nothing new, and a newer document does not outdate a note by one passage.
+fn overlap(record: &Record, other: &Neighbour) -> Option<Overlap> {
+    let age = |record: &Record| (record.note.date, record.key);
+    let is_newer = age(record) > age(&other.record);
+    let (older, newer) = if is_newer {
+        (&other.record, record)
+    } else {
+        (record, &other.record)
+    };
+    (!other.is_copy && (is_newer || other.block.is_none())).then(|| Overlap {
+        older: older.note.id,
+        newer: newer.note.id,
+        block: other.block,
+        likeness: other.likeness.score(),
+    })
+}
+
+fn record(writer: &Writer<'_>, comparison: &Comparison) -> Result<(), crate::store::Error> {
+    writer.put_overlaps(comparison.note, comparison.way, &comparison.overlaps)
+}

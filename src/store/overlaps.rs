@@ -1,0 +1,128 @@
+//! Pairs of notes on one subject, and the notes that correct documents.
+
+use std::ops::ControlFlow;
+
+use rusqlite::{Row, params};
+
+use super::records::select_records;
+use super::{Error, Reader, Record, Writer};
+use crate::note::NoteId;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Overlap {
+    pub older: NoteId,
+    pub newer: NoteId,
+    /// The one block of a long older note that is concerned.
+    pub block: Option<u32>,
+    pub likeness: f32,
+}
+
+/// How a note's overlaps have been looked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compared {
+    ByWords = 1,
+    ByMeaning = 2,
+}
+
+impl Overlap {
+    fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
+        Ok(Self {
+            older: row.get(0)?,
+            newer: row.get(1)?,
+            block: row.get(2)?,
+            likeness: row.get(3)?,
+        })
+    }
+}
+
+impl Reader<'_> {
+    /// Likeliest first. They include notes out of scope.
+    pub fn overlaps_after(&self, older: NoteId) -> Result<Vec<Overlap>, Error> {
+        let sql = "SELECT older, newer, block, likeness FROM overlaps
+                   WHERE older = ? AND NOT both_true ORDER BY likeness DESC";
+        self.all(sql, [older], Overlap::from_row)
+    }
+
+    /// Likeliest first. They include notes out of scope.
+    pub fn each_overlap<E: From<Error>>(
+        &self,
+        mut visit: impl FnMut(Overlap) -> Result<ControlFlow<()>, E>,
+    ) -> Result<(), E> {
+        let sql = "SELECT older, newer, block, likeness FROM overlaps WHERE NOT both_true
+                   ORDER BY likeness DESC";
+        let mut statement = self.connection.prepare_cached(sql).map_err(Error::from)?;
+        for overlap in statement
+            .query_map([], Overlap::from_row)
+            .map_err(Error::from)?
+        {
+            if visit(overlap.map_err(Error::from)?)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Among the `latest` notes to arrive, those of up to `blocks` blocks that have not been
+    /// compared in this way. The last to arrive comes first.
+    pub fn uncompared(
+        &self,
+        way: Compared,
+        latest: usize,
+        blocks: u32,
+        limit: usize,
+    ) -> Result<Vec<Record>, Error> {
+        let sql = select_records!(
+            "FROM visible WHERE key > (SELECT max(key) FROM notes) - ? AND compared < ?
+               AND blocks BETWEEN 1 AND ? ORDER BY key DESC LIMIT ?"
+        );
+        self.all(
+            sql,
+            params![latest, way as u8, blocks, limit],
+            Record::from_row,
+        )
+    }
+
+    /// The tasks that were saved as open and that nothing supersedes, newest first.
+    pub fn open_tasks(&self, limit: usize) -> Result<Vec<Record>, Error> {
+        let sql = select_records!(
+            "FROM visible WHERE status = 'open'
+               AND NOT EXISTS (SELECT 1 FROM successions WHERE old = id) ORDER BY date DESC LIMIT ?"
+        );
+        self.all(sql, [limit], Record::from_row)
+    }
+
+    pub fn corrections(&self) -> Result<Vec<Record>, Error> {
+        let sql = select_records!("FROM visible WHERE corrects <> ''");
+        self.all(sql, [], Record::from_row)
+    }
+}
+
+impl Writer<'_> {
+    pub fn put_overlaps(
+        &self,
+        note: NoteId,
+        way: Compared,
+        overlaps: &[Overlap],
+    ) -> Result<(), Error> {
+        for overlap in overlaps {
+            self.run(
+                "INSERT INTO overlaps (older, newer, block, likeness) VALUES (?1, ?2, ?3, ?4)
+                 ON CONFLICT DO UPDATE SET block = ?3, likeness = ?4",
+                params![
+                    overlap.older,
+                    overlap.newer,
+                    overlap.block,
+                    overlap.likeness
+                ],
+            )?;
+        }
+        let sql = "UPDATE notes SET compared = max(compared, ?) WHERE id = ?";
+        self.run(sql, params![way as u8, note]).map(drop)
+    }
+
+    pub fn mark_both_true(&self, one: NoteId, other: NoteId) -> Result<(), Error> {
+        let sql = "INSERT INTO overlaps (older, newer, likeness, both_true)
+                   VALUES (?1, ?2, 0, 1), (?2, ?1, 0, 1) ON CONFLICT DO UPDATE SET both_true = 1";
+        self.run(sql, [one, other]).map(drop)
+    }
+}

@@ -1,0 +1,88 @@
+//! Which passages come first, and what comes with them.
+
+use serde_json::json;
+
+use crate::support::expect::{omits, says};
+use crate::support::sandbox::Sandbox;
+
+fn sources(machine: &Sandbox, query: &str) -> Vec<String> {
+    let reply = machine.run(&["search", query, "--json"]).json();
+    let notes = reply["notes"].as_array().unwrap().iter();
+    notes
+        .map(|note| note["source"].as_str().unwrap().to_owned())
+        .collect()
+}
+
+fn holding(notes: &[(&str, &str)]) -> Sandbox {
+    let machine = Sandbox::offline();
+    let mut agent = machine.mcp();
+    for (source, text) in notes {
+        agent.save_with(json!({"source": source, "text": text}));
+    }
+    machine
+}
+
+#[test]
+fn a_number_is_found_in_its_longer_spellings() {
+    let machine = holding(&[
+        ("wheel", "Node 20.11.1 breaks the native build."),
+        ("runners", "Node 20.1.0 is on the runners."),
+        ("adr/0025-queues.md", "Orders go through a broker."),
+        ("adr/0125-caches.md", "Pages are cached."),
+    ]);
+    assert_eq!(sources(&machine, "20.11"), ["wheel"]);
+    assert_eq!(sources(&machine, "20.1"), ["runners"]);
+    assert_eq!(sources(&machine, "ADR 25")[0], "adr/0025-queues.md");
+}
+
+#[test]
+fn a_long_log_buries_neither_the_page_nor_the_decision() {
+    let entry = |n| {
+        format!(
+            "## Release {n}\n\n{}- Make backups faster by default ({n})\n\n",
+            "- Tidied a module and its helpers.\n".repeat(14)
+        )
+    };
+    let log: String = (0..90).map(entry).collect();
+    let machine = holding(&[
+        (
+            "Backups.md",
+            "- Press Save to make a copy.\n- Copies are kept for a week.\n",
+        ),
+        ("decision", "Backups are encrypted by default."),
+        ("Changelog.md", &log),
+    ]);
+    assert_eq!(sources(&machine, "how to make backups")[0], "Backups.md");
+    assert_eq!(
+        sources(&machine, "what do backups do by default?")[0],
+        "decision"
+    );
+}
+
+#[test]
+fn a_note_saved_several_times_is_shown_once() {
+    let text = "The user prefers tabs in recipes.";
+    let machine = holding(&["one", "two", "three"].map(|source| (source, text)));
+    assert_eq!(sources(&machine, "tabs").len(), 1);
+}
+
+#[test]
+fn a_row_comes_with_its_head_and_heading_however_far_above_they_stand() {
+    let rows: String = (0..400)
+        .map(|n| format!("| host{n} | rack {n} of the east hall |\n"))
+        .collect();
+    let text = format!(
+        "# Estate\n\n## Servers\n\n| Name | Place |\n|---|---|\n{rows}\n## Empty\n\n## Printers\n\nNone.\n"
+    );
+    let machine = holding(&[("estate", &text)]);
+    for budget in ["500", "4000"] {
+        let reply = machine
+            .run(&["search", "host377", "--max-chars", budget])
+            .ok();
+        says(
+            &reply,
+            &["| host377 |", "| Name | Place |", "estate § Servers"],
+        );
+    }
+    omits(&machine.run(&["search", "empty"]).ok(), &["Empty\n…"]);
+}

@@ -1,0 +1,245 @@
+//! Notes on one subject that nobody linked, and corrections of documents.
+
+use serde_json::{Value, json};
+
+use crate::support::expect::{label, omits, says};
+use crate::support::fake::Fake;
+use crate::support::mcp::{Mcp, saved_id};
+use crate::support::sandbox::Sandbox;
+
+const OLD: &str = "Builds run on Travis and AppVeyor.";
+const NEW: &str = "We moved continuous integration to GitHub Actions.";
+
+#[track_caller]
+fn comes_before(reply: &str, first: &str, second: &str) {
+    says(reply, &[first, second]);
+    assert!(reply.find(first) < reply.find(second), "{reply}");
+}
+
+fn save(agent: &mut Mcp, arguments: Value) -> String {
+    agent.call("memory_save", arguments).ok()
+}
+
+fn list(agent: &mut Mcp, state: &str) -> String {
+    agent.call("memory_list", json!({"state": state})).ok()
+}
+
+#[test]
+fn a_newer_note_with_the_same_source_leads_though_it_shares_no_word() {
+    let mut agent = Sandbox::offline().mcp();
+    let old = agent.save_with(json!({"text": OLD, "source": "ci", "date": "2026-01-15"}));
+    let reply = save(&mut agent, json!({"text": NEW, "source": "ci"}));
+    says(&reply, &[&old, OLD, "supersedes"]);
+    let new = saved_id(&reply);
+
+    let found = agent.search("Travis");
+    comes_before(&found, NEW, OLD);
+    says(label(&found, &old), &["may be outdated", &new]);
+    comes_before(&list(&mut agent, "overlap"), NEW, OLD);
+    let past = agent
+        .call(
+            "memory_search",
+            json!({"query": "Travis", "as_of": "2026-02"}),
+        )
+        .ok();
+    says(&past, &[OLD]);
+    omits(&past, &[NEW, "outdated"]);
+}
+
+#[test]
+fn saving_the_text_again_with_supersedes_leaves_one_note() {
+    for by_source in [false, true] {
+        let mut agent = Sandbox::offline().mcp();
+        let old = agent.save_with(json!({"text": OLD, "source": "ci"}));
+        agent.save_with(json!({"text": NEW, "source": "ci"}));
+        let again = json!({"text": NEW, "source": "ci", "supersedes": [if by_source { "ci" } else { &old }]});
+        let id = agent.save_with(again.clone());
+        let current = list(&mut agent, "current");
+        assert_eq!(current.matches(NEW).count(), 1, "{current}");
+        omits(&current, &[OLD]);
+        says(&list(&mut agent, "overlap"), &["None"]);
+        assert_eq!(agent.save_with(again), id);
+    }
+}
+
+#[test]
+fn a_source_that_many_notes_have_and_another_project_make_no_pair() {
+    let mut agent = Sandbox::offline().mcp();
+    for topic in [
+        "Tabs are wide.",
+        "Logs rotate daily.",
+        "Kafka holds orders.",
+        "Tests need Docker.",
+    ] {
+        agent.save_with(json!({"text": topic, "source": "standup"}));
+    }
+    omits(
+        &save(&mut agent, json!({"text": OLD, "source": "standup"})),
+        &["same subject"],
+    );
+    agent.save_with(json!({"text": "The cache is Redis 6.", "project": "shop"}));
+    omits(
+        &save(
+            &mut agent,
+            json!({"text": "The cache is Redis 7.", "project": "blog"}),
+        ),
+        &["same subject"],
+    );
+    says(
+        &save(
+            &mut agent,
+            json!({"text": "The cache is Redis 8.", "project": "shop"}),
+        ),
+        &["Redis 6"],
+    );
+}
+
+#[test]
+fn a_teammates_newer_note_leads_once_it_has_arrived() {
+    let fake = Fake::start();
+    let (mine, theirs) = (Sandbox::on(&fake), Sandbox::on(&fake));
+    mine.run(&["save", OLD, "--source", "ci", "--date", "2026-01-15"])
+        .ok();
+    theirs.run(&["save", NEW, "--source", "ci"]).ok();
+    theirs.run(&["sync"]).ok();
+    mine.run(&["sync"]).ok();
+    comes_before(
+        &mine.run(&["search", "Travis", "--mode", "instant"]).ok(),
+        NEW,
+        OLD,
+    );
+}
+
+#[test]
+fn done_closes_the_one_task_that_it_clearly_means() {
+    let mut agent = Sandbox::offline().mcp();
+    let mut open = |text| agent.save_with(json!({"text": text, "status": "open"}));
+    let login = open("Fix the flaky login test.");
+    let flag = open("Remove the deprecated OLD_POOL setting.");
+    let [staging, production] =
+        ["Rotate the staging keys.", "Rotate the production keys."].map(open);
+    let mut done = |text| save(&mut agent, json!({"text": text, "status": "done"}));
+
+    says(
+        &done("Fixed the flaky checkout test."),
+        &["No task was closed", &login],
+    );
+    says(
+        &done("Removed the deprecated OLD_CACHE setting."),
+        &["No task was closed"],
+    );
+    says(
+        &done("Rotated the keys."),
+        &["No task was closed", &staging, &production],
+    );
+    omits(&done("Painted the office."), &["task"]);
+    let closing = done("OLD_POOL is removed, and nothing reads it.");
+    says(&closing, &["closes this task", &flag]);
+    assert_eq!(
+        saved_id(&done("OLD_POOL is removed, and nothing reads it.")),
+        saved_id(&closing)
+    );
+    let still_open = list(&mut agent, "open");
+    says(&still_open, &[&login, &staging, &production]);
+    omits(&still_open, &[&flag]);
+}
+
+const WRONG: &str = "The worker listens on port 8080.";
+const RIGHT: &str = "The worker listens on port 9090 since the proxy took the old one.";
+
+fn readme(port_line: &str, extra: &str) -> String {
+    let prose = |topic: &str| {
+        (0..25)
+            .map(|n| format!("Remark {n} is about {topic} and goes on for a while.\n"))
+            .collect::<String>()
+    };
+    format!(
+        "# Shop\n\n## Gardens\n\n{}\n## Network\n\n{port_line}\n\n## Boats\n\n{}{extra}",
+        prose("gardens"),
+        prose("boats")
+    )
+}
+
+#[test]
+fn a_correction_leads_its_passage_and_lasts_until_that_part_changes() {
+    let machine = Sandbox::offline().in_folder("shop");
+    let import = |text: String| {
+        machine.write("shop/README.md", text);
+        machine.run(&["import", "README.md"]).ok()
+    };
+    import(readme(WRONG, ""));
+    let mut agent = machine.mcp();
+    let reply = save(
+        &mut agent,
+        json!({"text": RIGHT, "corrects": "shop/README.md"}),
+    );
+    says(&reply, &["stays current", WRONG]);
+    let correction = saved_id(&reply);
+
+    for extra in ["", "Anchors are heavy.\n"] {
+        import(readme(WRONG, extra));
+        let found = agent.search("8080");
+        comes_before(&found, RIGHT, WRONG);
+        says(
+            &found,
+            &[
+                "README.md § Network",
+                &format!("corrected in part by {correction}"),
+            ],
+        );
+        let read = agent
+            .call(
+                "memory_read",
+                json!({"ids": "shop/README.md", "quote": "port 8080"}),
+            )
+            .ok();
+        says(&read, &["Quote not current"]);
+        comes_before(&read, RIGHT, WRONG);
+        let elsewhere = agent.search("gardens");
+        says(&elsewhere, &["about gardens"]);
+        omits(&elsewhere, &[RIGHT]);
+    }
+    import(readme("The worker listens on port 7070.", ""));
+    omits(&agent.search("7070"), &[RIGHT, "corrected"]);
+    says(
+        label(&agent.search("9090"), &correction),
+        &["has changed since"],
+    );
+}
+
+#[test]
+fn superseding_a_document_says_what_is_hidden() {
+    let mut agent = Sandbox::offline().mcp();
+    let document = agent.save_with(json!({"text": readme(WRONG, ""), "source": "manual"}));
+    let reply = save(&mut agent, json!({"text": RIGHT, "supersedes": document}));
+    says(&reply, &["hides all", "manual", "corrects"]);
+}
+
+#[test]
+fn a_long_note_opens_with_its_outline_and_is_read_by_section() {
+    let mut agent = Sandbox::offline().mcp();
+    let id = agent.save(&readme(
+        WRONG,
+        "\n```sh\n# no heading\n```\n\nC# notes\n--------\n\nUse records.\n",
+    ));
+    let mut read = |section: Option<&str>| {
+        agent
+            .call("memory_read", json!({"ids": id, "section": section}))
+            .ok()
+    };
+    let whole = read(None);
+    comes_before(
+        &whole,
+        "- Shop (0)\n  - Gardens (8)\n  - Network (",
+        "# Shop",
+    );
+    omits(&whole, &["- no heading"]);
+    let part = read(Some("network"));
+    says(
+        &part,
+        &[WRONG, "within: Shop", "previous: Gardens", "next: Boats"],
+    );
+    omits(&part, &["Remark"]);
+    says(&read(Some("C# notes")), &["Use records."]);
+    says(&read(Some("Planes")), &["no section \"Planes\"", "- Boats"]);
+}
