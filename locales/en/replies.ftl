@@ -31,6 +31,7 @@ state-scheduled = not yet in effect
 ## Parts of several replies
 
 reply-fragments = Note fragments
+reply-nearest = Nearest notes
 reply-entities = Entities
 reply-relations = Relations
 reply-may-be-outdated = may be outdated
@@ -46,6 +47,7 @@ search-undated =
     }
 search-undated-brief = undated graph left out
 search-no-match = No match in memory. Tell the user that memory has nothing on this; do not invent it.
+search-nothing-fits = Nothing in memory clearly fits. Unless a line below answers, tell the user so; do not invent.
 search-filtered = Nothing matches within this filter. Search again without project and as_of before you report a gap.
 search-incomplete = The search was incomplete, so finding nothing proves nothing. { $cause }
 search-incomplete-journal = The search was incomplete, so finding nothing proves nothing: the local journal could not be read. memory_status says how to fix it.

@@ -57,6 +57,10 @@ impl Embedder {
         Ok(self.load()?.1.id())
     }
 
+    pub fn kind(&self) -> Result<ModelKind, Error> {
+        Ok(self.settings.chosen()?.kind())
+    }
+
     /// The model in use, after loading it has proved it sound.
     pub fn checked(&self) -> Result<(Chosen, ModelId), Error> {
         self.load().map(|(chosen, model)| (chosen, model.id()))

@@ -8,6 +8,7 @@ use super::caveats::{caveat, caveats_json, miss_with_cure};
 use super::fragments::Fragments;
 use super::graph_lines::ShownGraph;
 use super::label::Detail;
+use super::nearest::{self, nearest};
 use super::notices::{notice_lines, notices_json};
 use super::repeats::Repeats;
 use super::units::tenths_of_seconds;
@@ -20,7 +21,15 @@ const GRAPH_PARTS: usize = 10;
 const HEAD_PARTS: usize = 3;
 
 pub fn search(texts: &Texts, search: &Search, budget: Budget) -> Reply {
-    let (findings, room) = (&search.findings, budget.room());
+    let findings = &search.findings;
+    let budget = match findings.nothing_fits {
+        true => Budget {
+            chars: budget.chars.min(nearest::REPLY_CHARS),
+            ..budget
+        },
+        false => budget,
+    };
+    let room = budget.room();
     let mut text = head(texts, search, Detail::Full);
     let verdict = is_blank(findings).then(|| nothing_found(texts, search));
     let head_room = match &verdict {
@@ -31,7 +40,13 @@ pub fn search(texts: &Texts, search: &Search, budget: Budget) -> Reply {
         text = head(texts, search, Detail::Brief);
     }
     let heading = format!("## {}\n", tr!(texts, "reply-fragments"));
-    let (fragments, graph) = choose(texts, findings, room - Size::of(&text) - Size::of(&heading));
+    let nothing = Findings::default();
+    let fitting = if findings.nothing_fits {
+        &nothing
+    } else {
+        findings
+    };
+    let (fragments, graph) = choose(texts, fitting, room - Size::of(&text) - Size::of(&heading));
     if !fragments.is_empty() {
         text += &heading;
         text += &fragments.text();
@@ -40,7 +55,14 @@ pub fn search(texts: &Texts, search: &Search, budget: Budget) -> Reply {
     text += &graph.relations.text;
     let passages_left_out = fragments.left_out();
     text += &left_out(texts, passages_left_out, graph.left_out);
-    if fragments.is_empty() && graph.size().chars + passages_left_out + graph.left_out == 0 {
+    let mut notes = fragments.json();
+    if findings.nothing_fits && verdict.is_none() {
+        text += &(doubt(texts, search).unwrap_or_else(|| tr!(texts, "search-nothing-fits")) + "\n");
+        let heading = format!("## {}\n", tr!(texts, "reply-nearest"));
+        let (lines, json) = nearest(texts, findings, room - Size::of(&text) - Size::of(&heading));
+        text.extend((!lines.is_empty()).then(|| heading + &lines));
+        notes = json.into();
+    } else if fragments.is_empty() && graph.size().chars + passages_left_out + graph.left_out == 0 {
         text += &verdict.unwrap_or_else(|| nothing_found(texts, search));
     }
     let json = json!({
@@ -48,7 +70,8 @@ pub fn search(texts: &Texts, search: &Search, budget: Budget) -> Reply {
         "seconds": search.elapsed.as_secs_f64(),
         "caveats": caveats_json(texts, &search.caveats),
         "notices": notices_json(texts, &findings.notices),
-        "notes": fragments.json(),
+        "nothing_fits": findings.nothing_fits,
+    "notes": notes,
         "entities": graph.entities.json,
         "relations": graph.relations.json,
         "left_out": {
@@ -120,8 +143,12 @@ fn is_blank(findings: &Findings) -> bool {
     findings.excerpts.is_empty() && graph.entities.is_empty() && graph.relations.is_empty()
 }
 
-/// An outage is never reported as no match.
 fn nothing_found(texts: &Texts, search: &Search) -> String {
+    doubt(texts, search).unwrap_or_else(|| tr!(texts, "search-no-match"))
+}
+
+/// Why finding nothing may prove nothing. An outage is never reported as no match.
+fn doubt(texts: &Texts, search: &Search) -> Option<String> {
     let doubt = |caveat: &Caveat| match caveat {
         Caveat::NoServerResults { cause } => Some(tr!(
             texts,
@@ -140,11 +167,7 @@ fn nothing_found(texts: &Texts, search: &Search) -> String {
         Caveat::AsOf { .. } | Caveat::OneProject { .. } => Some(tr!(texts, "search-filtered")),
         Caveat::FellBack { .. } | Caveat::CatalogueBehind | Caveat::WeakMatch => None,
     };
-    search
-        .caveats
-        .iter()
-        .find_map(doubt)
-        .unwrap_or_else(|| tr!(texts, "search-no-match"))
+    search.caveats.iter().find_map(doubt)
 }
 
 /// Never longer for smaller counts, so that room can be kept for it before they are known.

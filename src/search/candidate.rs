@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::sources::Extent;
 use crate::error::Error;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Sense, Snapshot};
 use crate::store::Record;
 use crate::text;
 use crate::text::rank::{Candidate, Piece};
@@ -76,6 +76,23 @@ impl GatheredNote {
             for block in snapshot.blocks(&self.record, first..wanted.end)? {
                 let piece = Piece::new(block.position, block.text);
                 self.pieces.entry(block.position).or_insert(piece);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives each piece the cosines of its parts.
+    pub fn measure(&mut self, snapshot: &Snapshot<'_>, sense: &Sense) -> Result<(), Error> {
+        let positions: Vec<u32> = self.pieces.keys().copied().collect();
+        for run in positions.chunk_by(|one, next| one + 1 == *next) {
+            let first = run.first().copied().unwrap_or_default();
+            for (unit, cosine) in
+                sense.cosines(snapshot, &self.record, first..first + run.len() as u32)?
+            {
+                let piece = self.pieces.get_mut(&unit.block);
+                piece
+                    .into_iter()
+                    .for_each(|piece| piece.cosines.push((unit.bytes.end, cosine)));
             }
         }
         Ok(())

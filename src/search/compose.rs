@@ -1,8 +1,9 @@
 //! Puts one search's findings together, from the local index and from LightRAG's reply if it came.
 
 use super::fusion::fuse;
+use super::local::{LocalHits, fits};
 use super::newer_first::put_newer_first;
-use super::sources::{Extent, Span, files, server, words};
+use super::sources::{Extent, Span, files, meaning, server, words};
 use super::{Findings, SearchRequest};
 use crate::error::Error;
 use crate::lightrag::{Chunk, Retrieved};
@@ -12,8 +13,6 @@ use crate::snapshot::{
 };
 use crate::store::Record;
 use crate::text::Query;
-
-pub const MOSTLY_UNKNOWN: f32 = 0.6;
 
 pub struct Composed {
     pub findings: Findings,
@@ -26,7 +25,7 @@ pub struct Composed {
 pub fn compose(
     snapshot: &mut Snapshot<'_>,
     request: &SearchRequest,
-    hits: Option<&words::Hits>,
+    hits: Option<&LocalHits>,
     reply: Option<&Retrieved>,
 ) -> Result<Composed, Error> {
     let nothing = Retrieved::default();
@@ -40,7 +39,7 @@ pub fn compose(
     let (query, project) = (request.terms(), request.project.as_ref());
     let hits = match hits {
         Some(hits) => hits,
-        None => &words::hits(snapshot, &query, project)?,
+        None => &LocalHits::find(snapshot, &request.query, &query, project)?,
     };
     let mut findings = find(snapshot, &request.query, &query, hits, chunks, project)?;
     findings.graph = graph_lines(snapshot, entities, relations, chunks, project)?;
@@ -48,9 +47,14 @@ pub fn compose(
     let journals = Some(left_behind(snapshot)?).filter(|journals| !journals.is_empty());
     (findings.notices).extend(journals.map(|journals| Notice::OtherJournals { journals }));
     let mut caveats = index_caveats(snapshot)?;
-    // The index can vouch for this only if it is whole, and it knows words outside the scope.
+    // The index can vouch for these only if it is whole. It knows words outside the scope too.
+    findings.nothing_fits &= caveats
+        .iter()
+        .all(|caveat| matches!(caveat, Caveat::CatalogueBehind))
+        && (caveats.is_empty() || reply.is_none());
     if caveats.is_empty()
-        && hits.unknown_share > MOSTLY_UNKNOWN
+        && hits.is_weak()
+        && !findings.nothing_fits
         && !findings.excerpts.is_empty()
         && !snapshot.access().scope.is_limited()
     {
@@ -71,7 +75,7 @@ pub fn find_locally(snapshot: &Snapshot<'_>, asked: &str) -> Result<Findings, Er
         snapshot,
         asked,
         &query,
-        &words::hits(snapshot, &query, None)?,
+        &LocalHits::find(snapshot, asked, &query, None)?,
         &[],
         None,
     )
@@ -81,17 +85,21 @@ fn find(
     snapshot: &Snapshot<'_>,
     asked: &str,
     query: &Query,
-    hits: &words::Hits,
+    hits: &LocalHits,
     chunks: &[Chunk],
     project: Option<&Project>,
 ) -> Result<Findings, Error> {
+    let anchored = files::spans(snapshot, asked, project)?;
+    let may_fit_nothing = hits.meaning.is_some() && anchored.is_empty();
     let spans = [
-        words::spans(snapshot, hits)?,
-        files::spans(snapshot, asked, project)?,
+        words::spans(snapshot, &hits.words)?,
+        meaning::spans(snapshot, hits.meaning.as_ref())?,
+        anchored,
         server::spans(snapshot, chunks, project)?,
     ];
     let spans = spans.into_iter().flatten();
-    let mut findings = fuse(snapshot, query, hits.weights.as_deref(), spans)?;
+    let mut findings = fuse(snapshot, query, hits, spans)?;
+    findings.nothing_fits = may_fit_nothing && !findings.excerpts.iter().any(|it| fits(it.signals));
     put_newer_first(snapshot, project, &mut findings)?;
     Ok(findings)
 }
@@ -107,5 +115,9 @@ pub fn find_within(
         extent: Extent::Blocks(0..record.blocks),
         support: 0.0,
     };
-    fuse(snapshot, &Query::new(text, &[]), None, [span].into_iter())
+    let hits = LocalHits {
+        meaning: meaning::hits(snapshot, text, None)?,
+        ..LocalHits::default()
+    };
+    fuse(snapshot, &Query::new(text, &[]), &hits, [span].into_iter())
 }

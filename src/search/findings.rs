@@ -22,6 +22,8 @@ pub struct Findings {
     pub notes: Vec<FoundNote>,
     /// Best first; `candidate` indexes `notes`.
     pub excerpts: Vec<Excerpt>,
+    /// All of the memory was searched by meaning, and the excerpts are merely the nearest.
+    pub nothing_fits: bool,
     pub graph: GraphLines,
     pub notices: Vec<Notice>,
 }

@@ -2,8 +2,8 @@
 //! supersede.
 
 use super::candidate::{GatheredNote, WHOLE_NOTE_BLOCKS};
-use super::sources::Span;
-use super::sources::words::PREDECESSORS_PER_NOTE;
+use super::local::LocalHits;
+use super::sources::{PREDECESSORS_PER_NOTE, Span};
 use super::{Findings, FoundNote};
 use crate::error::Error;
 use crate::note::NoteId;
@@ -21,11 +21,10 @@ struct Shown {
     predecessors: Vec<GatheredNote>,
 }
 
-/// `weights` are those of the query's terms in the index.
 pub fn fuse(
     snapshot: &Snapshot<'_>,
     query: &Query,
-    weights: Option<&[f32]>,
+    hits: &LocalHits,
     spans: impl Iterator<Item = Span>,
 ) -> Result<Findings, Error> {
     let (mut shown, mut superseded) = (Vec::new(), Vec::new());
@@ -51,7 +50,7 @@ pub fn fuse(
             }
         }
     }
-    rank(snapshot, query, weights, shown)
+    rank(snapshot, query, hits, shown)
 }
 
 /// The note's entry, added if it has none.
@@ -70,16 +69,20 @@ fn entry(notes: &mut Vec<Shown>, record: Record) -> Option<&mut Shown> {
 fn rank(
     snapshot: &Snapshot<'_>,
     query: &Query,
-    weights: Option<&[f32]>,
+    hits: &LocalHits,
     shown: Vec<Shown>,
 ) -> Result<Findings, Error> {
     let (mut candidates, mut notes) = (Vec::new(), Vec::new());
     for Shown {
         mut note,
-        predecessors: olds,
+        predecessors: mut olds,
     } in shown
     {
         note.load_titles(snapshot)?;
+        if let Some(meaning) = &hits.meaning {
+            (olds.iter_mut().chain([&mut note]))
+                .try_for_each(|it| it.measure(snapshot, &meaning.sense))?;
+        }
         let summary = snapshot.summary(&note.record)?;
         let mut replaces: Vec<NoteId> = olds.iter().map(|old| old.record.note.id).collect();
         if replaces.is_empty() {
@@ -100,7 +103,8 @@ fn rank(
             ahead_of: Vec::new(),
         });
     }
-    let ranking = rank::rank(query, weights, None, &candidates);
+    let scale = hits.meaning.as_ref().map(|meaning| meaning.scale);
+    let ranking = rank::rank(query, hits.words.weights.as_deref(), scale, &candidates);
     let mut excerpts = Vec::new();
     for (candidate, (note, passages)) in notes.iter_mut().zip(ranking.passages).enumerate() {
         note.passages = passages;

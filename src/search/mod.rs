@@ -7,6 +7,7 @@ mod candidate;
 mod compose;
 mod findings;
 mod fusion;
+mod local;
 mod newer_first;
 mod race;
 mod request;

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::compose::{MOSTLY_UNKNOWN, compose};
+use super::compose::compose;
+use super::local::LocalHits;
 use super::race::{self, Plan, Raced, Worth};
-use super::sources::{server, words};
+use super::sources::server;
 use super::{Search, SearchMode, SearchRequest, SearchSettings};
 use crate::error::Error;
 use crate::lightrag::{Mode, Retrieved};
@@ -93,7 +94,7 @@ async fn ask_both(
     request: &Arc<SearchRequest>,
     mode: Mode,
     started: Instant,
-) -> (Option<Result<words::Hits, Error>>, Raced<Retrieved>) {
+) -> (Option<Result<LocalHits, Error>>, Raced<Retrieved>) {
     let _searching = remote.syncer.search_in_progress();
     let retrieval = |asked| {
         let mut retrieval = server::retrieval(request, asked, settings, journal.access());
@@ -125,18 +126,21 @@ async fn ask_both(
     };
     let asked = request.clone();
     let local = journal.read_as_of(ReadPriority::InOrder, request.as_of, move |snapshot| {
-        let hits = words::hits(snapshot, &asked.terms(), asked.project.as_ref())?;
+        let hits = LocalHits::find(
+            snapshot,
+            &asked.query,
+            &asked.terms(),
+            asked.project.as_ref(),
+        )?;
         let worth = match hits.is_empty() {
             true => Worth::Nothing,
-            false if hits.unknown_share > MOSTLY_UNKNOWN || !copy_is_complete(snapshot)? => {
-                Worth::Something
-            }
+            false if hits.is_weak() || !copy_is_complete(snapshot)? => Worth::Something,
             false => Worth::Enough,
         };
         Ok((hits, worth))
     });
     let ask = |mode| remote.health.ask(retrieval(mode), started, request.wait);
-    let worth = |local: &Result<(words::Hits, Worth), Error>| {
+    let worth = |local: &Result<(LocalHits, Worth), Error>| {
         local.as_ref().map_or(Worth::Nothing, |it| it.1)
     };
     let (local, raced) = race::race(&plan, local, worth, ask, |reply| !reply.is_empty()).await;

@@ -63,7 +63,7 @@ impl Reader<'_> {
     }
 
     /// Among the `latest` notes to arrive, those of up to `blocks` blocks that have not been
-    /// compared in this way. The last to arrive comes first.
+    /// compared in this way, and can be. The last to arrive comes first.
     pub fn uncompared(
         &self,
         way: Compared,
@@ -72,8 +72,8 @@ impl Reader<'_> {
         limit: usize,
     ) -> Result<Vec<Record>, Error> {
         let sql = select_records!(
-            "FROM visible WHERE key > (SELECT max(key) FROM notes) - ? AND compared < ?
-               AND blocks BETWEEN 1 AND ? ORDER BY key DESC LIMIT ?"
+            "FROM visible WHERE key > (SELECT max(key) FROM notes) - ?1 AND compared < ?2
+               AND (?2 = 1 OR embedded > 0) AND blocks BETWEEN 1 AND ?3 ORDER BY key DESC LIMIT ?4"
         );
         self.all(
             sql,

@@ -30,6 +30,7 @@ mod journal;
 mod layers;
 mod live;
 mod locales;
+mod meaning;
 mod mirror;
 mod model;
 mod private;

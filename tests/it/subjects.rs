@@ -171,7 +171,7 @@ fn a_correction_leads_its_passage_and_lasts_until_that_part_changes() {
     let mut agent = machine.mcp();
     let reply = save(
         &mut agent,
-        json!({"text": RIGHT, "corrects": "shop/README.md"}),
+        json!({"text": RIGHT, "corrects": "~/shop/README.md"}),
     );
     says(&reply, &["stays current", WRONG]);
     let correction = saved_id(&reply);
@@ -190,7 +190,7 @@ fn a_correction_leads_its_passage_and_lasts_until_that_part_changes() {
         let read = agent
             .call(
                 "memory_read",
-                json!({"ids": "shop/README.md", "quote": "port 8080"}),
+                json!({"ids": "~/shop/README.md", "quote": "port 8080"}),
             )
             .ok();
         says(&read, &["Quote not current"]);

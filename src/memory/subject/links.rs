@@ -82,7 +82,7 @@ pub fn implied_links(
             .extend(passages_concerned(snapshot, &document, text)?);
     }
     if !(note.supersedes.is_empty() && note.corrects.is_empty()) {
-        for other in neighbours(snapshot, note, &Wording::new(text))? {
+        for other in neighbours(snapshot, note, &Wording::new(text), None)? {
             let copy = &other.record;
             if (&copy.note.project, copy.note.private) == (&note.project, note.private)
                 && says_the_same(snapshot, copy, text)?

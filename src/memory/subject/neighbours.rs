@@ -7,8 +7,8 @@ use std::ops::Range;
 use super::likeness::{Likeness, Wording};
 use crate::error::Error;
 use crate::note::{DEFAULT_SOURCE, Note};
-use crate::snapshot::Snapshot;
-use crate::store::Record;
+use crate::snapshot::{Sense, Snapshot};
+use crate::store::{Record, Unit};
 
 /// A note of up to this many blocks is about one thing.
 pub const SHORT_BLOCKS: u32 = 2;
@@ -36,6 +36,7 @@ pub fn neighbours(
     snapshot: &Snapshot<'_>,
     note: &Note,
     wording: &Wording,
+    sense: Option<&Sense>,
 ) -> Result<Vec<Neighbour>, Error> {
     let namesakes = namesakes(snapshot, note)?;
     let mut offered: Vec<(Record, Option<u32>)> =
@@ -45,6 +46,9 @@ pub fn neighbours(
             .into_iter()
             .map(|it| (it, None)),
     );
+    if let Some(sense) = sense {
+        offered.splice(0..0, nearest(snapshot, note, sense)?);
+    }
     let mut neighbours: Vec<Neighbour> = Vec::new();
     for (record, block) in offered {
         if neighbours
@@ -53,15 +57,19 @@ pub fn neighbours(
         {
             continue;
         }
-        let text = text_of(
-            snapshot,
-            &record,
-            block.map_or(0..SHORT_BLOCKS, |at| at..at + 1),
-        )?;
+        let blocks = block.map_or(0..SHORT_BLOCKS, |at| at..at + 1);
+        let text = text_of(snapshot, &record, blocks.clone())?;
+        let cosines = sense
+            .map(|sense| sense.cosines(snapshot, &record, blocks))
+            .transpose()?;
         let theirs = Wording::new(&text);
         let likeness = Likeness {
             words: wording.shared_with(&theirs),
-            cosine: None,
+            cosine: cosines
+                .into_iter()
+                .flatten()
+                .map(|(_, cosine)| cosine)
+                .reduce(f32::max),
             same_source: namesakes.iter().any(|it| it.note.id == record.note.id),
         };
         if likeness.is_one_subject() {
@@ -105,6 +113,29 @@ pub fn may_overlap(snapshot: &Snapshot<'_>, note: &Note, other: &Record) -> Resu
             && !links_to(its, note)
             && snapshot.reader().direct_successors(its.id)?.is_empty(),
     )
+}
+
+/// Of a long note, with the block that is near.
+fn nearest(
+    snapshot: &Snapshot<'_>,
+    note: &Note,
+    sense: &Sense,
+) -> Result<Vec<(Record, Option<u32>)>, Error> {
+    let mut records = HashMap::new();
+    let nearest = sense.nearest(snapshot, OFFERED_NOTES, |key| {
+        match snapshot.reader().record_by_key(key)? {
+            Some(record) if may_overlap(snapshot, note, &record)? => {
+                Ok(records.insert(key, record).is_none())
+            }
+            _ => Ok(false),
+        }
+    })?;
+    let place = |(unit, _): (Unit, f32)| {
+        let record = records.remove(&unit.note)?;
+        let block = (record.blocks > SHORT_BLOCKS).then_some(unit.block);
+        Some((record, block))
+    };
+    Ok(nearest.units.into_iter().filter_map(place).collect())
 }
 
 fn namesakes(snapshot: &Snapshot<'_>, note: &Note) -> Result<Vec<Record>, Error> {

@@ -10,7 +10,7 @@ use super::likeness::Wording;
 use super::neighbours::{Neighbour, SHORT_BLOCKS, neighbours, text_of};
 use crate::error::Error;
 use crate::note::{Note, NoteId};
-use crate::snapshot::{Journal, Snapshot, stands};
+use crate::snapshot::{Journal, Sense, Snapshot, stands};
 use crate::store::{Compared, Overlap, Record, Writer};
 use crate::text;
 
@@ -50,10 +50,14 @@ struct Comparison {
 
 /// Records the overlaps of a note that has just been saved, and gives the likeliest.
 pub async fn compare_saved(journal: &Journal, id: NoteId) -> Result<Vec<QuotedNote>, Error> {
+    let way = match journal.vectors().embed_opening(id).await {
+        Some(_) => Compared::ByMeaning,
+        None => Compared::ByWords,
+    };
     let look = move |snapshot: &mut Snapshot<'_>| {
         snapshot
             .get(id)?
-            .map(|record| compare(snapshot, &record))
+            .map(|record| compare(snapshot, &record, way))
             .transpose()
     };
     let Some(mut comparison) = journal.read(look).await? else {
@@ -72,14 +76,18 @@ pub async fn compare_saved(journal: &Journal, id: NoteId) -> Result<Vec<QuotedNo
 pub async fn compare_arrivals(journal: &Journal) -> Result<(), Error> {
     loop {
         let comparisons = journal.read(|snapshot| {
-            let way = Compared::ByWords;
+            let way = match snapshot.vectors().embedder().model_id() {
+                Ok(_) => Compared::ByMeaning,
+                Err(_) => Compared::ByWords,
+            };
             let arrivals = snapshot.reader().uncompared(
                 way,
                 LATEST_ARRIVALS,
                 SHORT_BLOCKS,
                 ARRIVALS_AT_ONCE,
             )?;
-            (arrivals.iter().map(|record| compare(snapshot, record))).collect::<Result<Vec<_>, _>>()
+            (arrivals.iter().map(|record| compare(snapshot, record, way)))
+                .collect::<Result<Vec<_>, _>>()
         });
         let comparisons = comparisons.await?;
         if comparisons.is_empty() {
@@ -131,17 +139,25 @@ pub async fn both_true(journal: &Journal, one: NoteId, other: NoteId) -> Result<
     journal.write(mark).await
 }
 
-fn compare(snapshot: &Snapshot<'_>, record: &Record) -> Result<Comparison, Error> {
+fn compare(snapshot: &Snapshot<'_>, record: &Record, way: Compared) -> Result<Comparison, Error> {
     let mut found = Vec::new();
     // The files of one collection resemble each other by design, and have versions of their own.
     if !record.note.is_retraction() && !record.note.anchors.imported {
-        let wording = Wording::new(&text_of(snapshot, record, 0..SHORT_BLOCKS)?);
-        found = neighbours(snapshot, &record.note, &wording)?;
+        let opening = text_of(snapshot, record, 0..SHORT_BLOCKS)?;
+        // A long note is about more than its opening is.
+        let sense =
+            Sense::stored(snapshot, record, &opening)?.filter(|_| record.blocks <= SHORT_BLOCKS);
+        found = neighbours(
+            snapshot,
+            &record.note,
+            &Wording::new(&opening),
+            sense.as_ref(),
+        )?;
         found.truncate(QUOTED_NOTES);
     }
     Ok(Comparison {
         note: record.note.id,
-        way: Compared::ByWords,
+        way,
         overlaps: found
             .iter()
             .filter_map(|other| overlap(record, other))

@@ -7,7 +7,7 @@ use super::neighbours::{may_overlap, text_of};
 use super::overlaps::QuotedNote;
 use crate::error::Error;
 use crate::note::Note;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Sense, Snapshot};
 use crate::text::{self, knob};
 
 const COMPARED_TASKS: usize = 300;
@@ -15,6 +15,8 @@ const COMPARED_CHARS: usize = 600;
 const LISTED_TASKS: usize = 3;
 /// By so much the best task must be ahead of the next.
 const LEAD: f32 = 0.2;
+/// Two tasks in one area are close in meaning, so a cosine proves less than a share of words.
+const MEANING_HANDICAP: f32 = 0.2;
 /// Under this, a task is not worth naming.
 const RELATED: f32 = 0.2;
 
@@ -33,12 +35,22 @@ struct Statement {
 
 pub fn task_meant(snapshot: &Snapshot<'_>, note: &Note, text: &str) -> Result<TaskMeant, Error> {
     let done = Statement::new(text);
-    let mut tasks = Vec::new();
-    for record in snapshot.reader().open_tasks(COMPARED_TASKS)? {
+    let (open, mut tasks) = (snapshot.reader().open_tasks(COMPARED_TASKS)?, Vec::new());
+    let opening: String = text.chars().take(COMPARED_CHARS).collect();
+    let sense = open.first().and_then(|_| Sense::of(snapshot, &opening));
+    for record in open {
         if may_overlap(snapshot, note, &record)? {
             let text = text_of(snapshot, &record, 0..1)?;
             let task = Statement::new(&text);
-            let score = task.share_in(&done);
+            let cosines = sense
+                .as_ref()
+                .map(|sense| sense.cosines(snapshot, &record, 0..1))
+                .transpose()?;
+            let by_meaning = cosines
+                .into_iter()
+                .flatten()
+                .map(|(_, cosine)| cosine - MEANING_HANDICAP);
+            let score = by_meaning.fold(task.share_in(&done), f32::max);
             if score >= RELATED {
                 tasks.push((
                     score,

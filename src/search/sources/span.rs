@@ -1,11 +1,15 @@
 //! What every source gives.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::error::Error;
-use crate::note::Project;
+use crate::note::{NoteId, Project};
 use crate::snapshot::{Moment, Snapshot, State};
 use crate::store::Record;
+
+/// A long chain may match in every link; its best few say enough.
+pub const PREDECESSORS_PER_NOTE: usize = 2;
 
 /// A stretch of a note that a source holds worth reading.
 pub struct Span {
@@ -35,4 +39,30 @@ pub fn may_match(
         State::Forgotten | State::Trashed | State::Missing
     );
     Ok(existed && !gone && snapshot.access().is_in(&record.note, project))
+}
+
+/// The id of the note with this key, if it may be shown or lead to its successor. `stood_for`
+/// counts the superseded notes that have been taken for each successor.
+pub fn worth_gathering(
+    snapshot: &Snapshot<'_>,
+    key: i64,
+    project: Option<&Project>,
+    stood_for: &mut HashMap<NoteId, usize>,
+) -> Result<Option<NoteId>, Error> {
+    let Some(record) = snapshot.reader().record_by_key(key)? else {
+        return Ok(None);
+    };
+    if !snapshot.uses_text(&record) || !may_match(snapshot, &record, project)? {
+        return Ok(None);
+    }
+    let id = record.note.id;
+    let validity = snapshot.validity_of(id)?;
+    let Some(successors) = validity.successors(id) else {
+        return Ok(Some(id));
+    };
+    Ok(successors.first().and_then(|successor| {
+        let count = stood_for.entry(*successor).or_default();
+        *count += 1;
+        (*count <= PREDECESSORS_PER_NOTE).then_some(id)
+    }))
 }

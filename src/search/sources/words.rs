@@ -3,14 +3,11 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::{Extent, Span, may_match};
+use super::{Extent, Span, may_match, worth_gathering};
 use crate::error::Error;
 use crate::note::{NoteId, Project};
 use crate::snapshot::Snapshot;
 use crate::text::{Query, rank};
-
-/// A long chain may match in every link; its best few say enough.
-pub const PREDECESSORS_PER_NOTE: usize = 2;
 
 /// A log that mentions the query in every entry must leave room for the other notes.
 const BLOCKS_PER_NOTE: usize = 20;
@@ -79,30 +76,6 @@ pub fn hits(
         weights: indexed.then_some(weights),
         unknown_share,
     })
-}
-
-fn worth_gathering(
-    snapshot: &Snapshot<'_>,
-    key: i64,
-    project: Option<&Project>,
-    stood_for: &mut HashMap<NoteId, usize>,
-) -> Result<Option<NoteId>, Error> {
-    let Some(record) = snapshot.reader().record_by_key(key)? else {
-        return Ok(None);
-    };
-    if !snapshot.uses_text(&record) || !may_match(snapshot, &record, project)? {
-        return Ok(None);
-    }
-    let id = record.note.id;
-    let validity = snapshot.validity_of(id)?;
-    let Some(successors) = validity.successors(id) else {
-        return Ok(Some(id));
-    };
-    Ok(successors.first().and_then(|successor| {
-        let count = stood_for.entry(*successor).or_default();
-        *count += 1;
-        (*count <= PREDECESSORS_PER_NOTE).then_some(id)
-    }))
 }
 
 /// Each hit with the blocks around it. They carry no support: ranking weighs words by paragraph.

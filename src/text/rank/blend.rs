@@ -42,8 +42,13 @@ impl Blend {
         } else {
             0.0
         };
-        let (Some(scale), Some(cosine)) = (self.scale, signals.meaning) else {
+        let Some(scale) = self.scale else {
             return signals.words + support;
+        };
+        // A few of the query's words prove little, and all of them much.
+        let words = signals.words * signals.words.min(1.0).powf(knob("G", 0.5));
+        let Some(cosine) = signals.meaning else {
+            return words + support;
         };
         let meaning = ((cosine - scale.unrelated) / (scale.close - scale.unrelated)).max(0.0);
         let share = self.trust
@@ -52,9 +57,15 @@ impl Blend {
             } else {
                 knob("AL", 0.4)
             };
-        // A few of the query's words prove little, and all of them much.
-        let words = signals.words * signals.words.min(1.0).powf(knob("G", 0.5));
         (1.0 - share) * words + share * meaning + support * knob("SUP", 0.3)
+    }
+}
+
+impl Signals {
+    /// Unlike a score, it means the same for every query: a cosine, and more for words in common.
+    /// `None` for a passage with no vector.
+    pub fn evidence(self) -> Option<f32> {
+        Some(self.meaning? + knob("FW", 0.25) * self.words.min(1.0))
     }
 }
 

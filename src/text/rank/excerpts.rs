@@ -67,9 +67,15 @@ impl<'a> Scored<'a> {
             is_short,
             support: support.fold(0.0, f32::max),
         };
-        if !blend.has_meaning() || note.signals.iter().all(|signals| signals.meaning.is_none()) {
-            note.raise_best(SUPPORT_ALONE * note.support);
-        }
+        note.raise_best(
+            SUPPORT_ALONE
+                * note.support
+                * if blend.has_meaning() {
+                    knob("ALONE", 0.6)
+                } else {
+                    1.0
+                },
+        );
         note
     }
 

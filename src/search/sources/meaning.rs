@@ -1,0 +1,79 @@
+//! Finds the passages that are nearest to the query in meaning, among the notes that may be shown.
+
+use std::collections::HashMap;
+
+use super::{Extent, Span, may_match, worth_gathering};
+use crate::error::Error;
+use crate::note::Project;
+use crate::snapshot::{Sense, Snapshot};
+use crate::store::Unit;
+use crate::text::knob;
+use crate::text::rank::MeaningScale;
+
+const UNITS_WANTED: usize = 40;
+/// The cosine of unrelated texts, and for how many passages it counts beside a small memory's own.
+const USUAL_MEAN: (f32, f32) = (0.1, 20.0);
+
+pub struct Hits {
+    pub sense: Sense,
+    pub scale: MeaningScale,
+    /// Best first, with their cosines.
+    units: Vec<(Unit, f32)>,
+}
+
+impl Hits {
+    pub fn best_cosine(&self) -> f32 {
+        self.units.first().map_or(0.0, |(_, cosine)| *cosine)
+    }
+}
+
+/// `None` without a model that can read the query, or before any note has a vector.
+pub fn hits(
+    snapshot: &Snapshot<'_>,
+    query: &str,
+    project: Option<&Project>,
+) -> Result<Option<Hits>, Error> {
+    let Some(sense) = Sense::of(snapshot, query) else {
+        return Ok(None);
+    };
+    let mut stood_for = HashMap::new();
+    let admit = |key| Ok(worth_gathering(snapshot, key, project, &mut stood_for)?.is_some());
+    let nearest = sense.nearest(snapshot, UNITS_WANTED, admit)?;
+    // In a memory about one product, every note is somewhat close to every question about it.
+    let (blocks, (usual, weight)) = (snapshot.reader().index_totals()?.blocks as f32, USUAL_MEAN);
+    let mean = (nearest.mean * blocks + usual * weight) / (blocks + weight);
+    let unrelated = usual + knob("MEAN", 1.0) * (mean - usual);
+    let scale = MeaningScale {
+        unrelated,
+        close: unrelated + knob("SPAN", 0.45),
+    };
+    let units = nearest.units;
+    Ok((!units.is_empty()).then_some(Hits {
+        sense,
+        scale,
+        units,
+    }))
+}
+
+/// The units that are at least half as far above the unrelated as the best, each with the blocks
+/// around it. They carry no support: ranking has the cosine of every passage.
+pub fn spans(snapshot: &Snapshot<'_>, hits: Option<&Hits>) -> Result<Vec<Span>, Error> {
+    let Some(hits) = hits else {
+        return Ok(Vec::new());
+    };
+    let least = hits.best_cosine().midpoint(hits.scale.unrelated);
+    let mut spans = Vec::new();
+    for (unit, _) in hits.units.iter().filter(|(_, cosine)| *cosine >= least) {
+        // Checked again: it may have been forgotten while LightRAG was awaited.
+        if let Some(record) = snapshot.reader().record_by_key(unit.note)?
+            && may_match(snapshot, &record, None)?
+        {
+            spans.push(Span {
+                record,
+                extent: Extent::Blocks(unit.block.saturating_sub(1)..unit.block + 2),
+                support: 0.0,
+            });
+        }
+    }
+    Ok(spans)
+}

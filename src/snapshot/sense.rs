@@ -1,0 +1,149 @@
+//! A text's meaning, and how close the notes are to it, on one scale whatever the model.
+
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use super::Snapshot;
+use crate::embed::{Embedding, ModelId, ModelKind};
+use crate::error::Error;
+use crate::store::{Nearest, Record, Unit, UnitSearch};
+use crate::text::knob;
+
+/// So much of a text tells its script.
+const SAMPLED_LETTERS: usize = 300;
+/// What a model that is not known here takes for alike shows where its cosines start.
+const UNRELATED: [&str; 2] = [
+    "The invoice was paid on a rainy Tuesday.",
+    "Penguins huddle together to keep warm.",
+];
+
+pub struct Sense {
+    embedding: Embedding,
+    /// The cosine that counts as 0.
+    floor: f32,
+}
+
+impl Sense {
+    /// `None` without a model that can read `text`.
+    pub fn of(snapshot: &Snapshot<'_>, text: &str) -> Option<Self> {
+        let kind = snapshot.vectors().embedder().kind().ok()?;
+        let embedding = can_read(kind, text).then(|| snapshot.vectors().embed(text))??;
+        Some(Self::new(snapshot, embedding))
+    }
+
+    /// That of a note's opening, `text`, from its stored vector.
+    pub fn stored(
+        snapshot: &Snapshot<'_>,
+        record: &Record,
+        text: &str,
+    ) -> Result<Option<Self>, Error> {
+        let embedder = snapshot.vectors().embedder();
+        let (Some(key), Ok(model), Ok(kind)) = (record.key, embedder.model_id(), embedder.kind())
+        else {
+            return Ok(None);
+        };
+        let first = snapshot
+            .reader()
+            .units_of(key, 0..1, model)?
+            .into_iter()
+            .next();
+        let first = first.filter(|_| can_read(kind, text));
+        Ok(first.map(|(_, vector)| {
+            Self::new(
+                snapshot,
+                Embedding {
+                    vector,
+                    model,
+                    kind,
+                },
+            )
+        }))
+    }
+
+    /// Among the notes in scope that `admit` takes.
+    pub fn nearest(
+        &self,
+        snapshot: &Snapshot<'_>,
+        count: usize,
+        admit: impl FnMut(i64) -> Result<bool, Error>,
+    ) -> Result<Nearest, Error> {
+        let wanted = UnitSearch {
+            count,
+            openings_only: false,
+        };
+        let mut nearest = snapshot
+            .reader()
+            .nearest_units(&self.embedding, wanted, admit)?;
+        for cosine in nearest
+            .units
+            .iter_mut()
+            .map(|(_, cosine)| cosine)
+            .chain([&mut nearest.mean])
+        {
+            *cosine = self.scaled(*cosine);
+        }
+        Ok(nearest)
+    }
+
+    /// Each embedded part of these blocks, in reading order, with its cosine.
+    pub fn cosines(
+        &self,
+        snapshot: &Snapshot<'_>,
+        record: &Record,
+        blocks: Range<u32>,
+    ) -> Result<Vec<(Unit, f32)>, Error> {
+        let Some(key) = record.key else {
+            return Ok(Vec::new());
+        };
+        let units = snapshot
+            .reader()
+            .units_of(key, blocks, self.embedding.model)?
+            .into_iter();
+        Ok(units
+            .map(|(unit, vector)| (unit, self.scaled(self.embedding.vector.cosine(&vector))))
+            .collect())
+    }
+
+    fn new(snapshot: &Snapshot<'_>, embedding: Embedding) -> Self {
+        let floor = match embedding.kind {
+            ModelKind::English => 0.0,
+            ModelKind::Multilingual => knob("MFLOOR", 0.05),
+            ModelKind::Other => measured_floor(snapshot, embedding.model),
+        };
+        Self { embedding, floor }
+    }
+
+    fn scaled(&self, cosine: f32) -> f32 {
+        (cosine - self.floor) / (1.0 - self.floor)
+    }
+}
+
+/// To the English model all Russian or Chinese looks alike.
+fn can_read(kind: ModelKind, text: &str) -> bool {
+    let letters = || {
+        text.chars()
+            .filter(|letter| letter.is_alphabetic())
+            .take(SAMPLED_LETTERS)
+    };
+    kind != ModelKind::English
+        || letters().filter(|letter| !letter.is_ascii()).count() * 5 <= letters().count()
+}
+
+fn measured_floor(snapshot: &Snapshot<'_>, model: ModelId) -> f32 {
+    static MEASURED: Mutex<Option<(ModelId, f32)>> = Mutex::new(None);
+    let mut measured = MEASURED.lock().unwrap_or_else(PoisonError::into_inner);
+    measured.take_if(|(known, _)| *known != model);
+    let measure = || {
+        let [one, other] = UNRELATED.map(|text| snapshot.vectors().embed(text));
+        let cosine = one
+            .zip(other)
+            .map(|(one, other)| one.vector.cosine(&other.vector));
+        (
+            model,
+            cosine
+                .filter(|cosine| (0.0..0.95).contains(cosine))
+                .unwrap_or(0.0),
+        )
+    };
+    measured.get_or_insert_with(measure).1
+}

@@ -1,0 +1,128 @@
+//! Search by meaning, with a tiny model that knows only the synonyms which it is given.
+
+use serde_json::json;
+
+use crate::support::expect::{header, omits, says};
+use crate::support::mcp::saved_id;
+use crate::support::sandbox::Sandbox;
+
+const SYNONYMS: &[&str] = &[
+    "car automobile vehicle",
+    "doctor physician",
+    "build compilation",
+    "garden orchard",
+    "boat vessel",
+    "river stream",
+];
+const CAR: &str = "The automobile is parked on level two.";
+const DOCTOR: &str = "Our physician comes on Mondays.";
+
+fn machine() -> Sandbox {
+    let machine = Sandbox::offline().with_model(SYNONYMS);
+    for text in [CAR, DOCTOR, "The orchard needs water."] {
+        machine.run(&["save", text]).ok();
+    }
+    machine
+}
+
+#[test]
+fn a_note_is_found_in_other_words_and_the_reply_ends_there() {
+    let machine = machine();
+    let reply = machine.run(&["search", "where is the car"]).ok();
+    says(&reply, &["## Note fragments", CAR]);
+    omits(&reply, &[DOCTOR, "weak match"]);
+    let without = machine.env("LIGHTRAG_MCP_MODEL", "off");
+    says(
+        &without.run(&["search", "where is the car"]).ok(),
+        &["No match"],
+    );
+}
+
+#[test]
+fn an_identifier_beats_a_note_that_only_means_the_same() {
+    let machine = machine();
+    machine
+        .run(&[
+            "save",
+            "Fault P0_420 means a worn catalyst.",
+            "--source",
+            "code",
+        ])
+        .ok();
+    let reply = machine.run(&["search", "car P0_420", "--json"]).json();
+    assert_eq!(reply["notes"][0]["source"], "code", "{reply}");
+}
+
+#[test]
+fn when_nothing_fits_the_reply_says_so_and_names_the_nearest_in_a_line_each() {
+    let machine = machine();
+    let mut agent = machine.mcp();
+    for n in 0..12 {
+        agent.save(&format!(
+            "Level {n} of the orchard. {}",
+            format!("It has terrace {n}. ").repeat(25)
+        ));
+    }
+    machine.run(&["sync"]).ok();
+    let reply = agent.search("what level does the river reach during spring floods");
+    says(
+        &reply,
+        &[
+            "Nothing in memory clearly fits",
+            "## Nearest notes",
+            "] Level ",
+        ],
+    );
+    assert!(reply.chars().count() < 1500, "{reply}");
+    omits(header(&reply), &["weak"]);
+}
+
+#[test]
+fn scope_project_and_as_of_bind_meaning_as_they_bind_words() {
+    let machine = Sandbox::offline().with_model(SYNONYMS);
+    machine
+        .run(&["save", CAR, "--project", "fleet", "--date", "2026-03-01"])
+        .ok();
+    machine
+        .run(&[
+            "save",
+            DOCTOR,
+            "--project",
+            "clinic",
+            "--date",
+            "2025-01-01",
+        ])
+        .ok();
+    says(&machine.run(&["search", "car"]).ok(), &[CAR]);
+    omits(
+        &machine.run(&["search", "car", "--project", "clinic"]).ok(),
+        &[CAR],
+    );
+    omits(
+        &machine.run(&["search", "car", "--as-of", "2025"]).ok(),
+        &[CAR],
+    );
+    let scoped = machine.env("LIGHTRAG_MCP_SCOPE", "clinic");
+    omits(&scoped.run(&["search", "car"]).ok(), &[CAR]);
+    omits(&scoped.run(&["save", "The vehicle was sold."]).ok(), &[CAR]);
+}
+
+#[test]
+fn a_newer_note_is_paired_by_meaning_alone() {
+    let machine = machine();
+    let mut agent = machine.mcp();
+    let reply = agent
+        .call("memory_save", json!({"text": "We sold that vehicle."}))
+        .ok();
+    says(&reply, &[CAR]);
+    omits(&reply, &[DOCTOR]);
+    let found = agent.search("parked level");
+    says(
+        &found,
+        &[&format!(
+            "may be outdated by the newer {}",
+            saved_id(&reply)
+        )],
+    );
+    assert!(found.find("We sold") < found.find(CAR), "{found}");
+}
