@@ -4,9 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::{ReplyHistory, RequestLimiter, ServerHealth};
+use tokio::time::{Instant, timeout_at};
+
+use super::{ReplyHistory, RequestLimiter, ServerFailure, ServerHealth};
 use crate::lightrag::Client;
-use crate::sync::Syncer;
+use crate::sync::{self, Syncer};
 
 const GRAPH_REQUESTS_IN_FLIGHT: usize = 4;
 /// How long a read waits for news from other machines before it goes on without.
@@ -59,6 +61,18 @@ impl Remote {
     /// Gives a stale catalogue a moment to catch up, unless the server is known to be in trouble.
     pub async fn freshen(&self) {
         self.freshen_within(FRESHEN_WAIT).await;
+    }
+
+    /// A wiped server finds nothing too, and only a listing tells the two apart.
+    pub async fn confirm_no_match(&self, started: Instant) -> Result<(), ServerFailure> {
+        let end = (started + self.deadline).max(Instant::now() + FRESHEN_WAIT);
+        let seconds = self.deadline.as_secs_f64();
+        match timeout_at(end, self.syncer.refresh_detached(Duration::ZERO)).await {
+            Ok(Err(sync::Error::Server(error))) => Err(ServerFailure::Failed { error }),
+            // Trouble with the journal shows when the search reads it.
+            Ok(_) => Ok(()),
+            Err(_) => Err(ServerFailure::Late { seconds }),
+        }
     }
 
     pub async fn freshen_within(&self, limit: Duration) {

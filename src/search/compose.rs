@@ -60,7 +60,15 @@ pub fn compose(
     {
         caveats.push(Caveat::WeakMatch);
     }
-    caveats.retain(|caveat| reply.is_none() || !matches!(caveat, Caveat::PartialMirror { .. }));
+    // LightRAG's reply makes up for the mirror's gaps, unless it has lost notes.
+    if reply.is_some()
+        && !findings
+            .notices
+            .iter()
+            .any(|it| matches!(it, Notice::Lost { .. }))
+    {
+        caveats.retain(|caveat| !matches!(caveat, Caveat::PartialMirror { .. }));
+    }
     Ok(Composed {
         findings,
         caveats,

@@ -13,7 +13,7 @@ use super::{Search, SearchMode, SearchRequest, SearchSettings};
 use crate::error::Error;
 use crate::lightrag::{Mode, Retrieved};
 use crate::remote::{Remote, ServerFailure};
-use crate::snapshot::{Caveat, Journal, Snapshot, copy_is_complete};
+use crate::snapshot::{Caveat, Journal, Snapshot, copy_is_complete, index_caveats};
 use crate::store::ReadPriority;
 
 pub async fn search(
@@ -143,7 +143,15 @@ async fn ask_both(
     let worth = |local: &Result<(LocalHits, Worth), Error>| {
         local.as_ref().map_or(Worth::Nothing, |it| it.1)
     };
-    let (local, raced) = race::race(&plan, local, worth, ask, |reply| !reply.is_empty()).await;
+    let (local, mut raced) = race::race(&plan, local, worth, ask, |reply| !reply.is_empty()).await;
+    let found_nothing = matches!(&raced.reply, Some((_, reply)) if reply.is_empty())
+        && local.as_ref().map(worth) == Some(Worth::Nothing);
+    if found_nothing
+        && copy_has_gaps(journal).await
+        && let Err(miss) = remote.confirm_no_match(started).await
+    {
+        (raced.reply, raced.miss) = (None, Some(miss));
+    }
     if let (Some(ServerFailure::SlowerThanUsual { .. }), Some(wait)) = (&raced.miss, usual_wait)
         && !remote.is_followed()
     {
@@ -151,4 +159,10 @@ async fn ask_both(
         history.add_reply(&primary, wait * 2);
     }
     (local.map(|local| local.map(|(hits, _)| hits)), raced)
+}
+
+async fn copy_has_gaps(journal: &Journal) -> bool {
+    let is_gap = |it: &Caveat| matches!(it, Caveat::PartialMirror { .. } | Caveat::CatalogueBehind);
+    let caveats = journal.read(|snapshot| index_caveats(snapshot)).await;
+    caveats.map_or(true, |caveats| caveats.iter().any(is_gap))
 }

@@ -48,7 +48,7 @@ impl Syncer {
     }
 
     /// A refresh that goes on if the caller stops waiting for it.
-    pub(super) async fn refresh_detached(self: &Arc<Self>, max_age: Duration) -> Result<(), Error> {
+    pub async fn refresh_detached(self: &Arc<Self>, max_age: Duration) -> Result<(), Error> {
         if self.is_fresh(max_age).await {
             return Ok(());
         }
@@ -187,26 +187,26 @@ impl Syncer {
     /// listing lacks is gone only if that listing adds up, or if a second, whose pages end
     /// elsewhere, lacks it too.
     async fn list_all(&self) -> Result<(), Error> {
-        let mut gone = self.store.read(|reader| reader.documents_since("")).await?;
-        let known = gone.len();
+        let known = self.store.read(|reader| reader.documents_since("")).await?;
+        let (mut gone, mut absent) = (known.clone(), Vec::new());
         for size in [LARGEST_PAGE, LARGEST_PAGE - 7] {
             let (seen, adds_up) = self.list_by_id(size).await?;
             gone.retain(|document| !seen.contains(&document.id));
             if gone.is_empty() {
                 return Ok(());
             }
+            // A wipe in the middle of the first listing shows its size only in the second.
+            absent = Vec::from_iter(known.iter().filter(|it| !seen.contains(&it.id)).cloned());
             if adds_up {
                 break;
             }
         }
-        let gone: Arc<[_]> = gone.into();
-        let absent = gone.clone();
-        let cause = match gone.len() == known {
+        let cause = match absent.len() == known.len() {
             true => Disappearance::Loss,
             false => self.store.read(move |r| r.explain_absence(&absent)).await?,
         };
         let remove = move |writer: &Writer<'_>, known| writer.remove_unless_changed(&known, cause);
-        self.store.write_each(gone.to_vec(), remove).await?;
+        self.store.write_each(gone, remove).await?;
         Ok(())
     }
 

@@ -119,9 +119,12 @@ fn a_machine_without_a_mirror_is_told_of_a_wipe_too() {
     plant_reports(&fake, 3);
     let machine = Sandbox::on(&fake).env("LIGHTRAG_MCP_MIRROR", "off");
     machine.run(&["sync"]).ok();
+    let mut agent = machine.env("LIGHTRAG_SEARCH_DEADLINE", "15").mcp();
+    says(&agent.search("giraffes"), &["No match"]);
     fake.wipe();
-    machine.run(&["sync"]).ok();
-    says(&machine.run(&["search", "ibis1"]).ok(), &[LOSS]);
+    let reply = agent.search("ibis1");
+    says(&reply, &[LOSS, "proves nothing"]);
+    omits(&reply, &["No match"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! An agent with a gateway of its own. When the gateway dies in a call, it starts another and
 //! makes the same call again, as a client would.
 
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::mpsc::Receiver;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -25,6 +26,14 @@ pub struct Agent<'a> {
     gateway: Mcp,
     random: Rng,
     is_doomed: bool,
+    /// Refused for a full disk or a damaged journal. An earlier try may have got through.
+    refused: Vec<Change>,
+}
+
+/// A new note, the end of an old one, or both.
+struct Change {
+    new: Option<Note>,
+    old: Option<Note>,
 }
 
 impl<'a> Agent<'a> {
@@ -35,6 +44,7 @@ impl<'a> Agent<'a> {
             gateway: machine.sandbox.mcp(),
             random: Rng::with_seed(0),
             is_doomed: false,
+            refused: Vec::new(),
         }
     }
 
@@ -52,72 +62,131 @@ impl<'a> Agent<'a> {
         }
     }
 
+    /// With the faults over, makes again the changes that they got refused.
+    pub fn catch_up(&mut self) {
+        for change in std::mem::take(&mut self.refused) {
+            self.make(change);
+        }
+        for Change { new, old } in self.refused.drain(..) {
+            let (here, note) = (self.machine.number, new.or(old).unwrap());
+            self.model
+                .breach(format!("machine {here} still refuses {note}"));
+        }
+    }
+
     fn work(&mut self) {
         // A kill matters most in a call that writes.
         let roll = self.random.usize(..if self.is_doomed { 36 } else { 100 });
-        let done = match (roll, self.model.choose(&mut self.random)) {
-            (0..20, _) | (_, None) => self.save(),
-            (20..28, Some(old)) => self.supersede(&old),
-            (28..32, Some(note)) => self.forget(&note),
-            (32..75, Some(note)) => self.search_for(&note),
-            (75..95, _) => self.search_by_subject(),
-            _ => self.list(),
+        let chosen = self.model.choose(&mut self.random);
+        let mut draft = || Some(self.model.draft(self.machine.number, &mut self.random));
+        let (new, old) = match (roll, chosen) {
+            (0..20, _) | (_, None) => (draft(), None),
+            (20..28, old) => (draft(), old),
+            (28..32, old) => (None, old),
+            (32..75, Some(note)) => return self.model.count(self.search_for(&note)),
+            (75..95, _) => return self.model.count(self.search_by_subject()),
+            _ => return self.model.count(self.list()),
         };
-        self.model.count(done);
-    }
-
-    fn save(&mut self) -> &'static str {
-        let note = self.model.draft(self.machine.number, &mut self.random);
-        let reply = if !self.is_doomed && self.random.usize(..20) == 0 {
-            self.machine.sandbox.run(&["save", &note.text]).ok()
-        } else {
-            self.call("memory_save", json!({"text": note.text})).ok()
-        };
-        self.acknowledge(&note, &reply);
-        "save"
-    }
-
-    fn supersede(&mut self, old: &Note) -> &'static str {
-        let here = self.machine.number;
-        let note = self.model.draft(here, &mut self.random);
-        let arguments = json!({"text": note.text, "supersedes": [old.id()]});
-        let Some(reply) = self.call_about(old, "memory_save", arguments) else {
-            return "refused as not known here yet";
-        };
-        self.acknowledge(&note, &reply);
-        self.model
-            .update(old.number, |old| old.superseded.learn(here));
-        "supersede"
-    }
-
-    fn forget(&mut self, note: &Note) -> &'static str {
-        let here = self.machine.number;
-        if (self.call_about(note, "memory_forget", json!({"id": note.id()}))).is_none() {
-            return "refused as not known here yet";
+        if let Some(old) = &old {
+            self.model.update(old.number, |note| note.threats += 1);
         }
-        self.model
-            .update(note.number, |note| note.forgotten.learn(here));
-        "forget"
+        self.model.count(self.make(Change { new, old }));
+    }
+
+    fn make(&mut self, change: Change) -> &'static str {
+        let (here, asked) = (self.machine.number, Instant::now());
+        let (done, reply) = match (&change.new, &change.old) {
+            (Some(new), None) if !self.is_doomed && self.random.usize(..20) == 0 => {
+                let output = self.machine.sandbox.run(&["save", &new.text]);
+                let (is_error, text) = (output.code != Some(0), output.stdout + &output.stderr);
+                ("save", Reply { text, is_error })
+            }
+            (Some(new), None) => ("save", self.call("memory_save", json!({"text": new.text}))),
+            (Some(new), Some(old)) => {
+                let arguments = json!({"text": new.text, "supersedes": [old.id()]});
+                ("supersede", self.call("memory_save", arguments))
+            }
+            (None, old) => {
+                let id = old.as_ref().unwrap().id();
+                ("forget", self.call("memory_forget", json!({"id": id})))
+            }
+        };
+        if reply.is_error {
+            return self.take_refusal(change, asked, &reply.text);
+        }
+        if let Some(new) = &change.new {
+            self.model.update(new.number, |note| {
+                note.id = Some(saved_id(&reply.text));
+                note.saved.learn(here);
+            });
+        }
+        if let Some(old) = &change.old {
+            self.model.update(old.number, |old| match change.new {
+                Some(_) => old.superseded.learn(here),
+                None => old.forgotten.learn(here),
+            });
+        }
+        done
+    }
+
+    /// A refusal must name its cause, and the cause must be true.
+    fn take_refusal(&mut self, change: Change, asked: Instant, reply: &str) -> &'static str {
+        let (here, is_impaired) = (self.machine.number, self.machine.is_impaired());
+        if is_impaired
+            && ["disk is full", "damaged"]
+                .iter()
+                .any(|it| reply.contains(it))
+        {
+            self.refused.push(change);
+            return "refused for the journal's trouble";
+        }
+        // A repaired journal knows others' notes again only after a listing.
+        let may_be_unknown = |old: &&Note| {
+            reply.contains(old.id())
+                && (!old.saved.by(here, asked) || (is_impaired && old.machine != here))
+        };
+        match change.old.as_ref().filter(may_be_unknown) {
+            Some(old) => self.model.update(old.number, |note| note.threats -= 1),
+            None => self
+                .model
+                .breach(format!("machine {here} refuses a change: {reply}")),
+        }
+        "refused as not known here yet"
     }
 
     fn search_for(&mut self, note: &Note) -> &'static str {
         let (here, was_doomed, asked) = (self.machine.number, self.is_doomed, Instant::now());
         let reply = self.show("memory_search", json!({"query": note.marker()}));
         let took = asked.elapsed();
-        let is_held =
-            note.saved.by(here, asked) && (self.machine.has_mirror || note.machine == here);
-        if is_held && self.model.notes()[note.number].threats == 0 {
-            if !markers_in(&reply).contains(&note.number) {
-                self.model
-                    .breach(format!("machine {here} does not find {note}: {reply}"));
-            }
-            if reply.matches(&format!("| id {} ", note.id())).count() > 1 {
-                self.model
-                    .breach(format!("machine {here} shows {note} twice: {reply}"));
-            }
-            if !was_doomed {
-                self.model.check_time(here, took);
-            }
+        if !note.saved.by(here, asked) || self.model.notes()[note.number].threats > 0 {
+            return "search";
+        }
+        let (is_impaired, has_lost) = (
+            self.machine.is_impaired(),
+            self.model.server_has_lost.load(SeqCst),
+        );
+        let is_held = note.machine == here || self.machine.has_mirror;
+        let is_found = markers_in(&reply).contains(&note.number);
+        // A backup that lacks only a few notes looks like their deletion, and the reply says so.
+        let is_reported_missing = has_lost && reply.contains("left out of search");
+        // What both the server and a damaged page have lost, this machine cannot know of.
+        let is_beyond_knowing = note.machine != here && is_impaired && has_lost;
+        let breach = if is_found {
+            (reply.matches(&format!("| id {} ", note.id())).count() > 1).then_some("shows twice")
+        } else if is_reported_missing || is_beyond_knowing {
+            None
+        } else if is_held && !is_impaired {
+            Some("does not find")
+        } else {
+            let must_know = note.machine == here || self.model.server_finds_every_word;
+            (must_know && reply.contains("No match")).then_some("says that nothing matches")
+        };
+        if let Some(breach) = breach {
+            self.model
+                .breach(format!("machine {here} {breach} {note}: {reply}"));
+        }
+        if is_held && is_found && !was_doomed && !is_impaired {
+            self.model.check_time(here, took);
         }
         "search"
     }
@@ -135,37 +204,14 @@ impl<'a> Agent<'a> {
         "list"
     }
 
-    fn acknowledge(&self, note: &Note, reply: &str) {
-        self.model.update(note.number, |note| {
-            note.id = Some(saved_id(reply));
-            note.saved.learn(note.machine);
-        });
-    }
-
     fn show(&mut self, tool: &str, arguments: Value) -> String {
         let asked = Instant::now();
         let reply = self.call(tool, arguments).text;
-        self.model.check_shown(self.machine.number, asked, &reply);
+        // Without its journal a gateway cannot know what is forgotten, and says that it has none.
+        if !(self.machine.is_impaired() && reply.contains("local journal not searched")) {
+            self.model.check_shown(self.machine.number, asked, &reply);
+        }
         reply
-    }
-
-    /// A call that ends the note. `None` if it was refused, as it may be before a sync.
-    fn call_about(&mut self, note: &Note, tool: &str, arguments: Value) -> Option<String> {
-        let here = self.machine.number;
-        let must_be_known = note.saved.by(here, Instant::now());
-        self.model.update(note.number, |note| note.threats += 1);
-        let reply = self.call(tool, arguments);
-        if !reply.is_error {
-            return Some(reply.text);
-        }
-        if must_be_known || !reply.text.contains(note.id()) {
-            self.model.breach(format!(
-                "machine {here} refuses {tool} on {note}: {}",
-                reply.text
-            ));
-        }
-        self.model.update(note.number, |note| note.threats -= 1);
-        None
     }
 
     fn call(&mut self, tool: &str, arguments: Value) -> Reply {

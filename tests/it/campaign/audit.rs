@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 use std::process::Stdio;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -37,11 +38,14 @@ const DATABASE_CHECKS: [&str; 8] = [
 /// The checks that cost a request each cover what has changed, or with `everything` all notes.
 pub fn audit(server: &dyn Breakable, machines: &[Machine], model: &Model, everything: bool) {
     // The first pass delivers, and the second brings each machine the others' news.
-    for machine in machines.iter().chain(machines) {
-        sync(machine, model);
+    // A loss takes one more, to send back what is missing. Nothing else may need it.
+    let lost = model.server_has_lost.swap(false, SeqCst);
+    let restoring = lost.then_some(["--restore"].as_slice());
+    for options in restoring.into_iter().chain([[].as_slice(); 2]) {
+        (machines.iter()).for_each(|machine| sync(machine, options, model));
     }
     let notes = model.notes().clone();
-    let is_due = |note: &&Note| note.id.is_some() && (everything || !note.is_audited);
+    let is_due = |note: &&Note| note.id.is_some() && (everything || lost || !note.is_audited);
     let due: Vec<&Note> = notes.iter().filter(is_due).collect();
     check_listing(&server.documents(), &notes, model);
     due.iter()
@@ -49,6 +53,7 @@ pub fn audit(server: &dyn Breakable, machines: &[Machine], model: &Model, everyt
     for machine in machines {
         (due.chunks(IDS_IN_ONE_READ)).for_each(|some| check_readings(machine, some, model));
         check_files(machine, &notes, model);
+        machine.is_impaired.store(false, SeqCst);
     }
     for note in model.notes().iter_mut() {
         note.is_audited = true;
@@ -59,8 +64,9 @@ pub fn audit(server: &dyn Breakable, machines: &[Machine], model: &Model, everyt
 }
 
 /// `sync` does not wait for a retry that is far off, so it may take more than one.
-fn sync(machine: &Machine, model: &Model) {
+fn sync(machine: &Machine, options: &[&str], model: &Model) {
     let mut command = machine.sandbox.command(&["sync", "--timeout", "60s"]);
+    command.args(options);
     let mut said = String::new();
     for _ in 0..SYNC_TRIES {
         let mut process = Process::spawn(command.stdout(Stdio::piped()));

@@ -1,12 +1,14 @@
 //! What breaks, and how each kind of server is made to do it.
 
 use std::process::Stdio;
+use std::sync::atomic::Ordering::SeqCst;
 
 use fastrand::Rng;
 use serde_json::json;
 
-use super::clock;
 use super::machine::{Machine, kill};
+use super::model::Model;
+use super::{clock, disk};
 use crate::support::fake::{self, Fake, Route, Stage};
 use crate::support::lab::Lab;
 use crate::support::sandbox::Process;
@@ -33,6 +35,14 @@ pub enum Fault {
     /// Documents get their 200 and are not listed yet, so a kill loses them.
     ArrivalsWait,
     DeletionHangs,
+    ServerWiped,
+    /// From a backup made at the start of the round.
+    ServerRestored,
+    /// The listing's store is down, so it lists nothing with HTTP 200.
+    ListingEmpty,
+    /// It ends with `repair`.
+    JournalDamaged,
+    DiskFull,
 }
 
 pub trait Breakable: Server {
@@ -40,6 +50,9 @@ pub trait Breakable: Server {
 
     /// Those that it can suffer beside its models' failing and hanging.
     fn own_faults(&self) -> &'static [Fault];
+
+    /// Whether its search is sure to find a word that only one note has.
+    fn finds_every_word(&self) -> bool;
 
     /// Starts or ends a fault for which `Server` has no switch.
     fn stall(&self, fault: Fault, on: bool);
@@ -63,21 +76,37 @@ impl Fault {
         ];
         kinds.extend([RequestsHeld, RepliesHeld, RepliesCut]);
         kinds.extend([LlmFails, LlmHangs, EmbedderFails, EmbedderHangs]);
+        kinds.extend([ServerWiped, ServerRestored, JournalDamaged]);
+        kinds.extend([DiskFull].iter().filter(|_| disk::can_fill()));
         kinds.extend(server.own_faults());
         kinds.extend([ClockJumps; 2].iter().filter(|_| clock::can_jump()));
         kinds
+    }
+
+    /// The owner frees the disk before repairing, and the clock's file is on that disk.
+    pub fn excludes(self, other: Self) -> bool {
+        use Fault::*;
+        let pair = (self.min(other), self.max(other));
+        self == other || matches!(pair, (ClockJumps | JournalDamaged, DiskFull))
     }
 
     pub fn begin<'a>(
         self,
         server: &'a dyn Breakable,
         machine: &'a Machine,
+        model: &'a Model,
         random: &mut Rng,
     ) -> Ongoing<'a> {
         let wire = &machine.wire;
         let (one_in, mut sync) = (random.usize(1..=4), None);
         // From seconds to three years, in either direction. It stays until the next jump.
         let offset = random.i64(-10..=10) * 10i64.pow(random.u32(..8));
+        let mut dice = random.fork();
+        match self {
+            Self::ServerWiped | Self::ServerRestored => model.server_has_lost.store(true, SeqCst),
+            Self::JournalDamaged | Self::DiskFull => machine.is_impaired.store(true, SeqCst),
+            _ => {}
+        }
         let mut switch = move |on: bool| match self {
             Self::GatewayKilled | Self::GatewayKilledInCall => unreachable!("an agent's job"),
             Self::SyncKilled if on => {
@@ -95,7 +124,22 @@ impl Fault {
             Self::ServerKilled => server.revive(),
             Self::LlmFails => server.set_llm_down(on),
             Self::EmbedderFails => server.set_embedder_down(on),
-            Self::LlmHangs | Self::EmbedderHangs | Self::ArrivalsWait | Self::DeletionHangs => {
+            Self::ServerWiped if on => server.wipe(),
+            Self::ServerRestored if on => server.restore(),
+            Self::ServerWiped | Self::ServerRestored => {}
+            Self::JournalDamaged if on => disk::damage(&machine.sandbox, &mut dice),
+            Self::JournalDamaged => {
+                let report = disk::repair(&machine.sandbox);
+                if !report["error"].is_null() || !report["lost"][0].is_null() {
+                    model.breach(format!("one bad page defeats repair: {report}"));
+                }
+            }
+            Self::DiskFull => machine.disk.as_ref().unwrap().set_full(on),
+            Self::LlmHangs
+            | Self::EmbedderHangs
+            | Self::ArrivalsWait
+            | Self::DeletionHangs
+            | Self::ListingEmpty => {
                 server.stall(self, on);
             }
         };
@@ -120,11 +164,22 @@ impl Breakable for Fake {
 
     fn own_faults(&self) -> &'static [Fault] {
         use Fault::*;
-        &[ServerKilled, ServerKilled, ArrivalsWait, DeletionHangs]
+        &[
+            ServerKilled,
+            ServerKilled,
+            ArrivalsWait,
+            DeletionHangs,
+            ListingEmpty,
+        ]
+    }
+
+    fn finds_every_word(&self) -> bool {
+        true
     }
 
     fn stall(&self, fault: Fault, on: bool) {
         let stage = match fault {
+            Fault::ListingEmpty => return self.set_store_down(on),
             Fault::ArrivalsWait => Stage::Arrival,
             Fault::DeletionHangs => Stage::Deletion,
             _ => Stage::Indexing,
@@ -151,15 +206,21 @@ impl Breakable for Lab {
     fn own_faults(&self) -> &'static [Fault] {
         match self.version.as_str() {
             "1.4.16" | "1.5.4" => &[],
+            "redis" => &[Fault::ServerKilled, Fault::ListingEmpty],
             _ => &[Fault::ServerKilled; 2],
         }
     }
 
+    fn finds_every_word(&self) -> bool {
+        false
+    }
+
     fn stall(&self, fault: Fault, on: bool) {
-        let setting = if fault == Fault::LlmHangs {
-            "llm_delay"
-        } else {
-            "embed_delay"
+        let setting = match fault {
+            Fault::ListingEmpty if on => return self.stop_redis(),
+            Fault::ListingEmpty => return self.revive(),
+            Fault::LlmHangs => "llm_delay",
+            _ => "embed_delay",
         };
         self.control(json!({setting: if on { REAL_HANG_SECONDS } else { 0 }}));
     }

@@ -7,6 +7,7 @@
 mod agent;
 mod audit;
 mod clock;
+mod disk;
 mod faults;
 mod machine;
 mod model;
@@ -72,23 +73,31 @@ pub fn run(server: &dyn Breakable, plan: &Plan) {
         .map(|number| Machine::new(number, &server.url(), plan.deadline))
         .collect();
     println!(
-        "{}, seed {}; {}",
+        "{}, seed {}; {}; disks can fill: {}",
         server.title(),
         plan.seed,
-        clock::describe()
+        clock::describe(),
+        disk::can_fill()
     );
-    let model = Model::new(plan.margin.map(|margin| plan.deadline + margin));
+    let model = Model::new(
+        plan.margin.map(|margin| plan.deadline + margin),
+        server.finds_every_word(),
+    );
     let mut agents = GATEWAYS.map(|number| Agent::new(&machines[number], &model));
     let mut director = Director {
         server,
         machines: &machines,
+        model: &model,
+        deck: Vec::new(),
         plan,
         random: Rng::with_seed(plan.seed),
         injected: BTreeMap::new(),
     };
     for round in 1..=plan.rounds {
         let share = |all: usize| all * round / plan.rounds - all * (round - 1) / plan.rounds;
+        server.back_up();
         director.play(&mut agents, share(plan.operations), share(plan.faults));
+        agents.iter_mut().for_each(Agent::catch_up);
         let played = started.elapsed();
         audit::audit(server, &machines, &model, round == plan.rounds);
         println!(
@@ -105,15 +114,28 @@ pub fn run(server: &dyn Breakable, plan: &Plan) {
 struct Director<'a> {
     server: &'a dyn Breakable,
     machines: &'a [Machine],
+    model: &'a Model,
     plan: &'a Plan,
     random: Rng,
+    /// Faults are dealt from it, so that every kind comes before any comes again.
+    deck: Vec<Fault>,
     injected: BTreeMap<Fault, usize>,
 }
 
 impl Director<'_> {
+    fn deal(&mut self, ongoing: &[(usize, Ongoing<'_>)]) -> Fault {
+        let is_free = |kind: &Fault| ongoing.iter().all(|(_, other)| !kind.excludes(other.fault));
+        if !self.deck.iter().any(is_free) {
+            let mut kinds = Fault::possible(self.server);
+            self.random.shuffle(&mut kinds);
+            self.deck.extend(kinds);
+        }
+        self.deck
+            .remove(self.deck.iter().position(is_free).unwrap())
+    }
+
     /// One round. Every fault has ended by the time it returns.
     fn play(&mut self, agents: &mut [Agent<'_>], operations: usize, faults: usize) {
-        let kinds = Fault::possible(self.server);
         let mut starts: Vec<_> = (0..faults)
             .map(|_| self.random.usize(..operations))
             .collect();
@@ -133,16 +155,15 @@ impl Director<'_> {
                 let gateway = self.random.usize(..gateways.len());
                 let send = |order| gateways[gateway].send(order).expect("the agent is alive");
                 for _ in starts.iter().filter(|start| **start == now) {
-                    let is_free = |kind: &&Fault| ongoing.iter().all(|(_, o)| o.fault != **kind);
-                    let free: Vec<_> = kinds.iter().filter(is_free).collect();
-                    let fault = *self.random.choice(free).unwrap();
+                    let fault = self.deal(&ongoing);
                     *self.injected.entry(fault).or_default() += 1;
                     match fault {
                         Fault::GatewayKilled => send(Order::Die),
                         Fault::GatewayKilledInCall => send(Order::DieInNextCall),
                         _ => {
                             let machine = &self.machines[GATEWAYS[gateway]];
-                            let begun = fault.begin(self.server, machine, &mut self.random);
+                            let begun =
+                                fault.begin(self.server, machine, self.model, &mut self.random);
                             ongoing.push((now + self.random.usize(1..=longest), begun));
                         }
                     }
@@ -160,7 +181,7 @@ fn a_quick_seed_keeps_every_promise() {
         seed: 1,
         rounds: 1,
         operations: 200,
-        faults: 16,
+        faults: 20,
         pace: Duration::from_millis(10),
         deadline: Duration::from_millis(200),
         margin: None,

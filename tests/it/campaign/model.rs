@@ -4,6 +4,7 @@
 //! trace of the note in a reply, a file or the server is plain to see.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -30,6 +31,9 @@ pub struct Model {
     notes: Mutex<Vec<Note>>,
     tally: Mutex<Tally>,
     search_limit: Option<Duration>,
+    pub server_finds_every_word: bool,
+    /// It has been wiped or restored since the last audit.
+    pub server_has_lost: AtomicBool,
 }
 
 #[derive(Clone)]
@@ -60,11 +64,13 @@ struct Tally {
 }
 
 impl Model {
-    pub fn new(search_limit: Option<Duration>) -> Self {
+    pub fn new(search_limit: Option<Duration>, server_finds_every_word: bool) -> Self {
         Self {
             notes: Mutex::default(),
             tally: Mutex::default(),
             search_limit,
+            server_finds_every_word,
+            server_has_lost: AtomicBool::new(false),
         }
     }
 

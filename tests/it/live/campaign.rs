@@ -12,7 +12,7 @@ fn a_short_run_keeps_every_promise() {
         seed: 1,
         rounds: 1,
         operations: 200,
-        faults: 12,
+        faults: 18,
         pace: Duration::from_millis(150),
         deadline: Duration::from_millis(1500),
         margin: None,

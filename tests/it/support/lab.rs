@@ -80,6 +80,11 @@ impl Lab {
             == true
     }
 
+    /// On the `redis` version. `revive` ends it.
+    pub fn stop_redis(&self) {
+        assert!(self.script("stop-redis"), "lab stop-redis failed");
+    }
+
     fn script(&self, verb: &str) -> bool {
         let mut command = Command::new(SCRIPT);
         command.args([verb, &self.port.number.to_string(), &self.version]);

@@ -101,7 +101,9 @@ impl Sandbox {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(BINARY);
+        // The long campaign can try a packaged or an optimised build.
+        let binary = std::env::var_os("CAMPAIGN_BINARY");
+        let mut command = Command::new(binary.unwrap_or(BINARY.into()));
         command
             .args(arguments)
             .env_clear()

@@ -19,7 +19,7 @@ from pathlib import Path
 
 from . import report
 from .bench import Bench
-from .cases import evidence, faults, freeze, limits, local, meaning, served, team
+from .cases import evidence, faults, freeze, limits, local, meaning, served, tail, team
 from .figures import Figure
 
 PROJECT = Path(__file__).resolve().parents[3]
@@ -32,6 +32,7 @@ CASES: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "embedding": meaning.embedding,
     "meaning": meaning.meaning,
     "growth": meaning.growth,
+    "turns": tail.save,
     "limits": limits.limits,
     "mirror": served.mirror,
     "memory": served.memory,
@@ -39,6 +40,7 @@ CASES: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "share": served.share,
     "graph": served.graph,
     "http": team.many_clients,
+    "tail": tail.search,
     "faults": faults.search,
     "save": faults.save,
     "postgres": freeze.postgres,
