@@ -5,9 +5,11 @@ use std::time::Duration;
 use clap::{Arg, ArgAction, ArgMatches};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::context::print_aside;
 use super::{Checks, Command, Context, Exit};
 use crate::config;
 use crate::i18n::{Texts, tr};
+use crate::ingest;
 use crate::memory::SyncProgress;
 use crate::render;
 
@@ -43,6 +45,14 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
         let value = render::inline(given.map_or("", |text| text), 80);
         return context.misuse(&tr!(texts, "cli-sync-bad-timeout", value = value));
     };
+    let followed = match ingest::refresh_followed(context.memory(), false).await {
+        Ok(reports) => reports,
+        Err(error) => {
+            // Syncing may be what mends the journal, and it reports what it cannot.
+            print_aside(&render::error(texts, &error, context.memory().settings()).text);
+            Vec::new()
+        }
+    };
     // It is drawn on stderr, and only if that is a terminal.
     let bar = ProgressBar::no_length();
     bar.enable_steady_tick(Duration::from_millis(200));
@@ -54,8 +64,16 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
     bar.finish_and_clear();
     match outcome {
         Ok(report) => context.show(
-            &render::synced(texts, &report),
-            Exit::done_if(report.is_complete()),
+            &render::import::with_followed(
+                texts,
+                &followed,
+                context.memory().settings(),
+                render::synced(texts, &report),
+            ),
+            Exit::done_if(
+                report.is_complete()
+                    && followed.iter().all(|(_, report)| report.counts.failed == 0),
+            ),
         ),
         Err(error) => context.fail_with(&error),
     }

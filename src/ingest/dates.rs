@@ -4,11 +4,12 @@ use std::sync::LazyLock;
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use regex_lite::{Captures, Regex};
+use serde::{Deserialize, Serialize};
 
 use super::Problem;
 
 /// How to read a date such as `01/02/03`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DateOrder {
     Dmy,
     Mdy,
@@ -35,35 +36,6 @@ pub fn parse(value: &str, order: Option<DateOrder>) -> Result<Option<DateTime<Ut
         [first, rest @ ..] if rest.iter().all(|other| other == first) => Ok(Some(first.and_utc())),
         _ => Err(Problem::AmbiguousDate { value }),
     }
-}
-
-/// The date in a file's name, where numbers that make no date are just numbers.
-pub fn in_name(stem: &str, order: Option<DateOrder>) -> Result<Option<DateTime<Utc>>, Problem> {
-    static SHAPES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-        let (year, word) = (r"(?:19|20)\d\d", r"[^\x00-@_]{3,9}");
-        let shapes = [
-            format!(r"{year}\d{{4}}(?:[-t]?\d{{6}}|\d{{4}})?"),
-            format!(r"{year}[-_. ]\d\d?[-_. ]\d\d?"),
-            format!(r"\d\d?[-_.]\d\d?[-_.]{year}"),
-            format!(r"\d\d?(?:st|nd|rd|th)?[-_. ]{word}[-_., ]+{year}"),
-            format!(r"{word}[-_. ]+\d\d?(?:st|nd|rd|th)?[-_., ]+{year}"),
-        ];
-        let whole = |shape| Regex::new(&format!(r"({shape})(?:$|\D)")).ok();
-        shapes.iter().filter_map(whole).collect()
-    });
-    let stem = stem.to_lowercase();
-    for found in SHAPES
-        .iter()
-        .filter_map(|shape| shape.captures(&stem)?.get(1))
-    {
-        let before = stem.get(..found.start()).unwrap_or_default();
-        match parse(found.as_str(), order) {
-            _ if before.ends_with(|c: char| c.is_ascii_digit()) => {}
-            Err(Problem::BadDate { .. }) => {}
-            outcome => return outcome,
-        }
-    }
-    Ok(None)
 }
 
 /// Every moment that the text may mean.
@@ -233,7 +205,7 @@ fn parts(text: &str) -> Option<Vec<Part>> {
 }
 
 /// A month's name, or at least three letters of it.
-fn month(word: &str) -> Option<u32> {
+pub fn month(word: &str) -> Option<u32> {
     const NAMES: [&str; 3] = [
         "january february march april may june july august september october november december",
         "январь февраль март апрель май июнь июль август сентябрь октябрь ноябрь декабрь",
@@ -246,6 +218,7 @@ fn month(word: &str) -> Option<u32> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::path_dates::in_path;
     use super::*;
 
     fn spelled(date: Result<Option<DateTime<Utc>>, Problem>) -> String {
@@ -326,8 +299,22 @@ mod tests {
             ("0012-03-04-cache", "none"),
             ("ticket-120240304", "none"),
             ("10 ideas 2024", "none"),
+            ("journal/2025/03/09", "2025-03-09"),
+            ("2025/03-March/09-standup", "2025-03-09"),
+            ("2025/март/09/notes", "2025-03-09"),
+            ("2025-03/09", "2025-03-09"),
+            ("2025/03-09", "2025-03-09"),
+            ("2025-03-09-offsite/notes", "2025-03-09"),
+            ("2025/03/plans", "2025-03-01"),
+            ("2025/03-cache", "none"),
+            ("2025/plans/03", "none"),
+            ("2025/13/09", "none"),
         ] {
-            assert_eq!(spelled(in_name(stem, None)), expected, "{stem}");
+            assert_eq!(
+                spelled(in_path(&format!("{stem}.md"), None)),
+                expected,
+                "{stem}"
+            );
         }
     }
 

@@ -1,35 +1,43 @@
-//! What a Markdown or text file says about itself: its date, its kind and its text.
+//! What a text file says about itself: its date, its kind and its text.
 
 use chrono::{DateTime, Utc};
 use unicode_normalization::UnicodeNormalization;
 
-use super::front_matter::{Field, FrontMatter};
-use super::{Options, Problem, dates};
-use crate::memory::Draft;
-use crate::note::{Kind, Status};
-use crate::text::markdown;
+use super::Problem;
+use super::dates::{self, DateOrder};
+use super::front_matter::{self, Field};
+use super::kind::{self, STATUS_KEYS, Standing};
+use super::markup::{self, Line, bare};
+use super::path_dates::in_path;
 
 /// Best first.
-const DATE_KEYS: [&str; 12] = [
-    "date",
-    "дата",
-    "decision date",
-    "дата решения",
-    "created",
-    "created at",
-    "createdat",
-    "date created",
-    "creation date",
-    "создано",
-    "дата создания",
-    "published",
+#[rustfmt::skip]
+const DATE_KEYS: &[&str] = &[
+    "date", "дата", "decision date", "дата решения", "created", "created at", "createdat",
+    "created date", "createddate", "created on", "date created", "creation date", "создано",
+    "дата создания", "published", "pubdate", "revdate",
+];
+/// These come after a date in the path.
+#[rustfmt::skip]
+const EDIT_DATE_KEYS: &[&str] = &[
+    "modified", "last modified", "lastmod", "date modified", "modified date", "modified at",
+    "updated", "last updated", "updated at", "updatedat", "updated date", "изменено", "обновлено",
 ];
 const KIND_KEYS: [&str; 3] = ["kind", "type", "тип"];
-const STATUS_KEYS: [&str; 2] = ["status", "статус"];
-/// A later status, such as a link to the successor, is added under the first.
-const STATUS_LINES: usize = 4;
+const SUCCESSOR_KEYS: [&str; 3] = ["superseded by", "supersededby", "replaced by"];
+/// Logseq's notes to itself on a block.
+const BOOKKEEPING: [&str; 2] = ["id:: ", "collapsed:: "];
 /// A `Date:` further down is more likely the date of something that the text tells of.
 const HEAD_LINES: usize = 20;
+
+pub struct Document {
+    pub text: String,
+    pub date: Option<DateTime<Utc>>,
+    pub standing: Standing,
+}
+
+type Labelled<'a> = [(String, &'a str)];
+type Dated = Result<Option<DateTime<Utc>>, Problem>;
 
 /// Line endings and blank lines around the text are no part of a note.
 pub fn normalise(text: &str) -> String {
@@ -40,85 +48,109 @@ pub fn normalise(text: &str) -> String {
 /// Equal for two savings of a file that a reader could not tell apart. Ids are derived from it, so
 /// a change here makes every file look changed.
 pub fn content(normalised: &str) -> String {
-    normalised
-        .lines()
-        .map(str::trim_end)
-        .collect::<Vec<_>>()
-        .join("\n")
-        .nfc()
-        .collect()
+    let lines: Vec<&str> = normalised.lines().map(str::trim_end).collect();
+    lines.join("\n").nfc().collect()
 }
 
-/// `stem` is the file's name without its extension.
-pub fn draft(
-    front_matter: Option<FrontMatter<'_>>,
-    body: &str,
-    stem: &str,
-    options: &Options,
-) -> Result<Draft, Problem> {
-    let mut fields = front_matter.map(|matter| matter.fields).unwrap_or_default();
-    let lines = prose_lines(body);
+pub fn parse(
+    normalised: &str,
+    source: &str,
+    order: Option<DateOrder>,
+    ignore_bad_dates: bool,
+) -> Result<Document, Problem> {
+    let (mut fields, body) = front_matter::all_fields(normalised);
+    let lines = markup::prose_lines(body, source);
     let labelled = labelled(&lines);
-    let date = date(&mut fields, &labelled, stem, options)?;
+    let excuse = |date: Dated| {
+        if ignore_bad_dates {
+            date.or(Ok(None))
+        } else {
+            date
+        }
+    };
+    let read = |value: &str| excuse(dates::parse(value, order));
+    let mut date = stated_date(DATE_KEYS, &mut fields, &labelled, read)?;
+    if date.is_none() && !source.contains(".md#") {
+        date = excuse(in_path(source, order))?;
+    }
+    if date.is_none() {
+        // If this one cannot be read, git and the file system still know when the file changed.
+        let read = |value: &str| dates::parse(value, order).or(Ok(None));
+        date = stated_date(EDIT_DATE_KEYS, &mut fields, &labelled, read)?;
+    }
     let field = |keys: &[&str]| {
         fields
             .iter()
             .find(|f| keys.contains(&&*f.key))
             .map(Field::value)
     };
-    let in_head = labelled
-        .iter()
-        .find(|(label, _)| STATUS_KEYS.contains(&&**label));
-    let status = field(&STATUS_KEYS).or(in_head.map(|(_, value)| (*value).to_owned()));
-    let (kind, status) = kind_and_status(field(&KIND_KEYS), status, &lines);
-    Ok(Draft {
+    let anywhere = |keys: &[&str]| {
+        let in_head = labelled.iter().find(|(label, _)| keys.contains(&&**label));
+        field(keys).or(in_head.map(|(_, value)| (*value).to_owned()))
+    };
+    let mut status = anywhere(&STATUS_KEYS).unwrap_or_default();
+    if let Some(successor) = anywhere(&SUCCESSOR_KEYS).filter(|_| !status.is_empty()) {
+        status = format!("{status}\nsuperseded by {successor}");
+    }
+    let standing = kind::standing(
+        &field(&KIND_KEYS).unwrap_or_default(),
+        &status,
+        &lines,
+        source,
+    );
+    Ok(Document {
         text: text(fields, body),
         date,
-        kind: Some(kind),
-        status,
-        ..Draft::default()
+        standing,
     })
 }
 
 /// Takes the field that gave the date out of `fields`.
-fn date(
+fn stated_date(
+    keys: &[&str],
     fields: &mut Vec<Field>,
-    labelled: &[(String, &str)],
-    stem: &str,
-    options: &Options,
-) -> Result<Option<DateTime<Utc>>, Problem> {
-    let read = |value: &str| options.excuse(dates::parse(value, options.date_order));
-    for key in DATE_KEYS {
+    labelled: &Labelled<'_>,
+    read: impl Fn(&str) -> Dated,
+) -> Dated {
+    for key in keys {
         if let Some((place, field)) = fields
             .iter()
             .enumerate()
-            .find(|(_, field)| field.key == key)
+            .find(|(_, field)| field.key == *key)
             && let Some(date) = read(&field.value())?
         {
             fields.remove(place);
             return Ok(Some(date));
         }
     }
-    for key in DATE_KEYS {
+    for key in keys {
         for (_, value) in labelled.iter().filter(|(label, _)| label == key) {
+            // "Created: 3 indexes" is a sentence, and "Date: 3 March" a mistake.
+            let may_be_prose =
+                !key.ends_with("date") && !key.starts_with("date") && !key.contains("дата");
             match read(value) {
                 Ok(None) => {}
-                // "Created: 3 indexes" is a sentence, and "Date: 3 March" a mistake.
-                Err(Problem::BadDate { .. }) if !key.contains("date") && !key.contains("дата") =>
-                    {}
+                Err(Problem::BadDate { .. }) if may_be_prose => {}
                 outcome => return outcome,
             }
         }
     }
-    options.excuse(dates::in_name(stem, options.date_order))
+    Ok(None)
 }
 
 /// The body goes first, so that a listing shows it, and the other fields stay searchable after it.
 fn text(mut fields: Vec<Field>, body: &str) -> String {
-    let body = trim_blank_lines(body);
-    let title = fields
-        .iter()
-        .position(|field| field.key == "title" && !body.starts_with("# "));
+    let is_bookkeeping = |line: &&str| {
+        BOOKKEEPING
+            .iter()
+            .any(|key| line.trim_start().starts_with(key))
+    };
+    let body: String = body
+        .split_inclusive('\n')
+        .filter(|line| !is_bookkeeping(line))
+        .collect();
+    let body = trim_blank_lines(&body);
+    let title = (fields.iter()).position(|field| field.key == "title" && !body.starts_with("# "));
     let title = title
         .map(|place| fields.remove(place).value())
         .filter(|title| !title.is_empty());
@@ -126,121 +158,36 @@ fn text(mut fields: Vec<Field>, body: &str) -> String {
         .map(|title| format!("# {}", title.trim()))
         .unwrap_or_default();
     let rest: String = fields.into_iter().map(|field| field.written).collect();
-    let parts = [&heading, body, rest.trim_end()];
-    parts
-        .into_iter()
-        .filter(|part| !part.is_empty())
-        .collect::<Vec<_>>()
-        .join("\n\n")
+    let mut parts = vec![&heading, body, rest.trim_end()];
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n")
 }
 
-fn kind_and_status(
-    stated: Option<String>,
-    status: Option<String>,
-    lines: &[&str],
-) -> (Kind, Option<Status>) {
-    let status = bare(&status.unwrap_or_default());
-    let status_is = |words: &str| words.split('|').any(|word| status.starts_with(word));
-    let headings: Vec<String> = lines.iter().filter_map(|line| heading(line)).collect();
-    let has = |words: [&str; 2]| {
-        headings
-            .iter()
-            .any(|h| words.iter().any(|w| h.starts_with(w)))
-    };
-    let is_decision = match bare(&stated.unwrap_or_default()).as_str() {
-        "fact" | "факт" => false,
-        "decision" | "adr" | "решение" => true,
-        "task" | "todo" | "задача" => {
-            let done = status_is(
-                "done|complete|closed|finished|cancel|готов|выполнен|сделан|закрыт|заверш|отмен",
-            );
-            return (
-                Kind::Task,
-                Some(if done { Status::Done } else { Status::Open }),
-            );
-        }
-        _ => has(["decision", "решение"]) && (has(["context", "контекст"]) || has(STATUS_KEYS)),
-    };
-    // A record that is not in force is history, and must not be briefed as a current decision.
-    let remarks = format!("{status} {}", status_section(lines));
-    let is_replaced = [
-        "superseded by",
-        "superceded by",
-        "replaced by",
-        "заменен",
-        "заменён",
-    ]
-    .iter()
-    .any(|words| remarks.contains(words));
-    let in_force = !is_replaced
-        && !status_is(
-            "superseded|superceded|deprecated|obsolete|rejected|declined|withdrawn|proposed|draft\
-         |устарел|отклон|отмен|не принят|предлож|черновик",
-        );
-    (
-        if is_decision && in_force {
-            Kind::Decision
-        } else {
-            Kind::Fact
-        },
-        None,
-    )
-}
-
-/// Labels with their values near the top: `Date: …` in any emphasis, as a list item or a table
-/// row, or a heading with the line under it.
-fn labelled<'a>(lines: &[&'a str]) -> Vec<(String, &'a str)> {
+/// Labels with their values near the top: `Date: …` in any emphasis, as a list item, a table row
+/// or a `:field:`, or a heading with the line under it.
+fn labelled<'a>(lines: &[Line<'a>]) -> Vec<(String, &'a str)> {
+    let label_of = |label: &str| bare(label).replace(['_', '-'], " ");
     let mut found = Vec::new();
     for (place, line) in lines.iter().enumerate().take(HEAD_LINES) {
-        let cells: Vec<&str> = line.trim().trim_matches('|').split(['|', '·']).collect();
-        for (label, value) in cells.iter().filter_map(|cell| cell.split_once([':', '：'])) {
-            found.push((bare(label), value));
-        }
+        let cells: Vec<&str> = line
+            .text
+            .trim()
+            .trim_matches('|')
+            .split(['|', '·'])
+            .collect();
+        let pairs = cells
+            .iter()
+            .filter_map(|cell| cell.trim_start_matches(':').split_once([':', '：']));
+        found.extend(pairs.map(|(label, value)| (label_of(label), value)));
         if let [label, value] = cells.as_slice() {
-            found.push((bare(label), value));
+            found.push((label_of(label), value));
         }
-        let next = lines.get(place + 1).filter(|next| heading(next).is_none());
-        found.extend(heading(line).zip(next.copied()));
+        let next = lines
+            .get(place + 1)
+            .filter(|next| line.is_heading && !next.is_heading);
+        found.extend(next.map(|next| (label_of(line.text), next.text)));
     }
     found
-}
-
-/// The lines that are neither blank nor inside a code fence.
-fn prose_lines(body: &str) -> Vec<&str> {
-    let (mut lines, mut done) = (Vec::new(), 0);
-    for fence in markdown::structure(body)
-        .iter()
-        .filter(|part| part.level.is_none())
-    {
-        lines.extend(body.get(done..fence.span.start).unwrap_or_default().lines());
-        done = fence.span.end;
-    }
-    lines.extend(body.get(done..).unwrap_or_default().lines());
-    lines.retain(|line| !line.trim().is_empty());
-    lines
-}
-
-fn status_section(lines: &[&str]) -> String {
-    let from_title = lines
-        .iter()
-        .skip_while(|line| !STATUS_KEYS.contains(&&*bare(line)));
-    let section = from_title
-        .skip(1)
-        .take(STATUS_LINES)
-        .take_while(|line| heading(line).is_none());
-    section
-        .map(|line| line.to_lowercase())
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
-fn heading(line: &str) -> Option<String> {
-    line.starts_with('#').then(|| bare(line))
-}
-
-/// In lower case, without the markup and numbering around it.
-fn bare(label: &str) -> String {
-    crate::text::squeeze(label.trim_matches(|c: char| !c.is_alphabetic())).to_lowercase()
 }
 
 fn trim_blank_lines(text: &str) -> &str {

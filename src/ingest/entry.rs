@@ -93,7 +93,7 @@ pub fn from_line(line: &str, options: &Options) -> Result<Incoming, Problem> {
     })?;
     let mut fields = Fields::new(fields);
     match fields.0.contains_key(MARK) {
-        true => fields.exported(),
+        true => fields.exported(false),
         false => fields.plain(options),
     }
 }
@@ -110,7 +110,7 @@ pub fn from_markdown(block: &str, text: &str) -> Result<Option<Incoming>, Proble
         return Ok(None);
     }
     fields.0.insert("text".to_owned(), text.into());
-    fields.exported().map(Some)
+    fields.exported(true).map(Some)
 }
 
 /// Read one at a time, so that an error can name its field.
@@ -134,7 +134,7 @@ impl Fields {
         )
     }
 
-    fn exported(&mut self) -> Result<Incoming, Problem> {
+    fn exported(&mut self, is_editable: bool) -> Result<Incoming, Problem> {
         match self.require(MARK)? {
             1..=VERSION => {}
             0 => return Err(Problem::BadField { field: MARK }),
@@ -187,7 +187,11 @@ impl Fields {
         match text {
             _ if name.is_some_and(|name| name != note.name) => Err(Problem::NameDisagrees),
             _ if note.forgotten => Ok(Incoming::Tombstone(note)),
-            Some(text) => Ok(Incoming::Exported { note, text }),
+            Some(text) => Ok(Incoming::Exported {
+                note,
+                text,
+                is_editable,
+            }),
             None => Err(Problem::MissingField { field: "text" }),
         }
     }

@@ -3,6 +3,8 @@
 //! Each field is parsed on its own, because people's blocks are often not valid as a whole: an
 //! unquoted colon in a description must not cost the date.
 
+const MAX_BLOCKS: usize = 4;
+
 pub struct FrontMatter<'a> {
     /// Everything between the fences.
     pub block: &'a str,
@@ -41,6 +43,51 @@ pub fn split(text: &str) -> (Option<FrontMatter<'_>>, &str) {
     found().unwrap_or((None, text))
 }
 
+/// The fields of every block that opens the text, Logseq's `key:: value` lines included, and the
+/// text after them. A sync tool puts its own block before the author's, so the last comes first.
+pub fn all_fields(text: &str) -> (Vec<Field>, &str) {
+    let (mut all, mut body) = (Vec::new(), text);
+    for _ in 0..MAX_BLOCKS {
+        let (Some(matter), rest) = split(body.trim_start_matches('\n')) else {
+            break;
+        };
+        all.splice(..0, matter.fields.into_iter().flat_map(lifted));
+        body = rest;
+    }
+    for line in body.split_inclusive('\n') {
+        let property = line.trim_start_matches(['-', ' ', '\t']);
+        let is_key = |key: &str| key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        if !property
+            .split_once(":: ")
+            .is_some_and(|(key, _)| is_key(key))
+        {
+            break;
+        }
+        all.extend(
+            fields(&format!("{}\n", property.trim_end()), false)
+                .into_iter()
+                .flatten(),
+        );
+        body = body.get(line.len()..).unwrap_or_default();
+    }
+    (all, body)
+}
+
+/// What stands under `metadata:` counts as if it stood beside it.
+fn lifted(field: Field) -> Vec<Field> {
+    let inner = || {
+        let ("metadata:", block) = field.written.split_once('\n')? else {
+            return None;
+        };
+        let indent = block.get(..block.len() - block.trim_start_matches(' ').len())?;
+        let lines = block
+            .split_inclusive('\n')
+            .map(|line| line.strip_prefix(indent).unwrap_or(line));
+        fields(&lines.collect::<String>(), false)
+    };
+    inner().unwrap_or_else(|| vec![field])
+}
+
 impl Field {
     /// A string without its quotes and comment, or the first item of a list.
     pub fn value(&self) -> String {
@@ -50,6 +97,7 @@ impl Field {
             .split_once(separator)
             .unwrap_or_default()
             .1
+            .trim_start_matches(':')
             .trim();
         let parsed = if self.is_toml {
             let value = raw.parse::<toml_edit::Value>().ok();

@@ -56,7 +56,7 @@ fn as_utf8(file: &File, options: &Options) -> Result<impl BufRead + use<>, Probl
         sample.truncate(sample.iter().rposition(u8::is_ascii).unwrap_or_default());
     }
     file.rewind()?;
-    let encoding = decode::trusted_encoding(&sample, options.encoding)?;
+    let encoding = decode::trusted_encoding(&sample, options.encoding())?;
     let decoder = DecodeReaderBytesBuilder::new()
         .encoding(Some(encoding).filter(|encoding| *encoding != UTF_8))
         .utf8_passthru(true)

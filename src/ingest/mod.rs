@@ -1,30 +1,42 @@
 //! Other programs' files as notes, and notes as files. `docs/import-export.md` has the rules.
 //!
-//! ```text
-//! walk ─► read ─► document, jsonl, entry ─► pass ─► plan, versions ─► journal
-//! ```
+//! A [`Job`] finds its files (`walk`, `built_in`), relates them to one another and to earlier
+//! imports (`survey`), and makes two passes, each of which reads them (`read`) and decides what to
+//! do with every note (`plan`). `follow` repeats jobs.
 
+mod built_in;
 mod dates;
 mod decode;
 mod document;
+mod edits;
 mod entry;
+mod follow;
 mod front_matter;
+mod job;
 mod jsonl;
+mod kind;
+mod markup;
+mod options;
 mod output;
 mod pass;
+mod path_dates;
 mod plan;
 mod problem;
 mod read;
 mod report;
+mod survey;
 mod versions;
 mod walk;
 
+pub use built_in::BuiltInMemory;
 pub use dates::DateOrder;
-pub use jsonl::read_jsonl;
+pub use follow::{follow, followed, keep_following, refresh_followed, unfollow};
+pub use job::Job;
+pub use options::Options;
 pub use output::{write_line, write_markdown};
-pub use pass::{Pass, catch_up};
-pub use plan::{Imported, Incoming, Outcome};
+pub use plan::{Imported, Outcome};
 pub use problem::{Failure, Place, Problem};
-pub use read::{Item, Items, Options, read};
 pub use report::{Counts, Report};
-pub use walk::{File, find};
+
+use plan::Incoming;
+use read::{Item, Items};

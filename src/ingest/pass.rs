@@ -136,7 +136,7 @@ fn apply(
     };
     if let (Ok(imported), Some(writer)) = (&result, writer) {
         match imported.outcome {
-            Outcome::New | Outcome::Changed => {
+            Outcome::New | Outcome::Changed | Outcome::Renamed | Outcome::Pruned => {
                 writer.add_to_journal(&imported.note, &imported.text, None, Priority::Bulk)?;
             }
             Outcome::Tombstone => writer.forget(&imported.note)?,

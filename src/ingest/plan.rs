@@ -1,32 +1,33 @@
 //! What is to be done with each thing that an import reads.
 
-use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::Problem;
-use super::versions::{known, masked_if, plan_line, plan_version};
+use super::edits::plan_edit;
+use super::versions::{Version, known, masked_if, plan_line, plan_version};
 use crate::error::{Error, ensure_length};
-use crate::memory::{Draft, MAX_AUTHOR_CHARS, checked};
-use crate::note::{Note, NoteId, Project};
-use crate::snapshot::{ProjectSource, Snapshot};
+use crate::memory::{Draft, MAX_AUTHOR_CHARS, checked, complete};
+use crate::note::{IMPORTER, Note, NoteId, Status};
+use crate::snapshot::Snapshot;
 use crate::text;
 
 pub enum Incoming {
     /// A file as it is now. It supersedes what the file said at an earlier import.
-    File {
-        draft: Draft,
-        /// Changes when, and only when, the file does.
-        content: String,
-        repository: Option<Project>,
-        modified: Option<DateTime<Utc>>,
-    },
+    File(Version),
     /// A note that stands alone, whatever else has its source.
     Line(Draft),
     Exported {
         note: Note,
         text: String,
+        /// It is a Markdown file, which its owner may have edited.
+        is_editable: bool,
     },
     Tombstone(Note),
+    /// The note of a file that is gone, and the text of its retraction.
+    Pruned {
+        note: Note,
+        text: String,
+    },
 }
 
 pub struct Imported {
@@ -43,6 +44,10 @@ pub enum Outcome {
     New,
     /// A new version of a file.
     Changed,
+    /// A version of a file under its new name.
+    Renamed,
+    /// The retraction of a deleted file's note.
+    Pruned,
     /// A tombstone that was not here yet.
     Tombstone,
     Unchanged,
@@ -54,8 +59,8 @@ pub enum Outcome {
 impl Incoming {
     pub fn text_bytes(&self) -> usize {
         match self {
-            Self::File { draft, .. } | Self::Line(draft) => draft.text.len(),
-            Self::Exported { text, .. } => text.len(),
+            Self::File(Version { draft, .. }) | Self::Line(draft) => draft.text.len(),
+            Self::Exported { text, .. } | Self::Pruned { text, .. } => text.len(),
             Self::Tombstone(_) => 0,
         }
     }
@@ -63,28 +68,44 @@ impl Incoming {
 
 pub fn plan(snapshot: &Snapshot<'_>, incoming: Incoming, mask: bool) -> Result<Imported, Problem> {
     let ((note, outcome), (draft, masked)) = match incoming {
-        Incoming::File {
-            mut draft,
-            content,
-            repository,
-            modified,
-        } => {
-            // A project that the user has set beats the repository's.
-            let from_git = matches!(snapshot.access().project, ProjectSource::Repository);
-            draft.project = draft.project.or(repository.filter(|_| from_git));
-            let checked = checked(draft, mask)?;
-            (
-                plan_version(snapshot, &checked.0, &content, modified, mask)?,
-                checked,
-            )
+        Incoming::File(mut file) => {
+            let masked;
+            (file.draft, masked) = checked(file.draft, mask)?;
+            (plan_version(snapshot, &file, mask)?, (file.draft, masked))
         }
         Incoming::Line(draft) => {
             let checked = checked(draft.clone(), mask)?;
             (plan_line(snapshot, &checked.0, &draft.text)?, checked)
         }
-        Incoming::Exported { note, text } => {
+        Incoming::Exported {
+            note,
+            text,
+            is_editable,
+        } => {
             let checked = checked(draft_of(&note, text), mask)?;
-            (plan_exported(snapshot, note, &checked.0, mask)?, checked)
+            (
+                plan_exported(snapshot, note, &checked.0, is_editable, mask)?,
+                checked,
+            )
+        }
+        Incoming::Pruned { note, text } => {
+            let draft = Draft {
+                text,
+                source: Some(note.source),
+                status: Some(Status::Retracted),
+                supersedes: vec![note.id.to_string()],
+                anchors: note.anchors,
+                ..Draft::default()
+            };
+            let id = NoteId::derived(&[b"pruned", note.id.as_str().as_bytes()]);
+            let retraction = Note {
+                author: Some(IMPORTER.to_owned()),
+                ..complete(snapshot, &draft, id)?
+            };
+            (
+                (retraction, known(snapshot, id)?.unwrap_or(Outcome::Pruned)),
+                (draft, Vec::new()),
+            )
         }
         Incoming::Tombstone(note) => (plan_tombstone(snapshot, note)?, Default::default()),
     };
@@ -101,6 +122,7 @@ fn plan_exported(
     snapshot: &Snapshot<'_>,
     mut note: Note,
     draft: &Draft,
+    is_editable: bool,
     mask: bool,
 ) -> Result<(Note, Outcome), Problem> {
     let scope = &snapshot.access().scope;
@@ -123,6 +145,10 @@ fn plan_exported(
     {
         // The server has lost it, and this copy can bring it back.
         Some(record) if record.missing && !record.in_journal => Outcome::New,
+        Some(record) if is_editable && snapshot.has_whole_text(&record) => {
+            let edit = plan_edit(snapshot, record, &note, &draft.text, mask)?;
+            return Ok(edit.unwrap_or((note.named(), Outcome::Unchanged)));
+        }
         Some(record) if record.in_journal => {
             let held = snapshot.runs(&record)?.concat();
             if text::squeeze(&masked_if(mask, &held)) != text::squeeze(&draft.text) {

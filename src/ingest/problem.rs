@@ -26,6 +26,7 @@ pub enum Problem {
     /// A pipe or a device, which cannot be read twice.
     NotAFile,
     NoDocuments,
+    NoMemories,
     TooLarge {
         mebibytes: usize,
     },

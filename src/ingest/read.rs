@@ -3,26 +3,20 @@
 use std::fs;
 use std::io::{Read, Seek};
 use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use chrono::{DateTime, Utc};
-use encoding_rs::Encoding;
 
-use super::{DateOrder, File, Incoming, Place, Problem, read_jsonl};
-use super::{decode, document, entry, front_matter, walk};
+use super::jsonl::read_jsonl;
+use super::plan::Incoming;
+use super::versions::Version;
+use super::walk::{File, has_extension};
+use super::{Options, Place, Problem, decode, document, entry, front_matter, markup};
 use crate::memory::{Draft, MAX_TEXT_BYTES};
-use crate::note::Project;
+use crate::note::Anchors;
 
-/// The largest note may take twice its size in UTF-16, and more with CRLF.
-const MAX_DOCUMENT_BYTES: u64 = 4 * MAX_TEXT_BYTES as u64;
-
-#[derive(Default)]
-pub struct Options {
-    /// For notes that do not name their own.
-    pub project: Option<Project>,
-    pub date_order: Option<DateOrder>,
-    pub ignore_bad_dates: bool,
-    pub encoding: Option<&'static Encoding>,
-}
+/// Nearly all of a file this large must be pictures, or its note is over the limit.
+const MAX_DOCUMENT_BYTES: u64 = 64 << 20;
 
 /// What a file or a line held.
 pub enum Item {
@@ -38,7 +32,7 @@ pub type Items<'a> = Box<dyn Iterator<Item = (Place, Result<Item, Problem>)> + '
 pub fn read<'a>(file: &'a File, options: &'a Options) -> Items<'a> {
     let open = || {
         let mut opened = fs::File::open(&file.path)?;
-        let is_jsonl = walk::has_extension(&file.path, &["jsonl", "ndjson", "json"]);
+        let is_jsonl = has_extension(&file.path, &["jsonl", "ndjson", "json"]);
         Ok((is_jsonl || opens_like_an_export(&mut opened)?, opened))
     };
     match open() {
@@ -62,60 +56,73 @@ fn opens_like_an_export(opened: &mut fs::File) -> Result<bool, Problem> {
 }
 
 fn read_document(opened: fs::File, file: &File, options: &Options) -> Result<Item, Problem> {
-    let mut bytes = Vec::new();
-    if (&opened)
-        .take(MAX_DOCUMENT_BYTES + 1)
-        .read_to_end(&mut bytes)? as u64
-        > MAX_DOCUMENT_BYTES
-    {
-        return Err(Problem::TooLarge {
-            mebibytes: MAX_TEXT_BYTES >> 20,
-        });
-    }
-    let text = document::normalise(&decode::decode(&bytes, options.encoding)?);
-    let (matter, body) = front_matter::split(&text);
-    let is_mark = |field: &front_matter::Field| field.written.starts_with(entry::MARK);
-    if let Some(matter) = matter
-        .as_ref()
-        .filter(|matter| matter.fields.iter().any(is_mark))
+    let too_large = Problem::TooLarge {
+        mebibytes: MAX_TEXT_BYTES >> 20,
+    };
+    let found = opened.metadata()?;
+    let written = document::normalise(&match &file.entry {
+        Some(entry) => entry.clone(),
+        None if found.len() > MAX_DOCUMENT_BYTES => return Err(too_large),
+        None => {
+            let mut bytes = Vec::new();
+            opened.take(MAX_DOCUMENT_BYTES).read_to_end(&mut bytes)?;
+            decode::decode(&bytes, options.encoding())?
+        }
+    });
+    if let (Some(matter), body) = front_matter::split(&written)
+        && matter
+            .fields
+            .iter()
+            .any(|field| field.written.starts_with(entry::MARK))
     {
         let note = entry::from_markdown(matter.block, &document::normalise(body))?;
         return Ok(note.map_or(Item::History, |note| Item::Note(Box::new(note))));
+    }
+    let text = markup::without_pictures(&written);
+    // There is room for front matter that does not go into the note.
+    if text.len() > 2 * MAX_TEXT_BYTES {
+        return Err(too_large);
     }
     // Only now, since an exported note may hold any character.
     if decode::is_binary(&text) {
         return Err(Problem::Binary);
     }
-    let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
-    let draft = document::draft(matter, body, &stem, options)?;
-    if draft.text.is_empty() {
+    let document = document::parse(
+        &text,
+        &file.source,
+        options.date_order,
+        options.ignore_bad_dates,
+    )?;
+    if document.text.is_empty() {
         return Ok(Item::Empty);
     }
-    Ok(Item::Note(Box::new(Incoming::File {
-        draft: Draft {
-            source: Some(file.source.clone()),
-            project: options.project.clone(),
-            ..draft
+    let draft = Draft {
+        text: document.text,
+        date: document.date,
+        kind: Some(document.standing.kind),
+        status: document.standing.status,
+        source: Some(file.source.clone()),
+        project: options.project.clone().or(file.project.clone()),
+        anchors: Anchors {
+            repository: file.repository.clone(),
+            imported: true,
+            ..Anchors::default()
         },
-        content: document::content(&text),
-        repository: file.project.clone(),
-        modified: opened.metadata()?.modified().ok().and_then(moment),
-    })))
+        ..Draft::default()
+    };
+    let was_importable = written.len() <= 2 * MAX_TEXT_BYTES;
+    Ok(Item::Note(Box::new(Incoming::File(Version {
+        draft,
+        content: document::content(if was_importable { &written } else { &text }),
+        superseded_by: document.standing.superseded_by,
+        history: file.history.clone(),
+        modified: found.modified().ok().and_then(moment),
+        may_go_back: true,
+    }))))
 }
 
 /// `None` before 1970 and beyond chrono's range, where the plain conversion panics.
-fn moment(time: std::time::SystemTime) -> Option<DateTime<Utc>> {
-    let seconds = time.duration_since(std::time::UNIX_EPOCH).ok()?.as_secs();
+fn moment(time: SystemTime) -> Option<DateTime<Utc>> {
+    let seconds = time.duration_since(UNIX_EPOCH).ok()?.as_secs();
     DateTime::from_timestamp(seconds.try_into().ok()?, 0)
-}
-
-impl Options {
-    /// Lets a date that cannot be read count as none, if the user asked for that.
-    pub(super) fn excuse<T>(&self, date: Result<Option<T>, Problem>) -> Result<Option<T>, Problem> {
-        if self.ignore_bad_dates {
-            date.or(Ok(None))
-        } else {
-            date
-        }
-    }
 }

@@ -1,11 +1,11 @@
 //! What one pass over the files came to.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
 use super::{Failure, Imported, Outcome};
-use crate::note::NoteId;
+use crate::note::{NoteId, Project};
 
 /// Past this many, failures are only counted: a wrong file may fail on each of a million lines.
 const MAX_NAMED_FAILURES: usize = 200;
@@ -14,6 +14,10 @@ const MAX_NAMED_FAILURES: usize = 200;
 pub struct Report {
     pub counts: Counts,
     pub failures: Vec<Failure>,
+    /// The sources of current notes whose files are gone or empty.
+    pub gone: Vec<String>,
+    /// Those of the notes that were read, written or not.
+    pub projects: BTreeSet<Option<Project>>,
     /// A preview writes nothing, so only this tells it of a note that it has met before.
     added: HashSet<NoteId>,
     /// The notes that these files mark as forgotten.
@@ -24,6 +28,8 @@ pub struct Report {
 pub struct Counts {
     pub new: u64,
     pub changed: u64,
+    pub renamed: u64,
+    pub pruned: u64,
     pub tombstones: u64,
     pub unchanged: u64,
     pub superseded: u64,
@@ -31,16 +37,22 @@ pub struct Counts {
     pub empty: u64,
     pub failed: u64,
     pub passed_over: u64,
+    pub excluded: u64,
     pub masked_secrets: u64,
 }
 
 impl Report {
     /// Whether the note is to be written.
     pub fn count(&mut self, imported: &Imported) -> bool {
+        if !imported.note.forgotten {
+            self.projects.insert(imported.note.project.clone());
+        }
         let (id, counts) = (imported.note.id, &mut self.counts);
         let (count, is_written) = match imported.outcome {
             Outcome::New if self.added.insert(id) => (&mut counts.new, true),
             Outcome::Changed if self.added.insert(id) => (&mut counts.changed, true),
+            Outcome::Renamed if self.added.insert(id) => (&mut counts.renamed, true),
+            Outcome::Pruned if self.added.insert(id) => (&mut counts.pruned, true),
             Outcome::Tombstone if self.tombstones.insert(id) => (&mut counts.tombstones, true),
             Outcome::Superseded => (&mut counts.superseded, false),
             Outcome::Forgotten => (&mut counts.forgotten, false),
@@ -71,7 +83,7 @@ impl Report {
 impl Counts {
     /// How many documents go to the server.
     pub fn documents(&self) -> u64 {
-        self.new + self.changed + self.tombstones
+        self.new + self.changed + self.renamed + self.pruned + self.tombstones
     }
 
     /// How many files and lines were read.

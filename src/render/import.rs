@@ -11,8 +11,10 @@ use super::reply::merged;
 use crate::i18n::{Texts, tr};
 use crate::ingest::{Counts, Imported, Outcome, Place, Problem, Report};
 use crate::memory::{Error, LeftOut, Settings};
+use crate::note::Project;
 
 const PATH_CHARS: usize = 500;
+const MOST_NAMED: usize = 200;
 const VALUE_CHARS: usize = 80;
 
 /// The cost, to be said before it is incurred.
@@ -28,6 +30,8 @@ pub fn planned(texts: &Texts, place: &Place, imported: &Imported) -> String {
     let note = &imported.note;
     let action = match imported.outcome {
         Outcome::Changed => tr!(texts, "import-action-changed"),
+        Outcome::Renamed => tr!(texts, "import-action-renamed"),
+        Outcome::Pruned => tr!(texts, "import-action-pruned"),
         Outcome::Tombstone => tr!(texts, "import-action-tombstone", id = note.id.as_str()),
         _ => tr!(texts, "import-action-new"),
     };
@@ -55,6 +59,14 @@ pub fn imported(texts: &Texts, report: &Report, is_dry_run: bool, settings: &Set
             json!({ "file": place.file.to_string_lossy(), "line": place.line, "message": message }),
         );
     }
+    let named = report.gone.iter().take(MOST_NAMED);
+    lines.extend(named.map(|source| {
+        tr!(
+            texts,
+            "import-file-gone",
+            file = one_line(source, PATH_CHARS)
+        )
+    }));
     let (new, changed, unchanged, failed) =
         (counts.new, counts.changed, counts.unchanged, counts.failed);
     lines.push(tr!(
@@ -67,6 +79,13 @@ pub fn imported(texts: &Texts, report: &Report, is_dry_run: bool, settings: &Set
     ));
     let remarks = [
         ("import-unnamed-failures", failed - failures.len() as u64),
+        ("import-renamed", counts.renamed),
+        ("import-pruned", counts.pruned),
+        (
+            "import-gone",
+            (report.gone.len() as u64).saturating_sub(counts.pruned),
+        ),
+        ("import-excluded", counts.excluded),
         ("import-tombstones", counts.tombstones),
         ("import-superseded", counts.superseded),
         ("import-forgotten", counts.forgotten),
@@ -75,6 +94,7 @@ pub fn imported(texts: &Texts, report: &Report, is_dry_run: bool, settings: &Set
         ("import-masked", counts.masked_secrets),
     ];
     lines.extend(counted(texts, &remarks));
+    lines.extend(projects(texts, report));
     let to_index = if settings.server.is_some() {
         counts.documents()
     } else {
@@ -85,10 +105,59 @@ pub fn imported(texts: &Texts, report: &Report, is_dry_run: bool, settings: &Set
     } else if to_index > 0 {
         lines.push(tr!(texts, "import-now-sync"));
     }
-    let rest = json!({ "dry_run": is_dry_run, "to_index": to_index, "failures": failures });
+    let rest = json!({ "dry_run": is_dry_run, "to_index": to_index, "failures": failures, "gone": report.gone, "projects": report.projects });
     Reply {
         text: lines.join("\n"),
         json: merged(counts, rest),
+    }
+}
+
+fn projects(texts: &Texts, report: &Report) -> Option<String> {
+    let name = |project: &Option<Project>| {
+        (project.as_ref()).map_or_else(|| tr!(texts, "import-no-project"), ToString::to_string)
+    };
+    let names: Vec<String> = report.projects.iter().take(MOST_NAMED).map(name).collect();
+    (!names.is_empty()).then(|| {
+        tr!(
+            texts,
+            "import-projects",
+            count = names.len(),
+            names = names.join(", ")
+        )
+    })
+}
+
+pub fn followed(texts: &Texts, paths: &[String]) -> Reply {
+    let mut lines = vec![tr!(texts, "import-followed", count = paths.len())];
+    lines.extend(paths.iter().map(|path| one_line(path, PATH_CHARS)));
+    Reply {
+        text: lines.join("\n"),
+        json: json!({ "followed": paths }),
+    }
+}
+
+/// The reply to `sync`, after what it did for each followed path.
+pub fn with_followed(
+    texts: &Texts,
+    reports: &[(String, Report)],
+    settings: &Settings,
+    synced: Reply,
+) -> Reply {
+    let (mut lines, mut imports) = (Vec::new(), Vec::new());
+    // The same run has delivered the notes, so no advice to do that.
+    let settings = Settings {
+        server: None,
+        ..settings.clone()
+    };
+    for (path, report) in reports {
+        let Reply { text, json } = imported(texts, report, false, &settings);
+        lines.push(format!("{}:\n{text}\n", one_line(path, PATH_CHARS)));
+        imports.push(merged(json, json!({ "path": path })));
+    }
+    lines.push(synced.text);
+    Reply {
+        text: lines.join("\n"),
+        json: merged(synced.json, json!({ "followed": imports })),
     }
 }
 
@@ -155,6 +224,7 @@ fn problem(texts: &Texts, problem: &Problem, settings: &Settings) -> String {
         ),
         Problem::NotAFile => tr!(texts, "import-not-a-file"),
         Problem::NoDocuments => tr!(texts, "import-no-documents"),
+        Problem::NoMemories => tr!(texts, "import-no-memories"),
         Problem::TooLarge { mebibytes } => tr!(texts, "import-too-large", limit = *mebibytes),
         Problem::Binary => tr!(texts, "import-binary"),
         Problem::Damaged { encoding } => tr!(texts, "import-damaged", encoding = *encoding),

@@ -3,6 +3,7 @@
 mod aliases;
 mod anchoring;
 mod changes;
+mod commit_dates;
 mod git;
 mod identity;
 mod projects;

@@ -13,6 +13,10 @@ pub struct Places {
 }
 
 impl Places {
+    pub fn folder(&self, client: &Client) -> PathBuf {
+        self.path(client, Level::User, "")
+    }
+
     pub fn of_process() -> io::Result<Self> {
         let here = std::env::current_dir()?;
         let root = crate::repo::root_of(&here);

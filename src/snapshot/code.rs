@@ -135,6 +135,9 @@ pub fn notes_about(snapshot: &Snapshot<'_>, path: &str) -> Result<Vec<Record>, E
 
 /// Where the source of an imported note is, if it is outside any repository.
 pub fn path_outside_repository(source: &str) -> Option<PathBuf> {
+    // One entry of a client's memory file is named after a `#`.
+    let file = source.rsplit_once('#').map(|(file, _)| file);
+    let source = file.filter(|file| file.ends_with(".md")).unwrap_or(source);
     match source.strip_prefix("~/") {
         Some(inner) => Some(etcetera::home_dir().ok()?.join(inner)),
         None => Some(PathBuf::from(source)).filter(|path| path.is_absolute()),

@@ -168,6 +168,7 @@ impl Gateway {
     pub fn work_in_background(&self) {
         if self.problems.is_empty() {
             self.memory.work_in_background();
+            tokio::spawn(crate::ingest::keep_following(self.memory.clone()));
         }
     }
 }

@@ -26,6 +26,8 @@ mod graph;
 mod hook;
 mod http;
 mod import;
+mod import_changes;
+mod import_formats;
 mod journal;
 mod layers;
 mod live;

@@ -1,0 +1,96 @@
+//! A Markdown export that its owner has edited. An edit's id follows from the note that it
+//! supersedes and from its text, so the edits of one file can be told from other successors.
+
+use super::Outcome;
+use super::versions::{is_superseded, known, masked_if};
+use crate::memory::{Draft, Error, complete};
+use crate::note::{Anchors, Note, NoteId};
+use crate::snapshot::Snapshot;
+use crate::store::Record;
+use crate::text;
+
+/// `held` is the exported note as the memory has it, and `file` and `text` are what its file now
+/// says. `None` if they say the same.
+pub fn plan_edit(
+    snapshot: &Snapshot<'_>,
+    held: Record,
+    file: &Note,
+    text: &str,
+    mask: bool,
+) -> Result<Option<(Note, Outcome)>, Error> {
+    let said = |record: &Record| {
+        let text = snapshot.runs(record)?.concat();
+        Ok::<_, Error>(essence(&record.note, &masked_if(mask, &text)))
+    };
+    let edited = essence(file, text);
+    if said(&held)? == edited {
+        return Ok(None);
+    }
+    let mut last = held;
+    loop {
+        let id = edit_id(last.note.id, &edited);
+        match known(snapshot, id)? {
+            Some(Outcome::Unchanged) if is_superseded(snapshot, id)? => {
+                return Ok(Some((last.note, Outcome::Superseded)));
+            }
+            Some(outcome) => return Ok(Some((last.note, outcome))),
+            None => {}
+        }
+        let mut next = None;
+        for successor in snapshot.records(
+            snapshot.reader().direct_successors(last.note.id)?,
+            usize::MAX,
+        )? {
+            if successor.note.id == edit_id(last.note.id, &said(&successor)?) {
+                next = Some(successor);
+            }
+        }
+        match next {
+            Some(earlier_edit) => last = earlier_edit,
+            None => {
+                return Ok(Some((
+                    successor(snapshot, &last.note, file, id)?,
+                    Outcome::Changed,
+                )));
+            }
+        }
+    }
+}
+
+fn successor(snapshot: &Snapshot<'_>, last: &Note, file: &Note, id: NoteId) -> Result<Note, Error> {
+    let draft = Draft {
+        source: Some(file.source.clone()),
+        supersedes: vec![last.id.to_string()],
+        ..Draft::default()
+    };
+    let saved_now = complete(snapshot, &draft, id)?;
+    let note = Note {
+        kind: file.kind,
+        status: file.status,
+        pinned: file.pinned,
+        private: last.private || file.private,
+        based_on: file.based_on.clone(),
+        corrects: last.corrects.clone(),
+        corrected_parts: last.corrected_parts.clone(),
+        anchors: Anchors {
+            imported: false,
+            ..last.anchors.clone()
+        },
+        ..saved_now
+    };
+    Ok(note.named())
+}
+
+/// What an edit can change, without what an editor or LightRAG may change by itself.
+fn essence(note: &Note, text: &str) -> String {
+    let text = text::squeeze(&text.replace(|c: char| c.is_control() && !c.is_whitespace(), ""));
+    let status = note
+        .status
+        .map(|status| status.as_str())
+        .unwrap_or_default();
+    format!("{} {status} {} {text}", note.kind.as_str(), note.pinned)
+}
+
+fn edit_id(of: NoteId, essence: &str) -> NoteId {
+    NoteId::derived(&[b"edit", of.as_str().as_bytes(), essence.as_bytes()])
+}

@@ -1,0 +1,51 @@
+//! What the user asks of an import. A followed folder keeps this in the journal.
+
+use std::path::PathBuf;
+
+use encoding_rs::Encoding;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde::{Deserialize, Serialize};
+
+use super::{BuiltInMemory, DateOrder, Problem};
+use crate::note::Project;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    pub paths: Vec<PathBuf>,
+    /// The one path is this client's own folder.
+    pub from: Option<BuiltInMemory>,
+    /// For notes that do not name their own.
+    pub project: Option<Project>,
+    pub date_order: Option<DateOrder>,
+    pub ignore_bad_dates: bool,
+    pub encoding: Option<String>,
+    /// Patterns as in `.gitignore`.
+    pub exclude: Vec<String>,
+    /// The text of the notes that retract those of deleted files, if that is to be done.
+    pub prune: Option<String>,
+}
+
+impl Options {
+    pub fn encoding(&self) -> Option<&'static Encoding> {
+        Encoding::for_label_no_replacement(self.encoding.as_ref()?.as_bytes())
+    }
+
+    pub fn exclusions(&self) -> Result<Gitignore, ignore::Error> {
+        let mut builder = GitignoreBuilder::new("");
+        for pattern in &self.exclude {
+            let pattern = pattern.replace(std::path::MAIN_SEPARATOR, "/");
+            builder.add_line(None, pattern.trim_start_matches("./"))?;
+        }
+        builder.build()
+    }
+
+    /// Lets a date that cannot be read count as none, if the user asked for that.
+    pub(super) fn excuse<T>(&self, date: Result<Option<T>, Problem>) -> Result<Option<T>, Problem> {
+        if self.ignore_bad_dates {
+            date.or(Ok(None))
+        } else {
+            date
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The date in a file's name or folders.
+
+use std::sync::LazyLock;
+
+use chrono::{DateTime, NaiveDate, NaiveTime, Utc};
+use regex_lite::Regex;
+
+use super::Problem;
+use super::dates::{DateOrder, month, parse};
+
+/// A folder further up is more likely dated for something else, such as a backup.
+const DATED_FOLDERS: usize = 3;
+
+/// The date in the file's name, or in its nearest folders: `2025-03-09/a.md`, `2025/03/09.md`.
+pub fn in_path(path: &str, order: Option<DateOrder>) -> Result<Option<DateTime<Utc>>, Problem> {
+    let mut parts: Vec<&str> = path.rsplit('/').take(1 + DATED_FOLDERS).collect();
+    if let Some(name) = parts.first_mut() {
+        *name = name.rsplit_once('.').map_or(*name, |(stem, _)| stem);
+    }
+    for (depth, part) in parts.iter().enumerate() {
+        let inside = parts.iter().take(depth).rev().copied();
+        let date = match depth {
+            0 => in_name(part, order)?,
+            // A folder is not worth refusing its files for.
+            _ => (in_name(part, order).ok().flatten()).or_else(|| in_folders(part, inside)),
+        };
+        if date.is_some() {
+            return Ok(date);
+        }
+    }
+    Ok(None)
+}
+
+/// A year's folder with a month under it and perhaps a day, or a month's folder with a day.
+fn in_folders<'a>(folder: &'a str, inside: impl Iterator<Item = &'a str>) -> Option<DateTime<Utc>> {
+    let words = |part: &'a str| part.split(['-', '_', '.', ' ']);
+    let number = |word: &str| word.parse::<u32>().ok().filter(|_| word.len() <= 2);
+    let mut own = words(folder);
+    let year = own
+        .next()?
+        .parse()
+        .ok()
+        .filter(|year| (1900..2100).contains(year))?;
+    let mut numbers: Vec<u32> = own.map(number).collect::<Option<_>>()?;
+    let mut inside = inside.peekable();
+    while let Some(part) = inside.next() {
+        let before = numbers.len();
+        numbers.extend(words(part).map_while(number));
+        // In a year's folder, `03-cache.md` has a serial number and `may.md` may be anything.
+        let is_file = inside.peek().is_none();
+        match numbers.len() {
+            0 if !is_file => numbers.push(month(&part.to_lowercase())?),
+            1 if is_file && before == 0 && number(part).is_none() => return None,
+            length if length == before => break,
+            _ => {}
+        }
+    }
+    let day = NaiveDate::from_ymd_opt(year, *numbers.first()?, *numbers.get(1).unwrap_or(&1))?;
+    Some(day.and_time(NaiveTime::MIN).and_utc())
+}
+
+/// The date in a file's name, where numbers that make no date are just numbers.
+fn in_name(stem: &str, order: Option<DateOrder>) -> Result<Option<DateTime<Utc>>, Problem> {
+    static SHAPES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+        let (year, word) = (r"(?:19|20)\d\d", r"[^\x00-@_]{3,9}");
+        let shapes = [
+            format!(r"{year}\d{{4}}(?:[-t]?\d{{6}}|\d{{4}})?"),
+            format!(r"{year}[-_. ]\d\d?[-_. ]\d\d?"),
+            format!(r"\d\d?[-_.]\d\d?[-_.]{year}"),
+            format!(r"\d\d?(?:st|nd|rd|th)?[-_. ]{word}[-_., ]+{year}"),
+            format!(r"{word}[-_. ]+\d\d?(?:st|nd|rd|th)?[-_., ]+{year}"),
+        ];
+        let whole = |shape| Regex::new(&format!(r"({shape})(?:$|\D)")).ok();
+        shapes.iter().filter_map(whole).collect()
+    });
+    let stem = stem.to_lowercase();
+    for found in SHAPES
+        .iter()
+        .filter_map(|shape| shape.captures(&stem)?.get(1))
+    {
+        let before = stem.get(..found.start()).unwrap_or_default();
+        match parse(found.as_str(), order) {
+            _ if before.ends_with(|c: char| c.is_ascii_digit()) => {}
+            Err(Problem::BadDate { .. }) => {}
+            outcome => return outcome,
+        }
+    }
+    Ok(None)
+}
