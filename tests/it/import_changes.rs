@@ -74,8 +74,9 @@ fn git_tells_of_a_rename_with_an_edit_and_a_forgotten_file_stays_forgotten() {
     app.write("docs/a.md", text);
     app.write("docs/private.md", "The plan.");
     app.commit();
+    import(&app, &["docs/private.md"]);
+    app.run(&["forget", &current(&app, &["id"])[0]]).ok();
     import(&app, &["docs"]);
-    app.run(&["forget", "docs/private.md"]).ok();
     app.git("mv docs notes");
     app.write("notes/a.md", format!("{text}See Redis.\n"));
     app.commit();

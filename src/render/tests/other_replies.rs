@@ -232,6 +232,10 @@ fn an_error_names_its_cause_its_cure_and_the_address_without_secrets() {
         mirror_limit: None,
         mask_secrets: true,
         max_edges: 0,
+        model: crate::embed::Settings {
+            choice: Default::default(),
+            folder: "models".into(),
+        },
         access: Default::default(),
     };
     let server = Some(ServerFailure::Failed {

@@ -19,7 +19,7 @@ from pathlib import Path
 
 from . import report
 from .bench import Bench
-from .cases import evidence, faults, freeze, limits, local, meaning, served, tail, team
+from .cases import anchors, evidence, faults, freeze, limits, local, meaning, served, tail, team
 from .figures import Figure
 
 PROJECT = Path(__file__).resolve().parents[3]
@@ -34,6 +34,7 @@ CASES: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "growth": meaning.growth,
     "turns": tail.save,
     "limits": limits.limits,
+    "anchors": anchors.anchors,
     "mirror": served.mirror,
     "memory": served.memory,
     "search": served.search,

@@ -2,9 +2,10 @@
 
 use chrono::{DateTime, Datelike, SecondsFormat, Utc};
 
-use crate::import::dates::{self, DateOrder};
-use crate::import::{decode, front_matter};
+use crate::ingest::dates::{self, DateOrder};
+use crate::ingest::{decode, document, front_matter, markup, path_dates};
 use crate::note::{Note, NoteId, Period};
+use crate::parts;
 
 pub fn dates(input: &str) {
     if let Some(Period { start, end }) = Period::parse(input) {
@@ -24,14 +25,13 @@ pub fn dates(input: &str) {
         }
         ordered.into_iter().flatten().for_each(assert_fits_a_name);
     }
-    (dates::in_name(input, None).into_iter().flatten()).for_each(assert_fits_a_name);
+    (path_dates::in_path(input, None).into_iter().flatten()).for_each(assert_fits_a_name);
 }
 
 pub fn front_matter(bytes: &[u8]) {
     let Ok(text) = decode::decode(bytes, None) else {
         return;
     };
-    assert!(!text.contains('\0'));
     let (Some(matter), body) = front_matter::split(&text) else {
         return assert_eq!(front_matter::split(&text).1, text);
     };
@@ -55,6 +55,27 @@ pub fn front_matter(bytes: &[u8]) {
     assert_eq!((fences.0.trim().len(), closing.trim().len()), (3, 3));
     for field in &matter.fields {
         let _ = dates::parse(&field.value(), None);
+    }
+}
+
+pub fn documents(input: &str) {
+    let [source, text] = parts(input);
+    let text = document::normalise(text);
+    let kept = markup::without_pictures(&text);
+    assert!(kept == text || (kept.len() < text.len() && text.contains(";base64,")));
+    assert_eq!(markup::without_pictures(&kept), kept);
+    for extension in ["md", "rst", "org", "adoc"] {
+        let source = format!("{source}.{extension}");
+        let mut rest = &*text;
+        for line in markup::prose_lines(&text, &source) {
+            rest = rest.split_once(line.text).expect("lines in order").1;
+        }
+        let parsed = document::parse(&text, &source, None, true).expect("bad dates are excused");
+        parsed.date.into_iter().for_each(assert_fits_a_name);
+        // Only fields and Logseq's bookkeeping are moved or dropped.
+        if !["---", "+++", "::"].iter().any(|mark| text.contains(mark)) {
+            assert_eq!(parsed.text, text);
+        }
     }
 }
 

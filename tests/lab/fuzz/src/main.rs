@@ -10,22 +10,36 @@ mod note;
 #[path = "../../../../src/text/mod.rs"]
 mod text;
 
-#[path = "../../../../src/import"]
-mod import {
+#[path = "../../../../src/secrets/mod.rs"]
+mod secrets;
+
+#[path = "../../../../src/repo"]
+mod repo {
+    pub mod changes;
+    pub mod remote;
+}
+
+#[path = "../../../../src/ingest"]
+mod ingest {
     pub mod dates;
     pub mod decode;
+    pub mod document;
     pub mod front_matter;
+    mod kind;
+    pub mod markup;
+    pub mod path_dates;
     mod problem;
 
     pub use problem::Problem;
 }
 
-/// `import::Problem` can carry an error of this layer, which no parser makes.
+/// `ingest::Problem` can carry an error of this layer, which no parser makes.
 mod memory {
     #[derive(Debug)]
     pub enum Error {}
 }
 
+mod code;
 mod files;
 mod names;
 mod prose;
@@ -42,6 +56,9 @@ static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| {
         "secrets" => |bytes| prose::secrets(&lossy(bytes)),
         "dates" => |bytes| files::dates(&lossy(bytes)),
         "front-matter" => files::front_matter,
+        "documents" => |bytes| files::documents(&lossy(bytes)),
+        "mentions" => |bytes| code::mentions(&lossy(bytes)),
+        "git" => |bytes| code::git(&lossy(bytes)),
         other => panic!("FUZZ_TARGET names no target: {other:?}"),
     }
 });
