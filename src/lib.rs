@@ -27,6 +27,7 @@
 mod cli;
 mod clients;
 mod config;
+mod doctor;
 mod embed;
 mod error;
 mod graph;

@@ -4,9 +4,12 @@ use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
-use crate::config::Config;
-use crate::i18n::Texts;
+use clap::ArgMatches;
+
+use crate::config::{self, Config};
+use crate::i18n::{Texts, tr};
 use crate::memory::{self, Memory, Saved};
 use crate::render::{self, Reply};
 use crate::tools::{Caller, Gateway};
@@ -56,6 +59,16 @@ impl Context {
         saved.delivery =
             (self.memory().deliver_once(saved.note.id).await).unwrap_or(saved.delivery);
         self.show(&render::saved(self.texts(), &saved), Exit::Done)
+    }
+
+    /// The value of a command's `--timeout`.
+    pub fn timeout(&self, matches: &ArgMatches, usual: Duration) -> Result<Duration, Exit> {
+        let Some(given) = matches.get_one::<String>("timeout") else {
+            return Ok(usual);
+        };
+        let value = render::inline(given, 80);
+        config::duration(given)
+            .map_err(|_| self.misuse(&tr!(self.texts(), "cli-sync-bad-timeout", value = value)))
     }
 
     /// Reports what is doubtful or wrong in the settings.

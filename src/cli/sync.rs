@@ -7,7 +7,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::context::print_aside;
 use super::{Checks, Command, Context, Exit};
-use crate::config;
 use crate::i18n::{Texts, tr};
 use crate::ingest;
 use crate::memory::SyncProgress;
@@ -40,10 +39,9 @@ fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
 
 async fn run(context: &Context, matches: &ArgMatches) -> Exit {
     let texts = context.texts();
-    let given = matches.get_one::<String>("timeout");
-    let Ok(patience) = given.map_or(Ok(USUAL_PATIENCE), |text| config::duration(text)) else {
-        let value = render::inline(given.map_or("", |text| text), 80);
-        return context.misuse(&tr!(texts, "cli-sync-bad-timeout", value = value));
+    let patience = match context.timeout(matches, USUAL_PATIENCE) {
+        Ok(patience) => patience,
+        Err(exit) => return exit,
     };
     let followed = match ingest::refresh_followed(context.memory(), false).await {
         Ok(reports) => reports,

@@ -1,10 +1,11 @@
 //! The server's URL as people type it, and when two spellings are one address.
 
 use percent_encoding::percent_decode_str;
-use url::{Host, Url};
+use url::Url;
 
 use super::{Expected, values};
 use crate::lightrag::Login;
+use crate::text::host;
 
 pub struct Address {
     /// Without credentials, so that it can be shown and logged.
@@ -53,12 +54,7 @@ impl Address {
     }
 
     pub fn is_this_machine(&self) -> bool {
-        match self.url.host() {
-            Some(Host::Domain(name)) => name.trim_end_matches('.') == "localhost",
-            Some(Host::Ipv4(ip)) => ip == std::net::Ipv4Addr::LOCALHOST || ip.is_unspecified(),
-            Some(Host::Ipv6(ip)) => ip.is_loopback() || ip.is_unspecified(),
-            None => false,
-        }
+        host::canonical(&self.url) == "localhost"
     }
 
     fn identity(&self) -> (&str, Option<&str>, Option<u16>, &str) {

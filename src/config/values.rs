@@ -13,6 +13,7 @@ use crate::i18n::Language;
 use crate::lightrag::Mode;
 use crate::memory::{Forgetting, ProjectSource, UserSource};
 use crate::note::{Project, Scope};
+use crate::text;
 
 /// Adding a longer wait to the clock could overflow it.
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
@@ -97,19 +98,8 @@ pub fn is_off(text: &str) -> bool {
 }
 
 pub fn duration(text: &str) -> Result<Duration, Expected> {
-    // A comma before three digits may as well separate thousands, so it is not guessed at.
-    let is_decimal =
-        |(_, rest): (&str, &str)| rest.chars().take_while(char::is_ascii_digit).count() < 3;
-    let mut text = text.replace('_', "");
-    if text.split_once(',').is_some_and(is_decimal) {
-        text = text.replace(',', ".");
-    }
-    let duration = match text.parse::<f64>() {
-        Ok(seconds) if seconds > LONGEST_WAIT.as_secs_f64() => Some(LONGEST_WAIT),
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        // `M` is months to humantime, and minutes to whoever sets a timeout.
-        Err(_) => humantime::parse_duration(&text.to_lowercase()).ok(),
-    };
+    // `M` is months to humantime, and minutes to whoever sets a timeout.
+    let duration = text::parse_duration(&text.to_lowercase());
     let duration = duration.filter(|duration| !duration.is_zero());
     Ok(duration.ok_or(Expected::Duration)?.min(LONGEST_WAIT))
 }

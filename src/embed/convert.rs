@@ -194,11 +194,7 @@ fn identity(folder: &Path) -> Result<ModelId, Error> {
 pub fn sha256(path: &Path) -> Result<String, Error> {
     let mut digest = Sha256::new();
     read_in_parts(path, |part| digest.update(part))?;
-    Ok(digest
-        .finalize()
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect())
+    Ok(crate::text::hex(&digest.finalize()))
 }
 
 fn read_in_parts(path: &Path, mut take: impl FnMut(&[u8])) -> Result<(), Error> {

@@ -6,10 +6,11 @@ use std::time::Duration;
 use reqwest::header::LOCATION;
 use reqwest::{Certificate, Method, Request, Response, StatusCode, redirect};
 use tokio::sync::OnceCell;
-use url::{Host, Url};
+use url::Url;
 
 use super::Error;
 use super::secrets::Secrets;
+use crate::text::host;
 
 /// LightRAG closes an idle connection after 5 s, and a request sent just then would be lost.
 const POOL_IDLE_TIME: Duration = Duration::from_secs(3);
@@ -29,7 +30,7 @@ impl Connection {
     pub fn new(url: &Url, ca_cert: Option<PathBuf>) -> Self {
         Self {
             ca_cert,
-            bypass_proxy: is_this_machine(url),
+            bypass_proxy: host::is_loopback(url),
             plain: OnceCell::new(),
             secure: OnceCell::new(),
         }
@@ -162,19 +163,6 @@ fn redirect_target(response: &Response) -> Option<Url> {
 fn may_follow(from: &Url, to: &Url) -> bool {
     let upgrade = from.scheme() == "http" && to.scheme() == "https" && from.host() == to.host();
     upgrade || from.origin() == to.origin()
-}
-
-fn is_this_machine(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => {
-            name.trim_end_matches('.').rsplit('.').next() == Some("localhost")
-        }
-        Some(Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),
-        Some(Host::Ipv6(address)) => {
-            address.to_canonical().is_loopback() || address.is_unspecified()
-        }
-        None => false,
-    }
 }
 
 #[cfg(test)]

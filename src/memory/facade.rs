@@ -277,14 +277,6 @@ impl Memory {
         self.journal.store().mend().await;
     }
 
-    pub async fn check_journal_is_sound(&self) -> Result<(), store::Error> {
-        self.journal.store().check_integrity().await
-    }
-
-    pub async fn check_journal_is_writable(&self) -> Result<(), store::Error> {
-        self.journal.store().write(|_| Ok(())).await
-    }
-
     pub fn remote(&self) -> Option<&Remote> {
         self.remote.as_deref()
     }

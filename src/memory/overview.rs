@@ -12,13 +12,13 @@ use std::time::Duration;
 
 use chrono::{NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 use tokio::time::{Instant, sleep};
 
 use crate::error::Error;
 use crate::graph::{Census, census};
 use crate::snapshot::{Journal, Snapshot};
+use crate::text::hex_digest;
 
 const MAX_PROJECTS: usize = 5;
 const MAX_SLUG_CHARS: usize = 32;
@@ -125,12 +125,7 @@ fn exists(journal: &Journal) -> bool {
 fn path_for(journal: &Journal) -> PathBuf {
     let mut scope = journal.access().scope.entries();
     scope.sort();
-    let digest = Sha256::digest(scope.join("\n"));
-    let mark: String = digest
-        .iter()
-        .take(8)
-        .map(|byte| format!("{byte:02x}"))
-        .collect();
+    let mark = hex_digest(scope.join("\n"), 8);
     journal
         .store()
         .location()

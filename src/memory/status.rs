@@ -44,6 +44,13 @@ pub struct ServerReport {
     pub deadline: Duration,
 }
 
+impl ServerReport {
+    pub fn is_sound(&self) -> bool {
+        let is_wedged = self.pipeline.as_ref().is_some_and(|it| it.wedged);
+        self.health.is_ok() && self.counts.is_ok() && self.search.is_ok() && !is_wedged
+    }
+}
+
 #[derive(Debug)]
 pub struct JournalReport {
     pub notes: u64,

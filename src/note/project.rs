@@ -3,7 +3,8 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+
+use crate::text::hex_digest;
 
 const MAX_NAME_CHARS: usize = 64;
 const MARK_LENGTH: usize = 6;
@@ -21,12 +22,7 @@ impl Project {
     /// `identity` is what all clones of the repository share and no other repository has.
     pub fn of_repository(name: &str, identity: &str) -> Self {
         let name = slug(name, MAX_NAME_CHARS - MARK_LENGTH - 1).unwrap_or_else(|| "repo".into());
-        let digest = Sha256::digest(identity);
-        let mark = digest
-            .iter()
-            .take(MARK_LENGTH / 2)
-            .map(|b| format!("{b:02x}"));
-        Self(format!("{name}.{}", mark.collect::<String>()))
+        Self(format!("{name}.{}", hex_digest(identity, MARK_LENGTH / 2)))
     }
 
     /// Whether someone who types this name means `other`: `app` covers every `app.<mark>`.

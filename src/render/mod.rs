@@ -10,6 +10,7 @@ pub mod budget;
 pub mod caveats;
 mod code;
 mod delivery;
+pub mod doctor;
 mod error;
 pub mod escape;
 mod failures;

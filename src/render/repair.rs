@@ -1,14 +1,13 @@
 //! The journal's files: what `repair` salvaged, and where forgotten text may still be.
 
-use std::path::Path;
-
 use serde::Serialize;
 use serde_json::json;
 
 use super::Reply;
-use super::escape::{inline, one_line};
+use super::escape::inline;
 use super::failures::{DETAIL_CHARS, store_cause};
 use super::label::id_list;
+use super::setup::shown_path;
 use crate::i18n::{Texts, tr};
 use crate::memory::{Remnant, Repair};
 
@@ -38,8 +37,10 @@ pub fn remnant(texts: &Texts, remnant: &Remnant) -> String {
         Remnant::Journal { error } => {
             tr!(texts, "remnant-failed", cause = store_cause(texts, error))
         }
-        Remnant::OtherJournal { path } => tr!(texts, "remnant-other-journal", path = shown(path)),
-        Remnant::KeptFile { path } => tr!(texts, "remnant-kept-file", path = shown(path)),
+        Remnant::OtherJournal { path } => {
+            tr!(texts, "remnant-other-journal", path = shown_path(path))
+        }
+        Remnant::KeptFile { path } => tr!(texts, "remnant-kept-file", path = shown_path(path)),
     }
 }
 
@@ -62,10 +63,6 @@ fn salvaged(texts: &Texts, Repair { salvage, kept }: &Repair) -> String {
     if salvage.may_have_lost_more || !salvage.lost.is_empty() {
         lines.push(tr!(texts, "repair-sync"));
     }
-    lines.push(tr!(texts, "repair-kept", path = shown(kept)));
+    lines.push(tr!(texts, "repair-kept", path = shown_path(kept)));
     lines.join("\n")
-}
-
-fn shown(path: &Path) -> String {
-    one_line(&path.to_string_lossy(), 500)
 }

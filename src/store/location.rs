@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
-use url::{Host, Url};
+use url::Url;
+
+use crate::text::{hex_digest, host};
 
 const NO_SERVER: &str = "off";
 const MAX_FILE_STEM_CHARS: usize = 48;
@@ -69,21 +70,14 @@ impl Location {
 
     /// The hash keeps apart the names that a file system would confuse.
     fn named(folder: &Path, name: String) -> Self {
-        let plain = |c: char| {
-            if c.is_ascii_alphanumeric() {
-                c.to_ascii_lowercase()
-            } else {
-                '-'
-            }
-        };
-        let stem: String = name.chars().map(plain).take(MAX_FILE_STEM_CHARS).collect();
-        let hash: String = Sha256::digest(&name)
-            .iter()
-            .take(4)
-            .map(|b| format!("{b:02x}"))
+        let plain = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        let stem: String = plain
+            .to_ascii_lowercase()
+            .chars()
+            .take(MAX_FILE_STEM_CHARS)
             .collect();
         Self {
-            path: folder.join(format!("{stem}-{hash}.db")),
+            path: folder.join(format!("{stem}-{}.db", hex_digest(&name, 4))),
             name,
         }
     }
@@ -91,20 +85,10 @@ impl Location {
 
 /// The same for every spelling of one address.
 fn address(url: &Url) -> String {
-    let is_this_machine = match url.host() {
-        Some(Host::Ipv4(ip)) => ip == std::net::Ipv4Addr::LOCALHOST || ip.is_unspecified(),
-        Some(Host::Ipv6(ip)) => ip.is_loopback() || ip.is_unspecified(),
-        _ => false,
-    };
-    let host = if is_this_machine {
-        "localhost"
-    } else {
-        url.host_str().unwrap_or_default()
-    };
     let port = url.port_or_known_default().unwrap_or_default();
     format!(
         "{}:{port}{}",
-        host.trim_end_matches('.'),
+        host::canonical(url),
         url.path().trim_end_matches('/')
     )
 }

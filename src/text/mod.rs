@@ -1,7 +1,10 @@
 //! Pure text analysis: index terms, passages, and the ranking of passages against a query.
 
 mod dates;
+mod digest;
+mod duration;
 mod encoding;
+pub mod host;
 pub mod markdown;
 pub mod mentions;
 mod passages;
@@ -16,6 +19,8 @@ mod terms;
 mod units;
 mod words;
 
+pub use digest::{hex, hex_digest};
+pub use duration::parse_duration;
 pub use encoding::encoding_of;
 pub use passages::{blocks, is_table_row, passages};
 pub use query::{Query, identifiers, keywords};

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::mistake::{Expected, Mistake};
 use crate::note::{NoteId, Period, Project};
-use crate::secrets;
+use crate::{secrets, text};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
@@ -214,7 +214,9 @@ fn apart(item: String) -> Vec<String> {
 }
 
 fn ago(age: &str) -> Option<DateTime<Utc>> {
-    let age = TimeDelta::from_std(humantime::parse_duration(age).ok()?).ok()?;
+    // Nobody means seconds by a bare number here.
+    age.contains(char::is_alphabetic).then_some(())?;
+    let age = TimeDelta::from_std(text::parse_duration(age)?).ok()?;
     let moment = Utc::now().checked_sub_signed(age);
     Some(moment.unwrap_or(DateTime::<Utc>::MIN_UTC))
 }

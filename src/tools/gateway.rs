@@ -145,10 +145,13 @@ impl Gateway {
 
     /// What to tell the owner if their text does not fit.
     pub fn instructions_warning(&self) -> Option<String> {
-        self.owners_instructions.as_ref()?;
-        let length = self.whole_instructions().encode_utf16().count();
-        let count = length.saturating_sub(MAX_INSTRUCTIONS);
+        let count = self.instructions_cut();
         (count > 0).then(|| tr!(self.texts, "doctor-instructions-cut", count = count))
+    }
+
+    pub fn instructions_cut(&self) -> usize {
+        let length = |_| self.whole_instructions().encode_utf16().count();
+        (self.owners_instructions.as_ref().map_or(0, length)).saturating_sub(MAX_INSTRUCTIONS)
     }
 
     /// The rules come first, so that only the owner's own text can be cut.

@@ -1,0 +1,184 @@
+//! The findings in their order, and the command's reply.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{journal, server};
+use crate::config::Origin;
+use crate::doctor::{Checks, Diagnosis, ProbeOutcome};
+use crate::embed;
+use crate::i18n::{Texts, tr};
+use crate::memory::{Delivery, Error, Probe, ProbeSearch};
+use crate::render::label::id_list;
+use crate::render::{self, Reply, delivery};
+use crate::setup::Verdict;
+use Grade::{Failure, Warning};
+
+#[derive(Serialize)]
+pub struct Finding {
+    /// Scripts rely on these names.
+    pub check: &'static str,
+    pub grade: Grade,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Grade {
+    Ok,
+    /// The memory works, though not as well as it could.
+    Warning,
+    Failure,
+}
+
+impl Grade {
+    pub(super) fn of(self, check: &'static str, message: String) -> Finding {
+        Finding {
+            check,
+            grade: self,
+            message,
+        }
+    }
+}
+
+pub fn findings(texts: &Texts, diagnosis: &Diagnosis) -> Vec<Finding> {
+    let (config, mut found) = (&diagnosis.config, Vec::new());
+    for (grade, problems) in [(Failure, &config.problems), (Warning, &config.warnings)] {
+        let messages = problems
+            .iter()
+            .map(|it| render::settings::problem(texts, it));
+        found.extend(messages.map(|message| grade.of("settings", message)));
+    }
+    let Some(checks) = &diagnosis.checks else {
+        return found;
+    };
+    let words = |error: &Error| render::error(texts, error, &config.memory).text;
+    if let count @ 1.. = diagnosis.instructions_cut {
+        let message = tr!(texts, "doctor-instructions-cut", count = count);
+        found.push(Warning.of("settings", message));
+    }
+    found.push(Grade::Ok.of("settings", tr!(texts, "doctor-settings-valid")));
+    found.extend(server::findings(texts, checks.report.server.as_ref()));
+    found.extend(journal::findings(texts, checks));
+    let unmasked = match &checks.unmasked {
+        Ok(ids) if ids.is_empty() => None,
+        Ok(ids) => Some(tr!(texts, "doctor-secrets", ids = id_list(ids, usize::MAX))),
+        Err(error) => Some(tr!(texts, "doctor-secrets-unchecked", cause = words(error))),
+    };
+    found.extend(unmasked.map(|message| Warning.of("secrets", message)));
+    found.extend(model(texts, checks));
+    match &checks.probe {
+        ProbeOutcome::NotAsked => {}
+        ProbeOutcome::Skipped => {
+            found.push(Warning.of("write", tr!(texts, "doctor-probe-skipped")))
+        }
+        ProbeOutcome::Ran(outcome) => found.extend(probe(texts, outcome, words)),
+    }
+    found.extend(clients(texts, checks));
+    found
+}
+
+pub fn has_failure(findings: &[Finding]) -> bool {
+    findings.iter().any(|finding| finding.grade == Failure)
+}
+
+pub fn reply(texts: &Texts, diagnosis: &Diagnosis, findings: &[Finding]) -> Reply {
+    let mut lines = vec![tr!(texts, "doctor-heading-settings")];
+    let mut settings: Vec<Value> = Vec::new();
+    for effective in &diagnosis.config.origins {
+        let (name, value, origin) = (effective.setting.env, &effective.shown, effective.origin);
+        settings.push(json!({"name": name, "value": value, "origin": origin}));
+        let origin = match origin {
+            Origin::Flag => tr!(texts, "doctor-origin-flag"),
+            Origin::Environment => tr!(texts, "doctor-origin-environment"),
+            Origin::File => tr!(texts, "doctor-origin-file"),
+            Origin::Default => tr!(texts, "doctor-origin-default"),
+        };
+        lines.extend(value.iter().map(|it| format!("  {name} = {it} ({origin})")));
+    }
+    lines.push(format!("\n{}", tr!(texts, "doctor-heading-checks")));
+    for finding in findings {
+        let grade = match finding.grade {
+            Grade::Ok => tr!(texts, "doctor-grade-ok"),
+            Warning => tr!(texts, "doctor-grade-warning"),
+            Failure => tr!(texts, "doctor-grade-failure"),
+        };
+        lines.push(format!("  {grade:<8}  {}", finding.message));
+    }
+    let count = findings.iter().filter(|it| it.grade == Failure).count();
+    lines.push(format!("\n{}", tr!(texts, "doctor-summary", count = count)));
+    Reply {
+        text: lines.join("\n"),
+        json: json!({"ok": count == 0, "settings": settings, "checks": findings}),
+    }
+}
+
+fn model(texts: &Texts, checks: &Checks) -> impl Iterator<Item = Finding> {
+    let grade = match &checks.report.model {
+        Ok(model) if model.waiting.is_some_and(|count| count > 0) => Warning,
+        Ok(_) | Err(embed::Error::TurnedOff) => Grade::Ok,
+        Err(embed::Error::NotPulled(_)) => Warning,
+        Err(_) => Failure,
+    };
+    let state = grade.of("model", render::model::state(texts, &checks.report.model));
+    let unsuited = || Warning.of("model", tr!(texts, "model-unsuited"));
+    std::iter::once(state).chain(checks.model_is_unsuited.then(unsuited))
+}
+
+fn probe(
+    texts: &Texts,
+    outcome: &Result<Probe, Error>,
+    words: impl Fn(&Error) -> String,
+) -> Vec<Finding> {
+    let failed = |error| tr!(texts, "doctor-probe-failed", cause = words(error));
+    let probe = match outcome {
+        Ok(probe) => probe,
+        Err(error) => return vec![Failure.of("write", failed(error))],
+    };
+    let (grade, message) = match &probe.search {
+        ProbeSearch::Found => (Grade::Ok, tr!(texts, "doctor-probe-found")),
+        ProbeSearch::NotFound => (Failure, tr!(texts, "doctor-probe-not-found")),
+        ProbeSearch::NotIndexed(stage) => {
+            let stage = delivery(texts, stage);
+            (
+                Failure,
+                tr!(texts, "doctor-probe-not-indexed", stage = stage),
+            )
+        }
+        ProbeSearch::Interrupted => (Failure, tr!(texts, "doctor-probe-interrupted")),
+        ProbeSearch::Failed(error) => (Failure, failed(error)),
+    };
+    let id = probe.id.as_str();
+    let deletion = match &probe.deletion {
+        Ok(Delivery::Deleted | Delivery::Local) => {
+            Grade::Ok.of("delete", tr!(texts, "doctor-probe-deleted"))
+        }
+        Ok(stage) => {
+            let stage = delivery(texts, stage);
+            let message = tr!(texts, "doctor-probe-pending", id = id, stage = stage);
+            Warning.of("delete", message)
+        }
+        Err(error) => {
+            let message = tr!(texts, "doctor-probe-left", id = id, cause = words(error));
+            Failure.of("delete", message)
+        }
+    };
+    vec![grade.of("write", message), deletion]
+}
+
+fn clients(texts: &Texts, checks: &Checks) -> Vec<Finding> {
+    let warning = |message| vec![Warning.of("client", message)];
+    let registrations = match &checks.clients {
+        Ok(none) if none.is_empty() => return warning(tr!(texts, "doctor-no-clients")),
+        Ok(registrations) => registrations.iter(),
+        Err(error) => return warning(tr!(texts, "setup-lost", cause = error.to_string())),
+    };
+    let grade = |verdict: &Verdict| match verdict {
+        Verdict::Works { .. } => Grade::Ok,
+        verdict if verdict.is_failure() => Failure,
+        _ => Warning,
+    };
+    registrations
+        .map(|it| grade(&it.verdict).of("client", render::setup::registration(texts, it)))
+        .collect()
+}
