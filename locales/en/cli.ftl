@@ -46,7 +46,7 @@ cli-cannot-start = The program could not start: { $cause }
 cli-serve = Run the MCP server, on stdio or over HTTP
 cli-serve-http = Serve streamable HTTP at /mcp on this port or host:port (by default 127.0.0.1:{ $port }). Beyond loopback it needs LIGHTRAG_MCP_TOKEN.
 cli-serve-bad-address = "{ $value }" is not an address to listen on. Give a port such as 9620, or a host and a port such as 127.0.0.1:9620.
-cli-serve-needs-token = Other machines could reach { $address }, so the server will not listen there without a token. Set LIGHTRAG_MCP_TOKEN, or listen on 127.0.0.1.
+cli-serve-needs-token = Other machines could reach { $address }, so the server will not listen there without a token. Set LIGHTRAG_MCP_TOKEN, run `lightrag-memory token add NAME`, or listen on 127.0.0.1.
 cli-serve-cannot-listen = The server cannot listen on { $address }: { $cause }
 
 ## sync, move, mirror

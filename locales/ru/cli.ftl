@@ -46,7 +46,7 @@ cli-cannot-start = Не удалось запустить программу: { 
 cli-serve = Запустить MCP-сервер через stdio или HTTP
 cli-serve-http = Обслуживать streamable HTTP по пути /mcp на этом порту или адресе с портом (по умолчанию 127.0.0.1:{ $port }). Для адреса, доступного извне, нужен LIGHTRAG_MCP_TOKEN.
 cli-serve-bad-address = «{ $value }» не годится как адрес сервера. Укажите порт, например 9620, или адрес с портом, например 127.0.0.1:9620.
-cli-serve-needs-token = Адрес { $address } доступен другим машинам, поэтому без токена сервер на нём не запустится. Задайте LIGHTRAG_MCP_TOKEN или используйте 127.0.0.1.
+cli-serve-needs-token = Адрес { $address } доступен другим машинам, поэтому без токена сервер на нём не запустится. Задайте LIGHTRAG_MCP_TOKEN, выполните `lightrag-memory token add ИМЯ` или используйте 127.0.0.1.
 cli-serve-cannot-listen = Не удалось занять адрес { $address }: { $cause }
 
 ## sync, move, mirror

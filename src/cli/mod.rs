@@ -23,6 +23,7 @@ mod restore;
 mod serve;
 mod setup;
 mod sync;
+mod token;
 mod tool_command;
 mod usage;
 
@@ -46,6 +47,7 @@ static COMMANDS: &[&Command] = &[
     &repair::COMMAND,
     &sync::COMMAND,
     &serve::COMMAND,
+    &token::COMMAND,
     &hook::COMMAND,
     &import::COMMAND,
     &export::COMMAND,

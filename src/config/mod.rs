@@ -64,6 +64,8 @@ pub struct Config {
 #[derive(Clone, Default)]
 pub struct Http {
     pub token: Option<SecretString>,
+    /// It is not a setting: `serve` looks in the data folder.
+    pub has_named_tokens: bool,
     pub allowed_hosts: Vec<String>,
     pub allowed_origins: Vec<String>,
 }

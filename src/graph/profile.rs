@@ -136,7 +136,8 @@ pub fn census(snapshot: &Snapshot<'_>) -> Result<Census, Error> {
                 State::Superseded => census.superseded += 1,
                 State::Current => {
                     census.current += 1;
-                    if let Some(project) = &note.project {
+                    // These names reach the instructions of every caller.
+                    if let Some(project) = note.project.as_ref().filter(|_| !note.private) {
                         *projects.entry(project.to_string()).or_default() += 1;
                     }
                     if let Some(day) = note.date.map(|date| date.date_naive()) {

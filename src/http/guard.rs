@@ -24,9 +24,17 @@ pub enum Refusal {
     Host,
     Origin,
     Token,
-    TooLarge { bytes: usize },
-    TooSlow { seconds: u64 },
-    Busy { requests: usize },
+    TooLarge {
+        bytes: usize,
+    },
+    TooSlow {
+        seconds: u64,
+    },
+    Busy {
+        requests: usize,
+    },
+    /// There is room, but it is kept for other callers.
+    OverShare,
 }
 
 impl Guard {
@@ -73,6 +81,10 @@ impl Guard {
         headers
     }
 
+    pub fn has_token(&self) -> bool {
+        self.access.token.is_some()
+    }
+
     pub fn check_token(&self, headers: &HeaderMap) -> Result<(), Refusal> {
         self.knows_token(headers)
             .then_some(())
@@ -102,22 +114,18 @@ impl Guard {
     }
 
     fn knows_token(&self, headers: &HeaderMap) -> bool {
-        let Some(token) = &self.access.token else {
-            return true;
-        };
-        let given = headers
-            .get(AUTHORIZATION)
-            .and_then(|value| value.to_str().ok());
-        let Some((scheme, given)) = given.and_then(|value| value.split_once(' ')) else {
-            return false;
+        let Some((token, given)) = self.access.token.as_ref().zip(bearer(headers)) else {
+            return !self.has_token() && !self.is_public;
         };
         // Digests, so that the time taken does not tell even the token's length.
-        let (given, token) = (
-            Sha256::digest(given.trim()),
-            Sha256::digest(token.expose_secret()),
-        );
-        scheme.eq_ignore_ascii_case("bearer") && given.as_slice().ct_eq(token.as_slice()).into()
+        let (given, token) = (Sha256::digest(given), Sha256::digest(token.expose_secret()));
+        given.as_slice().ct_eq(token.as_slice()).into()
     }
+}
+
+pub fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
 impl Refusal {
@@ -137,6 +145,10 @@ impl Refusal {
             Self::TooSlow { seconds } => {
                 let text = tr!(texts, "http-too-slow", seconds = seconds);
                 (StatusCode::REQUEST_TIMEOUT, text).into_response()
+            }
+            Self::OverShare => {
+                let text = tr!(texts, "http-over-share");
+                (StatusCode::TOO_MANY_REQUESTS, [(RETRY_AFTER, "1")], text).into_response()
             }
             Self::Busy { requests } => {
                 let text = tr!(texts, "http-busy", limit = requests);

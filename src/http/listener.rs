@@ -34,7 +34,7 @@ pub struct Listener {
 impl Listener {
     pub async fn bind(address: SocketAddr, access: config::Http) -> Result<(Self, Guard), Error> {
         let is_public = !address.ip().to_canonical().is_loopback();
-        if is_public && access.token.is_none() {
+        if is_public && access.token.is_none() && !access.has_named_tokens {
             return Err(Error::NeedsToken);
         }
         let stop_request = Box::pin(signals::stop_request()?);

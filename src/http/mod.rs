@@ -2,6 +2,10 @@
 
 mod guard;
 mod listener;
+mod metrics;
+mod tokens;
 
-pub use guard::{Guard, Refusal};
+pub use guard::{Guard, Refusal, bearer};
 pub use listener::{Error, Listener};
+pub use metrics::Metrics;
+pub use tokens::{Token, TokenKey, Tokens};

@@ -15,17 +15,30 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use tokio::sync::Semaphore;
 
 use super::open_requests::OpenRequest;
 use super::{resources, schema};
+use crate::http::Metrics;
 use crate::i18n::tr;
-use crate::render;
+use crate::render::{self, Reply};
 use crate::tools::{Caller, Effect, Ending, Gateway, TOOLS, Tool};
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
-pub struct Handler(pub Arc<Gateway>);
+pub struct Handler {
+    pub gateway: Arc<Gateway>,
+    /// `None` on the standard streams.
+    pub shared: Option<Arc<Shared>>,
+}
+
+/// One caller's place on a gateway that serves many.
+pub struct Shared {
+    pub token_name: Option<String>,
+    pub turns: Semaphore,
+    pub metrics: Arc<Metrics>,
+}
 
 type Context = RequestContext<RoleServer>;
 
@@ -39,7 +52,7 @@ impl ServerHandler for Handler {
                 .build(),
         )
         .with_server_info(program)
-        .with_instructions(self.0.instructions())
+        .with_instructions(self.gateway.instructions())
     }
 
     async fn initialize(
@@ -62,11 +75,11 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        let access = self.0.memory.access();
+        let access = self.gateway.memory.access();
         let offered = TOOLS
             .iter()
             .filter(|tool| tool.withheld_by(access).is_none());
-        let described = offered.map(|tool| schema::describe(&self.0.texts, tool));
+        let described = offered.map(|tool| schema::describe(&self.gateway.texts, tool));
         Ok(ListToolsResult::with_all_items(described.collect()))
     }
 
@@ -76,7 +89,7 @@ impl ServerHandler for Handler {
         _: Context,
     ) -> Result<ListResourcesResult, ErrorData> {
         Ok(ListResourcesResult::with_all_items(resources::list(
-            &self.0.texts,
+            &self.gateway.texts,
         )))
     }
 
@@ -85,7 +98,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListResourceTemplatesResult, ErrorData> {
-        let templates = resources::templates(&self.0.texts);
+        let templates = resources::templates(&self.gateway.texts);
         Ok(ListResourceTemplatesResult::with_all_items(templates))
     }
 
@@ -94,7 +107,7 @@ impl ServerHandler for Handler {
         request: ReadResourceRequestParams,
         _: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let contents = resources::read(&self.0, &request.uri).await?;
+        let contents = resources::read(&self.gateway, &request.uri).await?;
         Ok(ReadResourceResult::new(vec![contents]).into())
     }
 
@@ -105,7 +118,7 @@ impl ServerHandler for Handler {
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = TOOLS.iter().find(|tool| tool.name == request.name) else {
             let name = render::inline(&request.name, 80);
-            let message = tr!(self.0.texts, "server-unknown-tool", name = name);
+            let message = tr!(self.gateway.texts, "server-unknown-tool", name = name);
             return Err(ErrorData::invalid_params(message, None));
         };
         if let Some(open) = OpenRequest::of(&context.extensions) {
@@ -116,7 +129,13 @@ impl ServerHandler for Handler {
         let (text, outcome) = self.attend(tool, given, &context).await;
         let duration_ms = started.elapsed().as_micros() as f64 / 1000.0;
         // Nothing that the client sent is logged.
-        tracing::info!(tool = tool.name, outcome, duration_ms, "call");
+        let token = self.shared.as_ref().and_then(|it| it.token_name.as_deref());
+        tracing::info!(tool = tool.name, outcome, duration_ms, token, "call");
+        if let Some(shared) = &self.shared {
+            shared
+                .metrics
+                .count_call(tool.name, outcome, started.elapsed());
+        }
         // Never structured content: clients would show it to the model in place of the text.
         let content = vec![ContentBlock::text(text)];
         Ok(match outcome {
@@ -134,11 +153,11 @@ impl Handler {
         given: JsonObject,
         context: &Context,
     ) -> (String, &'static str) {
-        let (gateway, texts) = (&self.0, &self.0.texts);
+        let (gateway, texts) = (&self.gateway, &self.gateway.texts);
         let caller = Caller::Client {
             name: client_name(context),
         };
-        let call = AssertUnwindSafe(gateway.call(tool, given, caller)).catch_unwind();
+        let call = AssertUnwindSafe(self.call_in_turn(tool, given, caller)).catch_unwind();
         // A write runs to its end, or the reply could not tell whether it took effect.
         let may_abandon = !tool.effect.writes();
         tokio::select! {
@@ -157,6 +176,21 @@ impl Handler {
         }
     }
 
+    async fn call_in_turn(
+        &self,
+        tool: &Tool,
+        given: JsonObject,
+        caller: Caller,
+    ) -> (Reply, Ending) {
+        let Some(shared) = &self.shared else {
+            return self.gateway.call(tool, given, caller).await;
+        };
+        let _turn = shared.turns.acquire().await;
+        let (reply, ending) = self.gateway.call(tool, given, caller).await;
+        (reply.field_of_each("caveats", "code")).for_each(|code| shared.metrics.count_caveat(code));
+        (reply, ending)
+    }
+
     /// Never ends. Some clients extend their timeout for as long as progress comes.
     async fn report_progress<T>(&self, context: &Context) -> T {
         let Some(token) = context.meta.get_progress_token() else {
@@ -165,7 +199,11 @@ impl Handler {
         let mut seconds = 0;
         loop {
             let progress = ProgressNotificationParam::new(token.clone(), seconds as f64)
-                .with_message(tr!(self.0.texts, "server-progress", seconds = seconds));
+                .with_message(tr!(
+                    self.gateway.texts,
+                    "server-progress",
+                    seconds = seconds
+                ));
             context.peer.notify_progress(progress).await.ok();
             tokio::time::sleep(PROGRESS_EVERY).await;
             seconds += PROGRESS_EVERY.as_secs();

@@ -1,5 +1,6 @@
 //! The MCP server: it carries calls to `tools`, over the standard streams or over HTTP.
 
+mod callers;
 mod handler;
 mod message;
 mod open_requests;

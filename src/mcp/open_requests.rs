@@ -13,6 +13,8 @@ use rmcp::model::{Extensions, RequestId};
 use tokio_util::sync::CancellationToken;
 
 use super::MAX_REQUESTS;
+use super::callers::Caller;
+use crate::http::Refusal;
 
 const SESSION_HEADER: &str = "mcp-session-id";
 const MAX_NAME_CHARS: usize = 64;
@@ -21,27 +23,45 @@ const MAX_NAME_CHARS: usize = 64;
 #[derive(Default)]
 pub struct OpenRequests(Mutex<Vec<Weak<OpenRequest>>>);
 
-#[derive(Default)]
 pub struct OpenRequest {
+    pub caller: Arc<Caller>,
     session: Option<HeaderValue>,
     new_session: OnceLock<String>,
     call: OnceLock<(RequestId, CancellationToken)>,
 }
 
 impl OpenRequests {
-    /// `None` if every place is taken.
-    pub fn begin(&self, headers: &HeaderMap) -> Option<Arc<OpenRequest>> {
+    /// Among several callers, one may hold only as many places as it leaves free.
+    pub fn begin(
+        &self,
+        caller: &Arc<Caller>,
+        is_one_of_many: bool,
+        headers: &HeaderMap,
+    ) -> Result<Arc<OpenRequest>, Refusal> {
         let mut requests = self.lock();
         requests.retain(|open| open.strong_count() > 0);
-        (requests.len() < MAX_REQUESTS).then(|| {
-            let session = headers.get(SESSION_HEADER).cloned();
-            let open = Arc::new(OpenRequest {
-                session,
-                ..OpenRequest::default()
+        let free = MAX_REQUESTS.saturating_sub(requests.len());
+        let held = requests.iter().filter_map(Weak::upgrade);
+        if free == 0 {
+            return Err(Refusal::Busy {
+                requests: MAX_REQUESTS,
             });
-            requests.push(Arc::downgrade(&open));
-            open
-        })
+        } else if is_one_of_many
+            && held
+                .filter(|open| Arc::ptr_eq(&open.caller, caller))
+                .count()
+                >= free
+        {
+            return Err(Refusal::OverShare);
+        }
+        let open = Arc::new(OpenRequest {
+            caller: caller.clone(),
+            session: headers.get(SESSION_HEADER).cloned(),
+            new_session: OnceLock::new(),
+            call: OnceLock::new(),
+        });
+        requests.push(Arc::downgrade(&open));
+        Ok(open)
     }
 
     /// Cancels a call of the session that `asker` belongs to. Clients with no session cancel by
@@ -50,6 +70,7 @@ impl OpenRequests {
         for open in self.lock().iter().filter_map(Weak::upgrade) {
             if let Some((call, cancellation)) = open.call.get()
                 && call == id
+                && Arc::ptr_eq(&asker.caller, &open.caller)
                 && asker.session.is_some()
                 && asker.session == open.session
             {

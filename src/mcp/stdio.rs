@@ -56,7 +56,14 @@ pub async fn serve(gateway: Arc<Gateway>) -> io::Result<()> {
         input_ended: input_ended.clone(),
     };
     // Directly, so that no order of handshakes and requests is a reason to refuse one.
-    let service = rmcp::service::serve_directly(Handler(gateway.clone()), streams, None);
+    let service = rmcp::service::serve_directly(
+        Handler {
+            gateway: gateway.clone(),
+            shared: None,
+        },
+        streams,
+        None,
+    );
     let serving = async { tokio::join!(service.waiting(), reading, write(&gateway, outgoing)).0 };
     let after_input = async {
         input_ended.cancelled().await;

@@ -9,22 +9,20 @@ use axum::body::{Body, HttpBody, to_bytes};
 use axum::extract::{Request, State};
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::http::request::Parts;
-use axum::http::{Method, StatusCode};
+use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
 use futures_util::future::join_all;
 use rmcp::model::RequestId;
-use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
-use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::time::timeout;
 
-use super::handler::Handler;
+use super::callers::{Caller, Callers};
 use super::open_requests::{OpenRequest, OpenRequests};
-use super::{MAX_MESSAGE_BYTES, MAX_REQUESTS, message};
+use super::{MAX_MESSAGE_BYTES, message};
 use crate::config;
-use crate::http::{Error, Guard, Listener, Refusal};
+use crate::http::{Error, Guard, Listener, Metrics, Refusal, Tokens};
 use crate::tools::Gateway;
 
 /// A client that stops halfway through a body must not keep its place for ever.
@@ -35,31 +33,39 @@ const TOO_SLOW: Refusal = Refusal::TooSlow {
 const TOO_LARGE: Refusal = Refusal::TooLarge {
     bytes: MAX_MESSAGE_BYTES,
 };
-const BUSY: Refusal = Refusal::Busy {
-    requests: MAX_REQUESTS,
-};
 
 struct Endpoint {
     gateway: Arc<Gateway>,
     guard: Guard,
     requests: OpenRequests,
-    service: StreamableHttpService<Handler, NeverSessionManager>,
+    callers: Callers,
+    metrics: Arc<Metrics>,
 }
 
 /// Returns on SIGINT or SIGTERM.
 pub async fn serve(
     gateway: Arc<Gateway>,
-    access: config::Http,
+    mut access: config::Http,
     address: SocketAddr,
 ) -> Result<(), Error> {
+    let tokens = Tokens::in_data_dir(&gateway.memory.settings().data_dir);
+    access.has_named_tokens = tokens.are_in_use();
     let (listener, guard) = Listener::bind(address, access).await?;
     let url = format!("http://{}/mcp", listener.address);
     tracing::info!(url, "listening");
     gateway.work_in_background();
-    let endpoint = Endpoint::new(gateway.clone(), guard);
+    let metrics = Arc::new(Metrics::new().map_err(std::io::Error::other)?);
+    let endpoint = Endpoint {
+        gateway: gateway.clone(),
+        callers: Callers::new(gateway.clone(), tokens, &guard, metrics.clone()),
+        requests: OpenRequests::default(),
+        guard,
+        metrics,
+    };
     let router = Router::new()
         .route("/mcp", any(respond))
         .route("/mcp/", any(respond))
+        .route("/metrics", get(report))
         .route("/healthz", get("ok\n"))
         .with_state(Arc::new(endpoint));
     listener.serve(router, &gateway.stopping).await
@@ -67,32 +73,43 @@ pub async fn serve(
 
 async fn respond(State(endpoint): State<Arc<Endpoint>>, request: Request) -> Response {
     let sharing = endpoint.guard.sharing_headers(request.headers());
-    let response = endpoint.admit(request).await.unwrap_or_else(|refusal| {
-        tracing::info!(reason = ?refusal, "refused");
-        refusal.response(&endpoint.gateway.texts)
-    });
-    (sharing, response).into_response()
+    let response = endpoint.admit(request).await;
+    (
+        sharing,
+        response.map_err(|refusal| endpoint.refuse(refusal)),
+    )
+        .into_response()
+}
+
+async fn report(State(endpoint): State<Arc<Endpoint>>, headers: HeaderMap) -> Response {
+    (endpoint.report(&headers).await).unwrap_or_else(|refusal| endpoint.refuse(refusal))
 }
 
 impl Endpoint {
-    fn new(gateway: Arc<Gateway>, guard: Guard) -> Self {
-        let config = StreamableHttpServerConfig::default()
-            .with_legacy_session_mode(false)
-            .with_json_response(true)
-            .with_max_request_body_bytes(MAX_MESSAGE_BYTES)
-            // The guard checks Host and Origin, before the body is read, and names the cure.
-            .disable_allowed_hosts();
-        let handler = Handler(gateway.clone());
-        Self {
-            gateway,
-            guard,
-            requests: OpenRequests::default(),
-            service: StreamableHttpService::new(
-                move || Ok(handler.clone()),
-                Arc::default(),
-                config,
-            ),
-        }
+    fn refuse(&self, refusal: Refusal) -> Response {
+        tracing::info!(reason = ?refusal, "refused");
+        let response = refusal.response(&self.gateway.texts);
+        self.metrics.count_refusal(response.status().as_str());
+        response
+    }
+
+    fn begin(
+        &self,
+        caller: &Arc<Caller>,
+        headers: &HeaderMap,
+    ) -> Result<Arc<OpenRequest>, Refusal> {
+        self.requests
+            .begin(caller, self.callers.are_many(), headers)
+    }
+
+    async fn report(&self, headers: &HeaderMap) -> Result<Response, Refusal> {
+        self.guard.check_site(headers)?;
+        let caller = self.callers.identify(&self.guard, headers)?;
+        let _place = self.begin(&caller, headers)?;
+        Ok(match self.metrics.text(&caller.gateway.memory).await {
+            Ok(text) => ([(CONTENT_TYPE, Metrics::MEDIA_TYPE)], text).into_response(),
+            Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
+        })
     }
 
     async fn admit(&self, request: Request) -> Result<Response, Refusal> {
@@ -102,11 +119,11 @@ impl Endpoint {
         if parts.method == Method::OPTIONS {
             return Ok(StatusCode::NO_CONTENT.into_response());
         }
-        self.guard.check_token(&parts.headers)?;
+        let caller = self.callers.identify(&self.guard, &parts.headers)?;
         if body.size_hint().lower() > MAX_MESSAGE_BYTES as u64 {
             return Err(TOO_LARGE);
         }
-        let open = self.requests.begin(&parts.headers).ok_or(BUSY)?;
+        let open = self.begin(&caller, &parts.headers)?;
         if parts.method != Method::POST {
             return Ok(self.pass_on(parts, &Value::Null, open).await);
         }
@@ -119,7 +136,7 @@ impl Endpoint {
         match message::read(&self.gateway.texts, &body) {
             Ok(Value::Array(batch)) => {
                 drop(open);
-                self.answer_batch(parts, batch).await
+                self.answer_batch(caller, parts, batch).await
             }
             Ok(one) => Ok(self.answer(parts, one, open).await),
             Err(refusal) => Ok(json_response(StatusCode::BAD_REQUEST, &refusal)),
@@ -127,14 +144,19 @@ impl Endpoint {
     }
 
     /// Each message takes a place of its own, and none runs unless all have one.
-    async fn answer_batch(&self, parts: Parts, batch: Vec<Value>) -> Result<Response, Refusal> {
+    async fn answer_batch(
+        &self,
+        caller: Arc<Caller>,
+        parts: Parts,
+        batch: Vec<Value>,
+    ) -> Result<Response, Refusal> {
         let mut answers = Vec::new();
         for mut json in batch {
             // Progress would turn the reply into a stream of events.
             if let Some(Value::Object(meta)) = json.pointer_mut("/params/_meta") {
                 meta.remove("progressToken");
             }
-            let open = self.requests.begin(&parts.headers).ok_or(BUSY)?;
+            let open = self.begin(&caller, &parts.headers)?;
             answers.push(self.answer(parts.clone(), json, open));
         }
         let mut replies = Vec::new();
@@ -174,7 +196,7 @@ impl Endpoint {
         parts.extensions.insert(open.clone());
         parts.headers.remove(CONTENT_LENGTH);
         let request = Request::from_parts(parts, Body::from(json.to_string()));
-        let mut response = self.service.handle(request).await.map(Body::new);
+        let mut response = open.caller.service.handle(request).await.map(Body::new);
         open.hand_out_session(response.headers_mut());
         response
     }

@@ -67,6 +67,7 @@ pub fn choose(snapshot: &Snapshot<'_>) -> Result<(Vec<NoteId>, LeftOut), Error> 
         catalogue_is_behind: snapshot.has_server() && snapshot.reader().listed_at()?.is_none(),
         ..LeftOut::default()
     };
+    snapshot.read_all_links()?;
     let history = exportable_history(snapshot)?;
     let mut ids = Vec::new();
     snapshot

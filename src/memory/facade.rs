@@ -229,6 +229,13 @@ impl Memory {
             .await
     }
 
+    /// The part of the status that asks nothing of the server.
+    pub async fn journal_report(&self) -> Result<JournalReport, Error> {
+        self.journal
+            .read(|snapshot| Ok(status::journal_report(snapshot)?))
+            .await
+    }
+
     pub async fn track(&self, reference: &str) -> Result<Tracked, Error> {
         status::track(&self.journal, self.remote(), reference).await
     }

@@ -109,7 +109,7 @@ pub async fn status(journal: &Journal, remote: Option<&Remote>) -> Report {
     }
 }
 
-fn journal_report(snapshot: &Snapshot<'_>) -> Result<JournalReport, store::Error> {
+pub fn journal_report(snapshot: &Snapshot<'_>) -> Result<JournalReport, store::Error> {
     let reader = snapshot.reader();
     Ok(JournalReport {
         notes: reader.journal_count()?,

@@ -8,6 +8,8 @@ use super::Project;
 pub struct Scope {
     /// Empty when no shared note is hidden.
     entries: Vec<Entry>,
+    /// Those of a wider scope, to which a note is held as well.
+    outer: Vec<Entry>,
     pub private_notes: PrivateNotes,
 }
 
@@ -50,11 +52,24 @@ impl Scope {
     }
 
     pub fn admits(&self, project: Option<&Project>, source: &str) -> bool {
-        !self.is_limited()
-            || self.entries.iter().any(|entry| match entry {
-                Entry::Project(name) => project.is_some_and(|p| name.covers(p)),
-                Entry::Source(pattern) => pattern.matches(source),
-            })
+        let admits = |entry: &Entry| match entry {
+            Entry::Project(name) => project.is_some_and(|p| name.covers(p)),
+            Entry::Source(pattern) => pattern.matches(source),
+        };
+        [&self.entries, &self.outer]
+            .iter()
+            .all(|entries| entries.is_empty() || entries.iter().any(admits))
+    }
+
+    /// What both scopes admit.
+    pub fn narrowed_to(&self, inner: Self) -> Self {
+        match inner.is_limited() {
+            true => Self {
+                outer: self.entries.clone(),
+                ..inner
+            },
+            false => self.clone(),
+        }
     }
 
     /// The entries, spelled so that they parse back.

@@ -15,6 +15,12 @@ pub struct Reply {
 }
 
 impl Reply {
+    /// One field of each item in a list of the JSON, which holds what the budget had room for.
+    pub fn field_of_each(&self, list: &str, field: &str) -> impl Iterator<Item = &str> {
+        let items = self.json.get(list).and_then(Value::as_array);
+        (items.into_iter().flatten()).filter_map(move |item| item.get(field)?.as_str())
+    }
+
     pub fn error(code: &str, text: String) -> Self {
         let json = json!({ "error": { "code": code, "message": text } });
         Self { text, json }

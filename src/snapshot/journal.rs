@@ -46,7 +46,7 @@ impl Journal {
     pub fn with_access(&self, access: Access) -> Self {
         let store = match access.scope == self.access.scope {
             true => self.store.clone(),
-            false => Store::new(self.store.location().clone(), access.scope.clone()),
+            false => self.store.with_scope(access.scope.clone()),
         };
         Self {
             store,

@@ -21,7 +21,7 @@ pub struct Store {
     reading: Arc<Semaphore>,
     reading_next: Arc<Semaphore>,
     writing: Arc<Semaphore>,
-    pub(super) upkeep: Upkeep,
+    pub(super) upkeep: Arc<Upkeep>,
     pub(super) other_journals: Mutex<other_journals::LastLook>,
 }
 
@@ -36,6 +36,26 @@ pub enum ReadPriority {
 impl Store {
     /// Opens nothing yet. A file that fails to open is tried again on every use.
     pub fn new(location: Location, scope: Scope) -> Arc<Self> {
+        let writing = Arc::new(Semaphore::new(1));
+        Self::sharing(location, scope, writing, Arc::new(Upkeep::new()))
+    }
+
+    /// The same file through connections of its own. Writers of both stand in one queue.
+    pub fn with_scope(&self, scope: Scope) -> Arc<Self> {
+        Self::sharing(
+            self.location.clone(),
+            scope,
+            self.writing.clone(),
+            self.upkeep.clone(),
+        )
+    }
+
+    fn sharing(
+        location: Location,
+        scope: Scope,
+        writing: Arc<Semaphore>,
+        upkeep: Arc<Upkeep>,
+    ) -> Arc<Self> {
         Arc::new(Self {
             location,
             scope,
@@ -43,8 +63,8 @@ impl Store {
             writer: Mutex::default(),
             reading: Arc::new(Semaphore::new(MAX_READERS)),
             reading_next: Arc::new(Semaphore::new(MAX_READERS)),
-            writing: Arc::new(Semaphore::new(1)),
-            upkeep: Upkeep::new(),
+            writing,
+            upkeep,
             other_journals: Mutex::default(),
         })
     }

@@ -10,14 +10,15 @@ use super::tool::{Call, Failure};
 use super::{Caller, Tool, arguments, client_limits, search};
 use crate::config::{Config, Problem};
 use crate::i18n::{Texts, tr};
-use crate::memory::{Error, Memory};
+use crate::memory::{Access, Error, Memory};
 use crate::render::{self, Budget, Reply};
 
 /// Clients cut the instructions at this length, some counting UTF-16 units.
 const MAX_INSTRUCTIONS: usize = 2047;
 
+#[derive(Clone)]
 pub struct Gateway {
-    pub texts: Texts,
+    pub texts: Arc<Texts>,
     pub memory: Arc<Memory>,
     /// Once cancelled, calls that only read stop waiting and say so.
     pub stopping: CancellationToken,
@@ -41,13 +42,21 @@ impl Gateway {
     /// Touches neither the disk nor the network.
     pub fn new(config: &Config) -> Arc<Self> {
         Arc::new(Self {
-            texts: Texts::new(config.language),
+            texts: Arc::new(Texts::new(config.language)),
             memory: Memory::new(config.memory.clone()),
             stopping: CancellationToken::new(),
             max_result_chars: config.max_result_chars,
             heeds_client_limits: client_limits::apply(config),
             owners_instructions: config.instructions.clone(),
             problems: config.problems.clone(),
+        })
+    }
+
+    /// The same tools for another caller.
+    pub fn with_access(&self, access: Access) -> Arc<Self> {
+        Arc::new(Self {
+            memory: self.memory.with_access(access),
+            ..self.clone()
         })
     }
 

@@ -60,24 +60,19 @@ fn budget(request: &SearchRequest, call: &Call<'_>) -> Budget {
 
 /// Taken from the reply, since only that knows which notes the budget had room for.
 pub(super) fn activity(query: &Value, reply: &Reply, took: Duration) -> Activity {
-    let each = |list: &str, field: &'static str| {
-        let items = reply
-            .json
-            .get(list)
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten();
-        items.filter_map(move |item| item.get(field)?.as_str())
-    };
     let error = reply.json.pointer("/error/code").and_then(Value::as_str);
     Activity {
         event: TOOL.command.to_owned(),
         query: query
             .as_str()
             .map_or_else(|| query.to_string(), str::to_owned),
-        notes: each("notes", "id").filter_map(NoteId::parse).collect(),
+        notes: reply
+            .field_of_each("notes", "id")
+            .filter_map(NoteId::parse)
+            .collect(),
         milliseconds: took.as_secs_f64() * 1000.0,
-        caveats: each("caveats", "code")
+        caveats: reply
+            .field_of_each("caveats", "code")
             .chain(error)
             .map(str::to_owned)
             .collect(),

@@ -15,14 +15,14 @@ use crate::support::wait::{PATIENCE, eventually};
 
 const TOKEN: &str = "team-token";
 
-struct Gateway {
+pub struct Gateway {
     /// Only its process and its log are used.
     server: Mcp,
-    port: Port,
+    pub port: Port,
 }
 
 impl Gateway {
-    fn start(sandbox: &Sandbox) -> Self {
+    pub fn start(sandbox: &Sandbox) -> Self {
         let port = Port::reserve();
         let mut server =
             Mcp::spawn(sandbox.command(&["serve", "--http", &port.number.to_string()]));
@@ -30,17 +30,17 @@ impl Gateway {
         Self { server, port }
     }
 
-    fn post(&self, method: &str, params: Value) -> RequestBuilder {
+    pub fn post(&self, method: &str, params: Value) -> RequestBuilder {
         request("POST", &format!("{}/mcp", self.port.url()))
             .header("accept", "application/json, text/event-stream")
             .json(&json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
     }
 
-    fn call(&self, tool: &str, arguments: Value) -> RequestBuilder {
+    pub fn call(&self, tool: &str, arguments: Value) -> RequestBuilder {
         self.post("tools/call", json!({"name": tool, "arguments": arguments}))
     }
 
-    fn ping(&self, headers: &[(&str, &str)]) -> Response {
+    pub fn ping(&self, headers: &[(&str, &str)]) -> Response {
         let ping = self.post("ping", json!({}));
         send(
             headers
@@ -52,21 +52,25 @@ impl Gateway {
 
     /// Sends the head of a request, and none of the body that it announces.
     fn announce(&self, length: usize) -> TcpStream {
+        self.announce_with(length, "")
+    }
+
+    pub fn announce_with(&self, length: usize, header: &str) -> TcpStream {
         let mut stream = TcpStream::connect(("127.0.0.1", self.port.number)).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         let head = format!(
-            "POST /mcp HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: {length}\r\n\r\n"
+            "POST /mcp HTTP/1.1\r\nHost: localhost\r\n{header}Expect: 100-continue\r\nContent-Length: {length}\r\n\r\n"
         );
         stream.write_all(head.as_bytes()).unwrap();
         stream
     }
 }
 
-fn reply(request: RequestBuilder) -> Reply {
+pub fn reply(request: RequestBuilder) -> Reply {
     Reply::from_response(&send(request).unwrap().json())
 }
 
-fn status_on(stream: &TcpStream) -> u16 {
+pub fn status_on(stream: &TcpStream) -> u16 {
     let mut line = String::new();
     BufReader::new(stream).read_line(&mut line).unwrap();
     line.split(' ').nth(1).unwrap().parse().unwrap()

@@ -49,5 +49,6 @@ mod server_accidents;
 mod setup;
 mod subjects;
 mod support;
+mod tokens;
 mod truth;
 mod waiting;

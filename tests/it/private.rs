@@ -39,7 +39,7 @@ fn no_path_sends_its_text_its_source_or_its_id() {
         .call("memory_status", json!({"track_id": private[2]}))
         .ok();
     agent.close();
-    says(&machine.run(&["sync"]).ok(), &["delivered"]);
+    says(&machine.run(&["sync"]).ok(), &["Nothing is waiting"]);
     assert!(listed(&machine, &["--state", "undelivered"]).is_empty());
     first.wipe();
     says(

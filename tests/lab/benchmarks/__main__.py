@@ -19,7 +19,7 @@ from pathlib import Path
 
 from . import report
 from .bench import Bench
-from .cases import anchors, evidence, faults, freeze, limits, local, meaning, served, tail, team
+from .cases import anchors, evidence, faults, freeze, limits, local, meaning, served, tail, team, tokens
 from .figures import Figure
 
 PROJECT = Path(__file__).resolve().parents[3]
@@ -41,6 +41,7 @@ CASES: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "share": served.share,
     "graph": served.graph,
     "http": team.many_clients,
+    "tokens": tokens.scoped_clients,
     "tail": tail.search,
     "faults": faults.search,
     "save": faults.save,

@@ -114,8 +114,10 @@ class Client:
         )
 
     @classmethod
-    async def connect(cls, port: int) -> "Client":
+    async def connect(cls, port: int, token: str | None = None) -> "Client":
         client = cls(*await asyncio.open_connection("127.0.0.1", port), port)
+        if token:
+            client.head += f"authorization: Bearer {token}\r\n"
         hello = {"protocolVersion": PROTOCOL, "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
         headers, _ = await client.post({"id": 0, "method": "initialize", "params": hello})
         if session := headers.get("mcp-session-id"):
