@@ -63,7 +63,10 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
 
 async fn text_to_edit(memory: &Memory, reference: &str) -> Result<(NoteId, String), Error> {
     memory.access().ensure_writable()?;
-    let reading = memory.read(vec![reference.to_owned()], None).await?.pop();
+    let reading = memory
+        .read(vec![reference.to_owned()], None, None)
+        .await?
+        .pop();
     let found = reading.and_then(|reading| reading.found);
     let found = found.ok_or_else(|| Error::UnknownNote {
         reference: reference.to_owned(),
