@@ -84,7 +84,8 @@ def nginx_command(team: Team) -> list[str]:
     sample = sample.replace("listen 443", f"listen 127.0.0.1:{team.port + 3}").replace("/etc/ssl", str(folder))
     sample = sample.replace(":9620", f":{team.port + 2}")
     paths = "".join(f"{kind}_temp_path {kind};" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"])
-    main = "daemon off; master_process off; pid nginx.pid; events {}"
+    # With no workers there is no user to become, but as root nginx still looks one up.
+    main = "user root; daemon off; master_process off; pid nginx.pid; events {}"
     (folder / "nginx.conf").write_text(f"{main}\nhttp {{ access_log off; {paths}\n{sample}}}\n")
     return ["nginx", "-p", str(folder), "-e", "nginx.log", "-c", "nginx.conf"]
 
