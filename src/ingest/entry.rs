@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use super::{Incoming, Options, Problem, dates};
 use crate::memory::{Draft, State};
 use crate::note::{Anchors, DEFAULT_SOURCE, IMPORTER, Kind, Note, NoteId, Project, Status};
+use crate::repo::MAX_FILES;
 
 /// The key that marks an exported note, and holds the version of the format.
 pub const MARK: &str = "lightrag_memory";
@@ -173,6 +174,7 @@ impl Fields {
         let text: Option<String> = self.take("text")?;
         let faults = [
             ("id", note.id.is_foreign() && !note.forgotten),
+            ("anchors", note.anchors.files.len() > MAX_FILES),
             ("date", !(1..=9999).contains(&date.year())),
             ("supersedes", note.supersedes.contains(&note.id)),
             (

@@ -77,8 +77,7 @@ impl WorkTree {
             .iter()
             .zip(&found)
             .filter(|(_, file)| file.is_none());
-        let patterns =
-            unplaced.filter(|(mention, _)| !mention.contains("..") && !mention.starts_with('/'));
+        let patterns = unplaced.filter(|(mention, _)| may_end_a_path(mention));
         let patterns: Vec<String> = patterns
             .map(|(mention, _)| format!("*/{mention}"))
             .collect();
@@ -93,4 +92,10 @@ impl WorkTree {
             .map(|file| file.filter(|file| !ignored.contains(file)))
             .collect()
     }
+}
+
+/// Git is not started for `and/or`, and would refuse all patterns for one that leads outside.
+fn may_end_a_path(mention: &str) -> bool {
+    let names_a_file = mention.contains('.') || mention.ends_with("file");
+    names_a_file && !mention.contains("..") && !mention.starts_with('/')
 }

@@ -5,17 +5,22 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
 use super::workplace::private_folder_for;
 use super::{WorkTree, changes, git};
 
+/// So that a git that hangs does not slow every search.
+const RETRY_AFTER: Duration = Duration::from_secs(10);
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Renames {
     /// The commit, and the time of the index, at which git was last asked.
     asked_at: Option<(Option<String>, Option<SystemTime>)>,
+    /// Git did not answer in time, and is to be asked again then.
+    retry_at: Option<SystemTime>,
     /// The commit whose history has been read.
     read_up_to: Option<String>,
     /// From, to.
@@ -30,6 +35,7 @@ impl Renames {
 
     pub(super) fn is_fresh(&self, work_tree: &WorkTree) -> bool {
         self.asked_at == Some((work_tree.head().commit, work_tree.index_changed()))
+            && self.retry_at.is_none_or(|at| SystemTime::now() < at)
     }
 
     /// Of a history too long to read by the deadline, the latest part counts.
@@ -45,16 +51,19 @@ impl Renames {
             let pairs = changes::parse(&printed).into_iter().filter_map(pair);
             (pairs.collect::<BTreeSet<_>>(), succeeded)
         };
-        renames.staged = ask(&["diff", "--cached"]).0;
+        let knows_staged;
+        (renames.staged, knows_staged) = ask(&["diff", "--cached"]);
         if renames.read_up_to != commit {
             let not_read = renames.read_up_to.as_ref().map(|read| format!("^{read}"));
             let range = not_read.as_deref().unwrap_or("HEAD");
             let (pairs, succeeded) = ask(&["log", "--ignore-missing", "HEAD", range]);
             if succeeded || !pairs.is_empty() {
-                renames.read_up_to = commit;
+                renames.read_up_to.clone_from(&commit);
             }
             renames.committed.extend(pairs);
         }
+        let is_behind = !knows_staged || renames.read_up_to != commit;
+        renames.retry_at = is_behind.then(|| SystemTime::now() + RETRY_AFTER);
         renames
     }
 

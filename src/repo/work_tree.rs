@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 use super::git;
 use super::repository::{Repository, canonical, git_folder_of, read};
 
-const GIT_WAIT: Duration = Duration::from_millis(200);
+const GIT_WAIT: Duration = Duration::from_millis(500);
 
 #[derive(Debug)]
 pub struct WorkTree {

@@ -55,6 +55,7 @@ pub fn compose(
     if caveats.is_empty()
         && hits.is_weak()
         && !findings.nothing_fits
+        && files::spans(snapshot, &request.query, project)?.is_empty()
         && !findings.excerpts.is_empty()
         && !snapshot.access().scope.is_limited()
     {

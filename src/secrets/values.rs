@@ -36,7 +36,13 @@ pub fn is_placeholder(value: &str) -> bool {
 pub fn is_literal(value: &str) -> bool {
     let is_count = value.len() < 6 && value.bytes().all(|byte| byte.is_ascii_digit());
     let is_keyword = (KEYWORDS.split(' ')).any(|word| word.eq_ignore_ascii_case(value));
-    value.len() >= 4 && !is_count && !is_keyword && !is_placeholder(value) && !is_reference(value)
+    let is_prompt = value.starts_with("YOUR") && value.bytes().all(|b| b.is_ascii_uppercase());
+    value.len() >= 4
+        && !is_prompt
+        && !is_count
+        && !is_keyword
+        && !is_placeholder(value)
+        && !is_reference(value)
 }
 
 /// Whether the value could be nothing but a credential: no word, name or phrase.

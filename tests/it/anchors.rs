@@ -108,7 +108,11 @@ fn a_running_server_follows_a_file_through_renames_and_finds_it_by_either_name()
     mcp.call("memory_save", old).ok();
     save(&shop, "Carts live in src/cart.rs.", &[]);
     let mut search = |query| mcp.call("memory_search", json!({ "query": query })).ok();
-    assert!(search("pool.rs").contains("across an await"));
+    let reply = search("pool.rs");
+    assert!(
+        reply.contains("across an await") && !reply.contains("weak match"),
+        "{reply}"
+    );
 
     shop.git("mv src/db/pool.rs src/db/shared.rs");
     assert!(search("await").contains("src/db/pool.rs moved to src/db/shared.rs"));

@@ -13,7 +13,7 @@ fn a_named_secret_never_reaches_the_disk_and_a_reference_stays() {
     for line in ["DB_PASSWORD={}", "client_secret: {}", "setup --api-key {}"] {
         sandbox.run(&["save", &line.replace("{}", SECRET)]).ok();
     }
-    let harmless = "Set DB_PASSWORD=${DB_PASSWORD}; api-key: tenant-1_api-key:ref";
+    let harmless = "Set DB_PASSWORD=${DB_PASSWORD}; api-key: tenant-1_api-key:ref TOKEN=YOURTOKEN";
     sandbox.run(&["save", harmless]).ok();
     assert!(sandbox.files_holding(SECRET).is_empty());
     assert!(exported(&sandbox).iter().any(|n| n["text"] == harmless));
