@@ -38,6 +38,8 @@ pub enum Error {
     /// Also for a note outside the scope, which must look the same.
     #[error("unknown note")]
     UnknownNote { reference: String },
+    #[error("{id} is no longer current")]
+    NotCurrent { id: NoteId },
     #[error("several notes have this source")]
     AmbiguousSource {
         source_name: String,

@@ -19,7 +19,7 @@ pub(crate) use tr;
 
 macro_rules! sources {
     ($language:literal) => {
-        sources!($language: "cli" "code" "control" "doctor" "errors" "graph" "hook" "import" "model" "journal" "replies" "settings" "setup" "tokens" "tools")
+        sources!($language: "cli" "code" "control" "doctor" "errors" "graph" "hook" "import" "model" "journal" "page" "replies" "settings" "setup" "tokens" "tools")
     };
     ($language:literal: $($file:literal)+) => {
         concat!($(include_str!(concat!("../locales/", $language, "/", $file, ".ftl")), "\n",)+)

@@ -3,7 +3,7 @@
 //! Imports run one way:
 //!
 //! ```text
-//! cli → mcp → http → tools → render → memory → graph → search → snapshot → remote → sync
+//! cli → {mcp, web} → http → tools → render → memory → graph → search → snapshot → remote → sync
 //!     → {store, lightrag} → {note, text}
 //! ```
 //!
@@ -50,5 +50,6 @@ mod store;
 mod sync;
 mod text;
 mod tools;
+mod web;
 
 pub use cli::run;

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::{Value, json};
 
-use super::{Checks, Command, Context, Exit};
+use super::{Checks, Command, Context, Exit, samples, ui};
 use crate::config::Config;
 use crate::i18n::{Texts, tr};
 use crate::memory;
@@ -15,13 +16,18 @@ use crate::tools::{Caller, Ending, Gateway, TOOLS};
 pub static COMMAND: Command = Command {
     name: "demo",
     about: "cli-demo",
-    examples: &["demo", "demo --lang ru"],
-    arguments: |_, command| command,
+    examples: &["demo", "demo --ui", "demo --lang ru"],
+    arguments,
     checks: Checks::LeftToCommand,
-    run: |context, _| Box::pin(run(context)),
+    run: |context, matches| Box::pin(run(context, matches)),
 };
 
-async fn run(context: &Context) -> Exit {
+fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
+    let page = Arg::new("ui").long("ui").action(ArgAction::SetTrue);
+    ui::arguments(texts, command.arg(page.help(tr!(texts, "cli-demo-ui"))))
+}
+
+async fn run(context: &Context, matches: &ArgMatches) -> Exit {
     let texts = context.texts();
     let folder = match tempfile::tempdir() {
         Ok(folder) => folder,
@@ -30,8 +36,16 @@ async fn run(context: &Context) -> Exit {
         }
     };
     super::model::ensure_default(context).await;
+    let config = throw_away(&context.config, folder.path());
+    let gateway = Gateway::new(&config);
+    if matches.get_flag("ui") {
+        return match samples::fill(&gateway).await {
+            Ok(()) => ui::serve(context, config, matches).await,
+            Err(reply) => context.show_error(&reply, Exit::Failed),
+        };
+    }
     let mut show = Show {
-        gateway: Gateway::new(&throw_away(&context.config, folder.path())),
+        gateway,
         paragraphs: vec![tr!(texts, "demo-opening")],
         calls: Vec::new(),
     };

@@ -20,11 +20,13 @@ mod move_notes;
 mod project;
 mod repair;
 mod restore;
+mod samples;
 mod serve;
 mod setup;
 mod sync;
 mod token;
 mod tool_command;
+mod ui;
 mod usage;
 
 use clap::ArgMatches;
@@ -42,6 +44,7 @@ static COMMANDS: &[&Command] = &[
     &restore::COMMAND,
     &edit::COMMAND,
     &activity::COMMAND,
+    &ui::COMMAND,
     &setup::COMMAND,
     &doctor::COMMAND,
     &repair::COMMAND,

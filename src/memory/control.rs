@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
+use super::amend::{Amendment, amend};
 use super::{
-    Activity, ActivityRequest, Erased, Error, Forgotten, ListRequest, ListedNote, Memory, NoteUse,
-    Saved, UserSource, forget, list, revise,
+    Activity, ActivityRequest, Erased, Error, Forgotten, ListRequest, ListedNote, Memory, NoteText,
+    NoteUse, Saved, UserSource, forget, list, read, revise,
 };
 use crate::note::NoteId;
+use crate::snapshot::Snapshot;
 use crate::store::{self, ActivityLog};
 
 impl Memory {
@@ -41,6 +43,19 @@ impl Memory {
         let mask = self.settings().mask_secrets;
         self.change(|| revise::edit(&self.journal, reference.to_owned(), text.clone(), mask))
             .await
+    }
+
+    pub async fn amend(&self, id: NoteId, amendment: Amendment) -> Result<Saved, Error> {
+        self.change(|| amend(&self.journal, id, amendment)).await
+    }
+
+    /// Those of the notes that may be seen, with no wait for the server.
+    pub async fn read_held(&self, ids: Vec<NoteId>) -> Result<Vec<NoteText>, Error> {
+        let read = move |snapshot: &mut Snapshot<'_>| {
+            let text = |id: &NoteId| read::note_text(snapshot, id.as_str(), None).transpose();
+            ids.iter().filter_map(text).collect()
+        };
+        self.journal.read_with_renames(read).await
     }
 
     /// With no limit.

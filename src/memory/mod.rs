@@ -2,6 +2,7 @@
 //! function in a file of its own, along with what that operation needs.
 
 mod about_file;
+mod amend;
 mod anchoring;
 mod answer;
 mod brief;
@@ -24,6 +25,7 @@ mod subject;
 mod synchronise;
 mod unmasked;
 
+pub use amend::Amendment;
 pub use answer::Answer;
 pub use brief::{Brief, Recalled, Section};
 pub use export::{Exported, LeftOut};

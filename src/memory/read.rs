@@ -108,7 +108,7 @@ pub fn read(
     references.into_iter().map(read).collect()
 }
 
-fn note_text(
+pub(super) fn note_text(
     snapshot: &Snapshot<'_>,
     reference: &str,
     quote: Option<&str>,

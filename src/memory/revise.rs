@@ -44,7 +44,7 @@ pub async fn edit(
     Ok(Saved { masked, ..saved })
 }
 
-fn revisable(snapshot: &Snapshot<'_>, reference: String) -> Result<Record, Error> {
+pub(super) fn revisable(snapshot: &Snapshot<'_>, reference: String) -> Result<Record, Error> {
     match snapshot.exactly(&reference)? {
         Some(record) if record.note.forgotten => Err(Error::TextNotHeld { id: record.note.id }),
         Some(record) if !record.note.is_trash_mark() => Ok(record),
@@ -52,7 +52,10 @@ fn revisable(snapshot: &Snapshot<'_>, reference: String) -> Result<Record, Error
     }
 }
 
-fn whole_text(snapshot: &Snapshot<'_>, record: &Record) -> Result<Option<String>, Error> {
+pub(super) fn whole_text(
+    snapshot: &Snapshot<'_>,
+    record: &Record,
+) -> Result<Option<String>, Error> {
     let runs = snapshot.runs(record)?;
     Ok(snapshot.has_whole_text(record).then(|| runs.concat()))
 }
@@ -81,22 +84,33 @@ fn succeed(
         true => retractions,
         false => [vec![&old.note], retractions, claims].concat(),
     };
+    let supersedes = replaced.iter().map(|note| note.id).collect();
+    let note = Note {
+        supersedes,
+        ..old.note.clone()
+    };
+    add_successor(snapshot, writer, note, text)
+}
+
+/// Saves a changed copy of a note under a new id, as the caller's and as of now.
+pub(super) fn add_successor(
+    snapshot: &Snapshot<'_>,
+    writer: &Writer<'_>,
+    copy: Note,
+    text: &str,
+) -> Result<Saved, Error> {
     let now = Utc::now().trunc_subsecs(0);
-    let scheduled = old
-        .note
-        .date
-        .filter(|date| old.note.scheduled && *date > now);
+    let scheduled = copy.date.filter(|date| copy.scheduled && *date > now);
     // Whatever this machine's clock says, it must come after a trash mark.
     let latest = writer
-        .last_succession(old.note.id)?
+        .last_succession(copy.id)?
         .map_or(now, |last| last.max(now));
     let note = snapshot.access().sign(Note {
         id: NoteId::random(),
         author: None,
         date: scheduled.or(Some(latest)),
         scheduled: scheduled.is_some(),
-        supersedes: replaced.iter().map(|note| note.id).collect(),
-        ..old.note.clone()
+        ..copy
     });
     let note = save::with_privacy(snapshot, note)?.named();
     let record = writer.add_to_journal(&note, text, None, Priority::Usual)?;

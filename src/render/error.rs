@@ -84,6 +84,7 @@ fn message(texts: &Texts, error: &Error) -> String {
                 ids = id_list(ids, 10)
             )
         }
+        Error::NotCurrent { id } => tr!(texts, "error-not-current", id = id.as_str()),
         Error::StatusNeedsTask => tr!(texts, "error-status-needs-task"),
         Error::RetractionNeedsTarget => tr!(texts, "error-retraction-needs-target"),
         Error::OutsideScope { scope } => tr!(texts, "error-outside-scope", scope = list(scope)),
@@ -148,6 +149,7 @@ fn code(error: &Error) -> &'static str {
         Error::TextTooLarge { .. } => "text_too_large",
         Error::UnknownNote { .. } => "unknown_note",
         Error::AmbiguousSource { .. } => "ambiguous_source",
+        Error::NotCurrent { .. } => "not_current",
         Error::StatusNeedsTask => "status_needs_task",
         Error::RetractionNeedsTarget => "retraction_needs_target",
         Error::OutsideScope { .. } => "outside_scope",

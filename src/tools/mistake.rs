@@ -59,7 +59,7 @@ impl Mistake {
             } => {
                 let name = match caller {
                     Caller::CommandLine => format!("--{}", name.replace('_', "-")),
-                    Caller::Client { .. } => (*name).to_owned(),
+                    Caller::Client { .. } | Caller::Page => (*name).to_owned(),
                 };
                 let bad = tr!(texts, "argument-bad", name = name, value = echo(value));
                 format!("{bad} {}", expected.describe(texts))

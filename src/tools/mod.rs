@@ -19,7 +19,9 @@ pub use arguments::{Parameter, Shape};
 pub use forget::TOOL as FORGET;
 pub use gateway::{Ending, Gateway};
 pub use list::TOOL as LIST;
-pub use tool::{Caller, Effect, Tool, read_input};
+pub use save::TOOL as SAVE;
+pub use search::TOOL as SEARCH;
+pub use tool::{Call, Caller, Effect, Failure, Input, Tool, read_input};
 
 pub static TOOLS: &[&Tool] = &[
     &search::TOOL,

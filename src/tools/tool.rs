@@ -71,6 +71,7 @@ pub enum Caller {
     },
     /// The process exits after the call, so nothing can be left to the background.
     CommandLine,
+    Page,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -123,6 +124,7 @@ impl Caller {
         match self {
             Self::Client { name } => name.clone(),
             Self::CommandLine => Some("cli".to_owned()),
+            Self::Page => Some("page".to_owned()),
         }
     }
 }

@@ -26,7 +26,7 @@ fn no_modules_import_each_other_in_a_circle() {
 #[test]
 fn what_lies_above_the_memory_sees_neither_the_journal_nor_the_wire() {
     let imports = imports();
-    for module in ["render", "tools", "http", "mcp"] {
+    for module in ["render", "tools", "http", "mcp", "web"] {
         for hidden in ["store", "lightrag", "sync"] {
             assert!(!imports[module].contains(hidden), "{module} → {hidden}");
         }

@@ -35,6 +35,7 @@ mod locales;
 mod meaning;
 mod mirror;
 mod model;
+mod page;
 mod private;
 mod projects;
 mod protocol;

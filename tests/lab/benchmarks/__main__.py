@@ -19,7 +19,7 @@ from pathlib import Path
 
 from . import report
 from .bench import Bench
-from .cases import anchors, evidence, faults, freeze, limits, local, meaning, served, tail, team, tokens
+from .cases import anchors, evidence, faults, freeze, limits, local, meaning, page, served, tail, team, tokens
 from .figures import Figure
 
 PROJECT = Path(__file__).resolve().parents[3]
@@ -33,6 +33,7 @@ CASES: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "meaning": meaning.meaning,
     "growth": meaning.growth,
     "turns": tail.save,
+    "page": page.views,
     "limits": limits.limits,
     "anchors": anchors.anchors,
     "mirror": served.mirror,

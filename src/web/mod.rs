@@ -1,0 +1,14 @@
+//! The owner's page: HTML rendered here, from the same operations as the tools.
+//!
+//! `server` lets a request in and finds its view or action. maud escapes every value, and
+//! `markdown` is the only place that turns stored text into markup.
+
+mod actions;
+mod frame;
+mod markdown;
+mod page;
+mod parts;
+mod server;
+mod views;
+
+pub use server::Site;

@@ -1,0 +1,203 @@
+//! `ui`, as HTTP shows it: who is let in, and what holds. `tests/lab/page` drives it in a browser.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use reqwest::RequestBuilder;
+
+use crate::support::expect::{omits, says};
+use crate::support::http::{Response, request, send};
+use crate::support::mcp::saved_id;
+use crate::support::port::Port;
+use crate::support::sandbox::{Process, Sandbox};
+
+const VIEWS: [&str; 7] = [
+    "", "write", "search", "review", "graph", "activity", "health",
+];
+
+struct Page {
+    url: String,
+    process: Process,
+}
+
+impl Page {
+    fn start(sandbox: &Sandbox, command: &[&str]) -> Self {
+        let mut command = sandbox.command(&[command, &["--no-open"]].concat());
+        let mut process = Process::spawn(command.stdout(Stdio::piped()).stderr(Stdio::null()));
+        let mut lines = BufReader::new(process.0.stdout.take().unwrap()).lines();
+        let url = lines.next().unwrap().unwrap();
+        Self { url, process }
+    }
+
+    fn request(&self, method: &str, address: &str) -> RequestBuilder {
+        request(method, &format!("{}{address}", self.url))
+    }
+
+    fn get(&self, address: &str) -> Response {
+        send(self.request("GET", address)).unwrap()
+    }
+
+    fn post(&self, action: &str, form: &[(&str, &str)]) -> Response {
+        send(self.request("POST", action).form(form)).unwrap()
+    }
+}
+
+fn save(sandbox: &Sandbox, arguments: &[&str]) -> String {
+    saved_id(&sandbox.run(&[&["save"], arguments].concat()).ok())
+}
+
+#[test]
+fn without_the_token_nothing_is_served() {
+    let sandbox = Sandbox::offline();
+    save(&sandbox, &["The vault code is kept by finance."]);
+    let (page, other) = (
+        Page::start(&sandbox, &["ui"]),
+        Page::start(&sandbox, &["ui"]),
+    );
+    let [(root, token), (_, other_token)] =
+        [&page, &other].map(|page| page.url.trim_end_matches('/').rsplit_once('/').unwrap());
+    assert!(
+        root.starts_with("http://127.0.0.1:") && token.len() >= 32,
+        "{}",
+        page.url
+    );
+    says(&page.get("").text, &["vault code"]);
+    says(
+        &send(request("GET", &format!("{root}/{token}")))
+            .unwrap()
+            .text,
+        &["vault code"],
+    );
+    for prefix in ["", other_token, &token[1..], &format!("{token}0")] {
+        for address in VIEWS.iter().chain(&["page.css", "erase"]) {
+            for method in ["GET", "POST"] {
+                let refused = send(request(method, &format!("{root}/{prefix}/{address}"))).unwrap();
+                assert_eq!(refused.status, 403, "{method} {prefix}/{address}");
+                omits(&refused.text, &["vault", token]);
+            }
+        }
+    }
+}
+
+#[test]
+fn another_site_can_neither_read_nor_change_even_with_the_token() {
+    let sandbox = Sandbox::offline()
+        .env("LIGHTRAG_MCP_ALLOWED_HOSTS", "site.example")
+        .env("LIGHTRAG_MCP_ALLOWED_ORIGINS", "https://site.example");
+    let page = Page::start(&sandbox, &["ui"]);
+    for (header, value) in [
+        ("host", "site.example"),
+        ("origin", "https://site.example"),
+        ("origin", "http://127.0.0.1:1"),
+        ("origin", "null"),
+    ] {
+        let write = page.request("POST", "write").form(&[("text", "Planted.")]);
+        for request in [page.request("GET", ""), write] {
+            let refused = send(request.header(header, value)).unwrap();
+            assert_eq!(refused.status, 403, "{header}: {value}");
+            assert!(!refused.headers.contains_key("access-control-allow-origin"));
+        }
+    }
+    page.get("write?text=Planted.");
+    omits(&sandbox.run(&["list"]).ok(), &["Planted"]);
+}
+
+#[test]
+fn every_view_of_the_demo_comes_in_both_languages_under_the_policy() {
+    for (language, word) in [("en", "Review"), ("ru", "Проверка")] {
+        let sandbox = Sandbox::offline().env("LIGHTRAG_MCP_MODEL", "off");
+        let page = Page::start(&sandbox, &["demo", "--ui", "--lang", language]);
+        says(&page.get("").text, &[word, "payment-retries"]);
+        for view in VIEWS {
+            let response = page.get(view);
+            assert_eq!(response.status, 200, "{view}: {}", response.text);
+            let policy = response.headers["content-security-policy"]
+                .to_str()
+                .unwrap();
+            assert!(policy.starts_with("default-src 'none'") && !policy.contains("unsafe"));
+            assert_eq!(response.headers["cache-control"], "no-store");
+        }
+        assert!(sandbox.files().is_empty(), "{:?}", sandbox.files());
+    }
+}
+
+#[test]
+fn read_only_and_scope_hold() {
+    let owner = Sandbox::offline();
+    let inside = save(&owner, &["The shop sells tea.", "--project", "shop"]);
+    let outside = save(&owner, &["The wiki sells nothing.", "--project", "wiki"]);
+    let before = owner.run(&["list"]).ok();
+    let act = |page: &Page, id: &str, status| {
+        let form = [
+            ("id", id),
+            ("old", id),
+            ("new", &inside),
+            ("text", "Changed."),
+        ];
+        for action in [
+            "write",
+            "trash",
+            "restore",
+            "erase",
+            "pin",
+            "replace",
+            "both-true",
+            "join",
+            "correct-part",
+            "reaffirm",
+        ] {
+            assert_eq!(page.post(action, &form).status, status, "{action}");
+        }
+    };
+    let page = Page::start(&owner, &["ui", "--read-only"]);
+    omits(
+        &page.get(&format!("note?id={inside}")).text,
+        &["<button", "Erase"],
+    );
+    act(&page, &inside, 403);
+    let page = Page::start(&owner.clone().env("LIGHTRAG_MCP_SCOPE", "shop"), &["ui"]);
+    for address in [
+        "?state=all",
+        "search?query=sells",
+        &format!("erase?id={inside}&id={outside}"),
+    ] {
+        let shown = page.get(address).text;
+        says(&shown, &["sells tea"]);
+        omits(&shown, &["sells nothing", &outside]);
+    }
+    assert_eq!(page.get(&format!("note?id={outside}")).status, 404);
+    act(&page, &outside, 404);
+    assert_eq!(owner.run(&["list"]).ok(), before);
+}
+
+#[test]
+fn a_refused_note_stays_in_the_editor_and_bad_input_is_named() {
+    let sandbox = Sandbox::offline();
+    let page = Page::start(&sandbox, &["ui"]);
+    let refused = page.post("write", &[("text", "Typed with care."), ("project", "!!!")]);
+    assert_eq!(refused.status, 422);
+    says(
+        &refused.text,
+        &["Typed with care.</textarea>", "at least one letter"],
+    );
+    says(&page.get("?since=soon").text, &["soon", "since"]);
+    assert_eq!(page.post("erase", &[]).status, 422);
+    assert_eq!(page.get("no-such-view").status, 404);
+    page.post("write", &[("text", "One\r\nTwo"), ("source", "typed")]);
+    let read = sandbox.run(&["read", "typed", "--json"]).json();
+    assert_eq!(read["notes"][0]["fragments"][0], "One\nTwo");
+}
+
+#[cfg(unix)]
+#[test]
+fn it_takes_the_port_that_it_is_given_and_stops_on_a_signal() {
+    let (sandbox, port) = (Sandbox::offline(), Port::reserve());
+    let command = ["ui", "--no-open", "--port", &port.number.to_string()];
+    let mut page = Page::start(&sandbox, &[command[0], command[2], command[3]]);
+    assert!(page.url.starts_with(&port.url()), "{}", page.url);
+    let second = sandbox.run(&command);
+    assert_eq!(second.code, Some(1));
+    says(&second.stderr, &[command[3]]);
+    page.process.signal("INT");
+    assert!(page.process.wait().success());
+}
