@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::machine::{Machine, kill};
+use super::machine::{ANCHOR, Machine, kill};
 use super::model::{Model, Note, markers_in, subject};
 use crate::support::mcp::{Mcp, Reply, saved_id};
 
@@ -20,10 +20,17 @@ pub enum Order {
     DieInNextCall,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Forget {
+    Erases,
+    Trashes,
+}
+
 pub struct Agent<'a> {
     machine: &'a Machine,
     model: &'a Model,
     gateway: Mcp,
+    forget: Forget,
     random: Rng,
     is_doomed: bool,
     /// Refused for a full disk or a damaged journal. An earlier try may have got through.
@@ -37,11 +44,12 @@ struct Change {
 }
 
 impl<'a> Agent<'a> {
-    pub fn new(machine: &'a Machine, model: &'a Model) -> Self {
+    pub fn new(machine: &'a Machine, forget: Forget, model: &'a Model) -> Self {
         Self {
             machine,
             model,
-            gateway: machine.sandbox.mcp(),
+            gateway: start(machine, forget),
+            forget,
             random: Rng::with_seed(0),
             is_doomed: false,
             refused: Vec::new(),
@@ -78,10 +86,15 @@ impl<'a> Agent<'a> {
         // A kill matters most in a call that writes.
         let roll = self.random.usize(..if self.is_doomed { 36 } else { 100 });
         let chosen = self.model.choose(&mut self.random);
-        let mut draft = || Some(self.model.draft(self.machine.number, &mut self.random));
+        let (here, in_private) = (self.machine.number, self.random.usize(..12) == 0);
+        let mut draft = |is_private| Some(self.model.draft(here, is_private, &mut self.random));
         let (new, old) = match (roll, chosen) {
-            (0..20, _) | (_, None) => (draft(), None),
-            (20..28, old) => (draft(), old),
+            (0..20, _) | (_, None) => (draft(in_private), None),
+            (_, Some(note)) if !note.may_be_on(here) => {
+                return self.model.count(self.search_for(&note));
+            }
+            // What supersedes a private note is private without asking.
+            (20..28, Some(old)) => (draft(old.is_private), Some(old)),
             (28..32, old) => (None, old),
             (32..75, Some(note)) => return self.model.count(self.search_for(&note)),
             (75..95, _) => return self.model.count(self.search_by_subject()),
@@ -96,19 +109,38 @@ impl<'a> Agent<'a> {
     fn make(&mut self, change: Change) -> &'static str {
         let (here, asked) = (self.machine.number, Instant::now());
         let (done, reply) = match (&change.new, &change.old) {
-            (Some(new), None) if !self.is_doomed && self.random.usize(..20) == 0 => {
+            (Some(new), None)
+                if !(self.is_doomed || new.is_private || new.is_anchored)
+                    && self.random.usize(..20) == 0 =>
+            {
                 let output = self.machine.sandbox.run(&["save", &new.text]);
                 let (is_error, text) = (output.code != Some(0), output.stdout + &output.stderr);
                 ("save", Reply { text, is_error })
             }
-            (Some(new), None) => ("save", self.call("memory_save", json!({"text": new.text}))),
-            (Some(new), Some(old)) => {
-                let arguments = json!({"text": new.text, "supersedes": [old.id()]});
-                ("supersede", self.call("memory_save", arguments))
+            (Some(new), old) => {
+                let arguments = json!({
+                    "text": new.text,
+                    "supersedes": Vec::from_iter(old.iter().map(Note::id)),
+                    "files": Vec::from_iter(new.is_anchored.then_some(ANCHOR)),
+                    "private": new.is_private && old.is_none(),
+                });
+                let done = match old {
+                    Some(_) => "supersede",
+                    None if new.is_private => "private save",
+                    None => "save",
+                };
+                (done, self.call("memory_save", arguments))
             }
             (None, old) => {
                 let id = old.as_ref().unwrap().id();
-                ("forget", self.call("memory_forget", json!({"id": id})))
+                (
+                    if self.forget == Forget::Erases {
+                        "forget"
+                    } else {
+                        "trash"
+                    },
+                    self.call("memory_forget", json!({"id": id})),
+                )
             }
         };
         if reply.is_error {
@@ -121,10 +153,11 @@ impl<'a> Agent<'a> {
             });
         }
         if let Some(old) = &change.old {
-            self.model.update(old.number, |old| match change.new {
-                Some(_) => old.superseded.learn(here),
-                None => old.forgotten.learn(here),
-            });
+            self.model
+                .update(old.number, |old| match (&change.new, self.forget) {
+                    (None, Forget::Erases) => old.forgotten.learn(here),
+                    _ => old.superseded.learn(here),
+                });
         }
         done
     }
@@ -158,7 +191,10 @@ impl<'a> Agent<'a> {
         let (here, was_doomed, asked) = (self.machine.number, self.is_doomed, Instant::now());
         let reply = self.show("memory_search", json!({"query": note.marker()}));
         let took = asked.elapsed();
-        if !note.saved.by(here, asked) || self.model.notes()[note.number].threats > 0 {
+        if !note.may_be_on(here)
+            || !note.saved.by(here, asked)
+            || self.model.notes()[note.number].threats > 0
+        {
             return "search";
         }
         let (is_impaired, has_lost) = (
@@ -232,8 +268,20 @@ impl<'a> Agent<'a> {
             );
         }
         kill(&mut self.gateway.process);
-        self.gateway = self.machine.sandbox.mcp();
+        self.gateway = start(self.machine, self.forget);
     }
+}
+
+fn start(machine: &Machine, forget: Forget) -> Mcp {
+    let setting = match forget {
+        Forget::Erases => "erase",
+        Forget::Trashes => "trash",
+    };
+    machine
+        .sandbox
+        .clone()
+        .env("LIGHTRAG_MCP_FORGET", setting)
+        .mcp()
 }
 
 impl Drop for Agent<'_> {

@@ -51,6 +51,8 @@ pub fn audit(server: &dyn Breakable, machines: &[Machine], model: &Model, everyt
     due.iter()
         .for_each(|note| check_chunks(server, note, model));
     for machine in machines {
+        let mut due = due.clone();
+        due.retain(|note| note.may_be_on(machine.number));
         (due.chunks(IDS_IN_ONE_READ)).for_each(|some| check_readings(machine, some, model));
         check_files(machine, &notes, model);
         machine.is_impaired.store(false, SeqCst);
@@ -82,7 +84,11 @@ fn sync(machine: &Machine, options: &[&str], model: &Model) {
 /// One processed document for each note: the note itself, or else its tombstone.
 fn check_listing(documents: &[Document], notes: &[Note], model: &Model) {
     let mut by_id: HashMap<&str, Vec<&Document>> = HashMap::new();
-    for document in documents {
+    // Marks of the trash are notes that the model does not follow.
+    for document in documents
+        .iter()
+        .filter(|it| !it.name.starts_with("trashed"))
+    {
         let stem = document.name.split(['~', '.']).next().unwrap();
         by_id
             .entry(stem.rsplit('-').next().unwrap())
@@ -94,9 +100,12 @@ fn check_listing(documents: &[Document], notes: &[Note], model: &Model) {
         let is_right = |document: &Document| {
             document.status == "processed"
                 && document.name.contains("~forgotten") == forgotten
-                && document.summary.contains(&note.marker()) != forgotten
+                && (document.summary.contains(&note.marker()) != forgotten
+                    || (note.is_anchored && !forgotten))
         };
         let fault = match found.as_deref() {
+            None if note.is_private => continue,
+            Some(_) if note.is_private => "has private",
             Some([only]) if is_right(only) => continue,
             None => "lacks",
             Some(_) if forgotten => "has more or less than the tombstone of",
@@ -117,8 +126,10 @@ fn check_chunks(server: &dyn Breakable, note: &Note, model: &Model) {
     let opening: String = note.text.chars().take(1000).collect();
     let chunks = server.search(&format!("memory: id={}\n{opening}", note.id()));
     let is_found = chunks.iter().any(|(_, text)| text.contains(&note.marker()));
-    match (is_found, note.forgotten.is_true()) {
-        (true, true) => model.breach(format!("the server's search finds forgotten {note}")),
+    match (is_found, note.forgotten.is_true() || note.is_private) {
+        (true, true) => model.breach(format!(
+            "the server's search finds forgotten or private {note}"
+        )),
         (false, false) => model.breach(format!("the server's search does not find {note}")),
         _ => {}
     }
@@ -144,7 +155,8 @@ fn check_readings(machine: &Machine, notes: &[&Note], model: &Model) {
             // The mirror may have gaps, but the listing gives every note's opening.
             !machine.has_mirror || fragments.to_string().contains(&note.marker())
         };
-        if reading["state"] != state || !has_right_text {
+        let is_trashed = reading["state"] == "trashed" && state == "superseded";
+        if (reading["state"] != state && !is_trashed) || !has_right_text {
             let number = machine.number;
             model.breach(format!(
                 "machine {number} misreads {state} {note}: {reading}"
@@ -160,8 +172,12 @@ fn check_files(machine: &Machine, notes: &[Note], model: &Model) {
         let bytes = fs::read(&path).unwrap_or_default();
         let held = markers_in(&String::from_utf8_lossy(&bytes));
         let held = held.iter().filter_map(|number| notes.get(*number));
-        for note in held.filter(|note| note.forgotten.is_true()) {
-            model.breach(format!("{} holds forgotten {note}", path.display()));
+        for note in held.filter(|note| note.forgotten.is_true() || !note.may_be_on(machine.number))
+        {
+            model.breach(format!(
+                "{} holds forgotten or private {note}",
+                path.display()
+            ));
         }
         if path.extension().is_some_and(|extension| extension == "db") {
             databases += 1;

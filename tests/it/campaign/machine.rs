@@ -6,7 +6,11 @@ use std::time::Duration;
 use super::clock;
 use super::disk::Disk;
 use super::wire::Wire;
+use crate::support::git::Checkout;
 use crate::support::sandbox::{Process, Sandbox};
+
+/// The one file of the repository in which the agents work.
+pub const ANCHOR: &str = "src/service.rs";
 
 pub struct Machine {
     pub number: usize,
@@ -28,13 +32,23 @@ impl Machine {
             .env("LIGHTRAG_MCP_MIRROR", if has_mirror { "on" } else { "off" })
             .env("LIGHTRAG_SEARCH_DEADLINE", seconds(deadline))
             .env("LIGHTRAG_SEARCH_TIMEOUT", seconds(3 * deadline));
+        let disk = Disk::mount(sandbox.home());
+        let sandbox = match std::env::var_os("CAMPAIGN_MODEL_DIR") {
+            Some(folder) => sandbox
+                .env("LIGHTRAG_MCP_MODEL_DIR", folder)
+                .env("LIGHTRAG_MCP_MODEL", "english"),
+            None => sandbox,
+        };
+        let repository = Checkout::new(sandbox, "project");
+        repository.write(ANCHOR, "fn serve() {}\n");
+        repository.commit();
         Self {
             number,
-            disk: Disk::mount(sandbox.home()),
-            is_impaired: AtomicBool::new(false),
-            sandbox: clock::install(sandbox),
+            disk,
+            sandbox: clock::install(Sandbox::clone(&repository)),
             wire,
             has_mirror,
+            is_impaired: AtomicBool::new(false),
         }
     }
 

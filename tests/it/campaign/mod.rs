@@ -21,6 +21,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
+use self::agent::Forget::{self, Erases, Trashes};
 use self::agent::{Agent, Order};
 use self::faults::{Fault, Ongoing};
 use self::machine::Machine;
@@ -29,8 +30,15 @@ use crate::support::fake::{Fake, Version};
 
 pub use self::faults::Breakable;
 
-/// The machine of each gateway.
-const GATEWAYS: [usize; 6] = [0, 0, 0, 1, 1, 2];
+/// The machine of each gateway, and what its forgetting does.
+const GATEWAYS: [(usize, Forget); 6] = [
+    (0, Erases),
+    (0, Erases),
+    (0, Trashes),
+    (1, Erases),
+    (1, Trashes),
+    (2, Erases),
+];
 const MACHINES: usize = 3;
 /// How many orders a slow gateway may fall behind before it holds up the others.
 const BACKLOG: usize = 4;
@@ -61,6 +69,7 @@ impl Plan {
             rounds: count("ROUNDS", self.rounds),
             operations: count("OPERATIONS", self.operations),
             faults: count("FAULTS", self.faults),
+            deadline: asked("DEADLINE_MS").map_or(self.deadline, Duration::from_millis),
             margin: (asked("MARGIN_MS").map(Duration::from_millis)).or(self.margin),
             ..self
         }
@@ -83,7 +92,7 @@ pub fn run(server: &dyn Breakable, plan: &Plan) {
         plan.margin.map(|margin| plan.deadline + margin),
         server.finds_every_word(),
     );
-    let mut agents = GATEWAYS.map(|number| Agent::new(&machines[number], &model));
+    let mut agents = GATEWAYS.map(|(number, forget)| Agent::new(&machines[number], forget, &model));
     let mut director = Director {
         server,
         machines: &machines,
@@ -161,7 +170,7 @@ impl Director<'_> {
                         Fault::GatewayKilled => send(Order::Die),
                         Fault::GatewayKilledInCall => send(Order::DieInNextCall),
                         _ => {
-                            let machine = &self.machines[GATEWAYS[gateway]];
+                            let machine = &self.machines[GATEWAYS[gateway].0];
                             let begun =
                                 fault.begin(self.server, machine, self.model, &mut self.random);
                             ongoing.push((now + self.random.usize(1..=longest), begun));

@@ -41,9 +41,13 @@ pub struct Note {
     pub number: usize,
     pub text: String,
     pub machine: usize,
+    pub is_private: bool,
+    /// It was saved with a file of the repository.
+    pub is_anchored: bool,
     /// `None` until the save is acknowledged.
     pub id: Option<String>,
     pub saved: Known,
+    /// Or put in the trash, which hides it just the same.
     pub superseded: Known,
     pub forgotten: Known,
     /// Calls that may have superseded or forgotten it, on any machine.
@@ -79,7 +83,7 @@ impl Model {
     }
 
     /// A note that is about to be saved. Some outgrow the listing's summary, and a few a chunk.
-    pub fn draft(&self, machine: usize, random: &mut Rng) -> Note {
+    pub fn draft(&self, machine: usize, is_private: bool, random: &mut Rng) -> Note {
         let mut notes = self.notes();
         let sentences = match random.usize(..50) {
             0 => 130,
@@ -93,6 +97,8 @@ impl Model {
             number: notes.len(),
             text: (1..=sentences).map(sentence).collect::<Vec<_>>().join(" "),
             machine,
+            is_private,
+            is_anchored: random.usize(..8) == 0,
             id: None,
             saved: Known::default(),
             superseded: Known::default(),
@@ -123,7 +129,9 @@ impl Model {
         for line in reply.lines() {
             for number in markers_in(line) {
                 let note = self.notes()[number].clone();
-                if note.forgotten.by(machine, asked) {
+                if !note.may_be_on(machine) {
+                    self.breach(format!("machine {machine} shows private {note}: {line}"));
+                } else if note.forgotten.by(machine, asked) {
                     self.breach(format!("machine {machine} shows forgotten {note}: {line}"));
                 } else if note.superseded.by(machine, asked) && !line.contains(IN_DOUBT) {
                     self.breach(format!("machine {machine} shows superseded {note}: {line}"));
@@ -174,6 +182,10 @@ impl Model {
 }
 
 impl Note {
+    pub fn may_be_on(&self, machine: usize) -> bool {
+        !self.is_private || self.machine == machine
+    }
+
     pub fn marker(&self) -> String {
         marker(self.number)
     }
