@@ -4,7 +4,7 @@
 //! It is only advice, so an update that is lost to another process, or to a full disk, does no harm.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::fs::{self, File};
+use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -13,6 +13,7 @@ use chrono::Utc;
 use serde::{Deserialize, Serialize};
 
 use crate::lightrag::{Mode, Retrieval};
+use crate::store::open_side_file;
 
 const REPLIES_KEPT: usize = 32;
 /// Fewer say too little about the slow ones.
@@ -70,15 +71,8 @@ impl ReplyHistory {
         let before = self.read();
         let mut recent = before.clone();
         change(&mut recent);
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         if recent != before
-            && let Ok(mut file) = options
-                .write(true)
-                .create(true)
-                .truncate(false)
-                .open(&self.0)
+            && let Ok(mut file) = open_side_file(&self.0)
         {
             let _ = file.write_all(&serde_json::to_vec(&recent).unwrap_or_default());
         }

@@ -102,3 +102,11 @@ fn beside(path: &Path) -> Vec<PathBuf> {
     files.sort();
     files
 }
+
+/// Opens or makes a small file that the journal's processes share, and leaves its text as it is.
+pub fn open_side_file(path: &Path) -> io::Result<std::fs::File> {
+    let mut options = std::fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create(true).truncate(false).open(path)
+}

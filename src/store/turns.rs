@@ -8,7 +8,7 @@ use std::fs::{File, TryLockError};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Error, Store, Writer};
+use super::{Error, Store, Writer, open_side_file};
 
 /// The commit that a save must wait for grows with the transaction.
 const LONGEST_TURN: Duration = Duration::from_millis(100);
@@ -70,16 +70,7 @@ impl Store {
 
     /// Without it writes still succeed, in any order.
     fn signal(&self) -> Option<File> {
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let path = self.location.path().with_extension("turn");
-        options
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path)
-            .ok()
+        open_side_file(&self.location.path().with_extension("turn")).ok()
     }
 }
 

@@ -170,7 +170,8 @@ fn check_files(machine: &Machine, notes: &[Note], model: &Model) {
     for path in machine.sandbox.files() {
         // A side file goes when its last user does.
         let bytes = fs::read(&path).unwrap_or_default();
-        let held = markers_in(&String::from_utf8_lossy(&bytes));
+        // The activity log has the agents' own queries, which are bare markers.
+        let held = markers_in(&String::from_utf8_lossy(&bytes).replace("\"query\":\"uq", ""));
         let held = held.iter().filter_map(|number| notes.get(*number));
         for note in held.filter(|note| note.forgotten.is_true() || !note.may_be_on(machine.number))
         {
