@@ -38,6 +38,7 @@ mod lightrag;
 mod mcp;
 mod memory;
 mod note;
+mod private_files;
 mod remote;
 mod render;
 mod repo;

@@ -191,11 +191,7 @@ fn holder<'a>(
 fn replace_privately(path: &Path, text: &str) -> io::Result<()> {
     // A symlink, as dotfile managers make, is written through.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)?;
+    let folder = crate::private_files::folder_for(&path)?;
     // A temporary file is readable by its owner alone from the start.
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(text.as_bytes())?;

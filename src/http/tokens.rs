@@ -2,7 +2,7 @@
 //!
 //! So no token is stored, a request costs one read of a file, and a change counts at once.
 
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -64,11 +64,8 @@ impl Tokens {
 
     /// The secret, which is never known again.
     pub fn add(&self, token: &Token) -> io::Result<String> {
-        let mut private = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
         // Only the data folder is private, so that root can add tokens for a service's user.
-        (private.recursive(true)).create(self.folder.parent().unwrap_or(&self.folder))?;
+        crate::private_files::folder_for(&self.folder)?;
         fs::create_dir_all(&self.folder)?;
         let secret = format!(
             "{PREFIX}{}{}",

@@ -27,15 +27,7 @@ type Fingerprint = [u8; 2];
 
 impl Refusals {
     pub async fn lock(path: &Path) -> io::Result<Self> {
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path)?;
+        let file = crate::private_files::open(path)?;
         while let Err(TryLockError::WouldBlock) = file.try_lock() {
             tokio::time::sleep(LOCK_POLL).await;
         }

@@ -13,7 +13,6 @@ use chrono::Utc;
 use serde::{Deserialize, Serialize};
 
 use crate::lightrag::{Mode, Retrieval};
-use crate::store::open_side_file;
 
 const REPLIES_KEPT: usize = 32;
 /// Fewer say too little about the slow ones.
@@ -72,7 +71,7 @@ impl ReplyHistory {
         let mut recent = before.clone();
         change(&mut recent);
         if recent != before
-            && let Ok(mut file) = open_side_file(&self.0)
+            && let Ok(mut file) = crate::private_files::open(&self.0)
         {
             let _ = file.write_all(&serde_json::to_vec(&recent).unwrap_or_default());
         }

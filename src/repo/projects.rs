@@ -11,7 +11,6 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::workplace::private_folder_for;
 use crate::note::Project;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -101,7 +100,7 @@ impl JoinedProjects {
 
 impl ProjectEvent {
     pub(super) fn append_to(&self, log: &Path) -> io::Result<()> {
-        private_folder_for(log)?;
+        crate::private_files::folder_for(log)?;
         // It opens its own line, in case a full disk has cut the last one short.
         let line = format!("\n{}", serde_json::to_string(self)?);
         (OpenOptions::new().create(true).append(true).open(log)?).write_all(line.as_bytes())

@@ -9,7 +9,6 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::workplace::private_folder_for;
 use super::{WorkTree, changes, git};
 
 /// So that a git that hangs does not slow every search.
@@ -101,7 +100,7 @@ impl Renames {
     }
 
     pub(super) fn keep(&self, path: &Path) -> io::Result<()> {
-        let folder = private_folder_for(path)?;
+        let folder = crate::private_files::folder_for(path)?;
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
         draft.write_all(&serde_json::to_vec(self)?)?;
         Ok(draft.persist(path).map(drop)?)

@@ -1,6 +1,6 @@
 //! The folder that a caller works in, and what this machine remembers of repositories.
 
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -173,14 +173,6 @@ impl Workplace {
         let digest = NoteId::derived(&[work_tree.root().as_os_str().as_encoded_bytes()]);
         Some((self.data_dir.as_ref()?).join(format!("repositories/renames-{digest}.json")))
     }
-}
-
-/// Makes the file's folder, for its owner alone.
-pub(super) fn private_folder_for(file: &Path) -> io::Result<&Path> {
-    let (folder, mut builder) = (file.parent().unwrap_or(file), DirBuilder::new());
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder).map(|()| folder)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

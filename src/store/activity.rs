@@ -14,7 +14,7 @@ use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 
-use super::{Error, Location, files};
+use super::{Error, Location};
 use crate::note::NoteId;
 use crate::secrets;
 
@@ -153,13 +153,14 @@ impl ActivityLog {
         let path = self
             .folder
             .join(format!("{}.jsonl", activity.at.date_naive()));
-        if !path.exists() {
-            files::install(files::draft_beside(&path)?, &path)?;
+        crate::private_files::folder_for(&path)?;
+        let mut file = crate::private_files::open(&path)?;
+        file.lock()?;
+        let length = file.seek(io::SeekFrom::End(0))?;
+        if length == 0 {
             self.days()?;
         }
-        let mut file = File::options().read(true).append(true).open(path)?;
-        file.lock()?;
-        if file.metadata()?.len() < MAX_DAY_BYTES {
+        if length < MAX_DAY_BYTES {
             file.write_all((serde_json::to_string(activity)? + "\n").as_bytes())?;
         }
         Ok(())

@@ -2,7 +2,7 @@
 //!
 //! Closing any handle to a journal drops this process's locks on it, so nothing here opens one.
 
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -15,10 +15,7 @@ const ORPHANED: &str = "-wal.orphaned-";
 /// An empty file in the same folder, which only its owner can read. SQLite gives its side files
 /// the same permissions.
 pub fn draft_beside(path: &Path) -> io::Result<TempPath> {
-    let (folder, mut folders) = (path.parent().unwrap_or(path), DirBuilder::new());
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-    folders.recursive(true).create(folder)?;
+    let folder = crate::private_files::folder_for(path)?;
     Ok(NamedTempFile::new_in(folder)?.into_temp_path())
 }
 
@@ -101,12 +98,4 @@ fn beside(path: &Path) -> Vec<PathBuf> {
     files.retain(|file| file != path);
     files.sort();
     files
-}
-
-/// Opens or makes a small file that the journal's processes share, and leaves its text as it is.
-pub fn open_side_file(path: &Path) -> io::Result<std::fs::File> {
-    let mut options = std::fs::File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create(true).truncate(false).open(path)
 }

@@ -38,7 +38,6 @@ pub use catalogue::{Listed, Progress, Role, ServerDocument};
 pub use counts::{Backlog, Coverage};
 pub use disappearances::{Disappearance, KnownDocument, Missing};
 pub use error::Error;
-pub use files::open_side_file;
 pub use followed::FollowedPath;
 pub use handle::{ReadPriority, Store};
 pub use index::{Block, join_blocks};

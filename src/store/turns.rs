@@ -8,7 +8,7 @@ use std::fs::{File, TryLockError};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Error, Store, Writer, open_side_file};
+use super::{Error, Store, Writer};
 
 /// The commit that a save must wait for grows with the transaction.
 const LONGEST_TURN: Duration = Duration::from_millis(100);
@@ -70,7 +70,7 @@ impl Store {
 
     /// Without it writes still succeed, in any order.
     fn signal(&self) -> Option<File> {
-        open_side_file(&self.location.path().with_extension("turn")).ok()
+        crate::private_files::open(&self.location.path().with_extension("turn")).ok()
     }
 }
 
