@@ -64,7 +64,7 @@ def main() -> None:
     options = parser.parse_args()
     with ExitStack() as stack:
         team = Team(options.binary.resolve(), Path(stack.enter_context(tempfile.TemporaryDirectory())), options.port)
-        stack.callback(subprocess.run, [HERE / "lab", "wipe", str(team.port)])
+        stack.callback(lambda: subprocess.run([HERE / "lab", "wipe", str(team.port)]))
         subprocess.run([HERE / "lab", "up", str(team.port), "postgres"], check=True)
         first = team.run("token", "add", "first").strip()
         serve = [str(team.binary), "serve", "--http", f"127.0.0.1:{team.port + 2}"]
@@ -96,7 +96,10 @@ def exercise(team: Team, first: str) -> None:
     saved = team.call(first, "save", text="Billing Service keeps its orders in CockroachDB.", project="billing")
     team.call(first, "save", text="My orders are zanzibarquux.", private=True)
     [note] = re.findall(r"id: (\w+)", saved)
-    wait("LightRAG indexes the note", lambda: json.loads(team.run("status", "--json"))["server"]["documents"]["processed"])
+    wait(
+        "LightRAG indexes the note",
+        lambda: json.loads(team.run("status", "--json"))["server"]["documents"]["processed"],
+    )
     check("its graph is served", "CockroachDB" in team.call(first, "graph", entities=["Billing Service"]))
     check("a search finds it", note in team.call(first, "search", query="Billing Service orders", wait=True))
     hidden = team.call(scoped, "search", query="Billing Service orders", wait=True)

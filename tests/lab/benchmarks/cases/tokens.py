@@ -40,7 +40,9 @@ def scoped_clients(bench: Bench) -> Iterator[Figure]:
         server.kill()
         server.wait()
     name, times = f"{CLIENTS} clients, {TOKENS} tokens", [ms for seen in even for ms in seen.times]
-    detail = f"{count:,} notes; median {quantity(statistics.median(times))} ms, p99 {quantity(percentile(times, 99))} ms"
+    detail = (
+        f"{count:,} notes; median {quantity(statistics.median(times))} ms, p99 {quantity(percentile(times, 99))} ms"
+    )
     yield Figure(f"{name}: searches a second", len(times) / seconds, at_least=350, detail=detail)
     everyone = [*even, flooding, modest]
     require(all(seen.notes for seen in everyone), "a token was given no notes")
