@@ -72,7 +72,8 @@ impl WorkTree {
         };
         let found: Vec<Option<String>> = mentions.iter().map(at_path).collect();
         let existing: Vec<String> = found.iter().flatten().cloned().collect();
-        let ignored = self.ask(&["check-ignore"], &existing);
+        // Reading a large repository's index would cost many times the save.
+        let ignored = self.ask(&["check-ignore", "--no-index"], &existing);
         let unplaced = mentions
             .iter()
             .zip(&found)
