@@ -47,6 +47,8 @@ pub enum Error {
     },
     #[error("only a task is open or done")]
     StatusNeedsTask,
+    #[error("a note for everywhere has no project")]
+    EverywhereWithProject,
     #[error("a retraction must supersede something")]
     RetractionNeedsTarget,
     #[error("the new note is outside the scope")]

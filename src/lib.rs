@@ -31,6 +31,7 @@ mod doctor;
 mod embed;
 mod error;
 mod graph;
+mod hook;
 mod http;
 mod i18n;
 mod ingest;

@@ -49,7 +49,7 @@ doctor-probe-left = The probe note could not be deleted; run `lightrag-memory fo
 
 ## Clients
 
-doctor-no-clients = None of Claude Code, Codex, Copilot CLI and Hermes is set to start this server. Run `lightrag-memory setup`.
+doctor-no-clients = No client is set to start this server. Run `lightrag-memory setup`.
 doctor-client-works =
     { $count ->
         [one] it starts and offers { $count } tool.

@@ -10,6 +10,7 @@ error-too-many = The argument { $argument } has too many items. The limit is { $
 error-text-too-large = The note was not saved: its text is larger than { $limit }. Split it into several notes.
 error-unknown-note = There is no note "{ $name }", and nothing was changed. Take its id from memory_search or memory_list.
 error-ambiguous-source = Several notes have the source "{ $name }": { $ids }. Give the id of the one you mean.
+error-everywhere-with-project = The note was not saved: a note for everywhere belongs to no project. Leave out everywhere or project.
 error-status-needs-task = The note was not saved: only a task can be open or done. Set kind to task, or leave status out.
 error-retraction-needs-target = The note was not saved: a retraction must name what it ends. Put the ids in supersedes.
 error-outside-scope = The note was not saved: its project and source are outside LIGHTRAG_MCP_SCOPE. Use one of these: { $scope }

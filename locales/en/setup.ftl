@@ -1,10 +1,11 @@
 ## Help
 
-setup-about = Register the memory with Claude Code, Codex, Copilot CLI or Hermes
-setup-flag-client = claude, codex, copilot or hermes; by default, all that are installed.
+setup-about = Register the memory with your coding agents
+setup-flag-client = claude, codex, copilot, cursor, gemini, hermes, opencode or vscode; by default, all that are installed.
 setup-flag-project = Register for this repository, not for the user.
 setup-flag-yes = Add the instructions and the hook without asking.
 setup-flag-prompt-hook = Also recall matching notes on every prompt.
+setup-flag-save-reminder = Also ask the agent to save after real work; each reminder costs a turn.
 setup-flag-no-hook = Leave the hooks as they are.
 setup-flag-no-instructions = Leave CLAUDE.md and AGENTS.md as they are.
 setup-flag-dry-run = Say what would change, and change nothing.
@@ -24,7 +25,9 @@ setup-instructions =
 ## Questions
 
 setup-ask-instructions = Tell the agent to search first and to save after deciding, in { $files }? [Y/n]
-setup-ask-hook = Brief the agent from memory at the start of each conversation, with a hook in { $files }? [Y/n]
+setup-ask-hook = Brief the agent at the start of each conversation, and show it the notes on a file that it opens, with hooks in { $files }? [Y/n]
+setup-ask-prompt-hook = Also add up to three matching passages to a prompt? Most prompts get none. [Y/n]
+setup-ask-save-reminder = After several edits or a commit with nothing saved, ask the agent to save what it learnt? Each reminder costs one more turn of the model. [y/N]
 
 ## What was done
 
@@ -81,12 +84,13 @@ setup-incomplete = Not everything could be done.
 
 setup-dropped = These belong to the previous URL and are not kept: { $keys }.
 setup-offers-skipped = There is no terminal to ask on, so the instructions and the hook were not added. Pass --yes to add them.
-setup-no-clients = Found none of Claude Code, Codex, Copilot CLI and Hermes. Name one, or get the entry for another client with `lightrag-memory setup --print`.
+setup-no-clients = Found no client that setup knows. Name one (see --help), or get the entry for another with `lightrag-memory setup --print`.
 setup-no-projects = { $client } keeps no list of servers for a repository. Run `lightrag-memory setup { $name }` without --project.
 setup-private-path = The repository's files name a path of this machine: the program's, if it is not on your PATH, or the one given to --config. Do not commit them as they are.
 setup-other-server = Nothing was changed: the URL in { $file } serves all your clients and repositories. To give this repository another server, add --config with a new file. To change it everywhere, leave out --project.
 setup-trust-project = { $client } starts a repository's server only once you have trusted it there.
-setup-codex-reviews-hooks = Codex runs a new hook only once you have approved it: type /hooks there.
+setup-codex-reviews-hooks = Codex skips a new or changed hook until you have trusted it: type /hooks there.
+setup-hermes-reviews-hooks = Hermes asks you to approve each new hook when it next starts on a terminal, and skips it until then.
 setup-print-stores-nothing = The URL, the key and other shared settings are never in a snippet, and --print does not store them. To store them, run this without --print.
 
 ## Why a file was left alone

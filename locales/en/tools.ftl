@@ -27,6 +27,8 @@ tool-save-supersedes = Ids or source names of the notes that this one makes out 
 tool-save-corrects = Ids or source names of long notes of which this one corrects a part. They stay current.
 tool-save-based-on = Ids of the notes that are its evidence. If they change, a decision is marked for review.
 tool-save-date = When it became true, such as 2026-03-14. By default, now.
+tool-save-everywhere = It belongs to no project, and holds in all.
+tool-save-pinned = A standing rule that opens every conversation. Only if the user asks.
 tool-save-project = The project it belongs to. By default, the current one.
 
 tool-read = Read notes in full, with their author, state, history, evidence and a citation. Call it when a search gave only part of a note, or with quote to check a citation before relying on it.
@@ -86,3 +88,23 @@ message-too-large = The message is over the limit of { $limit } MiB, and nothing
 message-not-json = The message is not valid JSON (see column { $column }), and nothing was done.
 message-not-a-request = The message is not a JSON-RPC 2.0 request. It needs "jsonrpc": "2.0", an id and a method, and any params must be an object.
 message-batch-size = The number of messages in a batch must be from 1 to { $limit }. Nothing was done.
+
+## Prompts
+
+prompt-unknown = There is no prompt named { $name }.
+prompt-save-about = Save this conversation's decisions to long-term memory
+prompt-save =
+    Save to long-term memory what this conversation decided, found out or left open.
+
+    1. Pick only what will matter in a later conversation and cannot be read from the code or the commits.
+    2. For each, call memory_search. Skip what is there already.
+    3. Call memory_save with one short note that stands alone: what, why, exact names. Set kind to decision, task or fact. If it makes a note out of date, put that note's id in supersedes.
+    4. Tell me what you saved, one line each. If there was nothing, say so.
+prompt-review-about = Review the notes that overlap or may be out of date
+prompt-review =
+    Review this project's long-term memory.
+
+    1. Call memory_list with each state that it offers for notes needing attention, such as review and conflict, and then with open.
+    2. Read those notes with memory_read, and check them against the repository.
+    3. For each that is outdated, doubled or done, propose one change: a new note that supersedes it, status done, or status retracted.
+    4. Show me the proposals, and save only those that I accept. Do not call memory_forget.

@@ -50,7 +50,7 @@ doctor-probe-left = Пробную заметку удалить не удало
 
 ## Клиенты
 
-doctor-no-clients = Этот сервер не запускают ни Claude Code, ни Codex, ни Copilot CLI, ни Hermes. Выполните `lightrag-memory setup`.
+doctor-no-clients = Этот сервер не запускает ни один клиент. Выполните `lightrag-memory setup`.
 doctor-client-works =
     { $count ->
         [one] сервер запускается и предлагает { $count } инструмент.

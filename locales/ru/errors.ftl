@@ -10,6 +10,7 @@ error-too-many = В аргументе { $argument } слишком много �
 error-text-too-large = Заметка не сохранена: её текст больше { $limit }. Разбейте его на несколько заметок.
 error-unknown-note = Заметки «{ $name }» нет, ничего не изменено. Возьмите её id из memory_search или memory_list.
 error-ambiguous-source = Источник «{ $name }» есть у нескольких заметок: { $ids }. Укажите id нужной.
+error-everywhere-with-project = Заметка не сохранена: заметка с everywhere не относится ни к одному проекту. Уберите everywhere или project.
 error-status-needs-task = Заметка не сохранена: статусы open и done бывают только у задач. Задайте kind: task или уберите status.
 error-retraction-needs-target = Заметка не сохранена: не указано, что она отменяет. Перечислите id в supersedes.
 error-outside-scope = Заметка не сохранена: её проект и источник не входят в LIGHTRAG_MCP_SCOPE. Доступны: { $scope }

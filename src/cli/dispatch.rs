@@ -24,7 +24,7 @@ pub fn run() -> ExitCode {
     }
     let words = config::flags::join_switches(words);
     let texts = Texts::new(config::load(&grammar::language_flags(&words)).language);
-    match grammar::build(&texts).try_get_matches_from(&words) {
+    match grammar::build_for(&texts, &words).try_get_matches_from(&words) {
         Ok(matches) => match matches.subcommand() {
             None if io::stdin().is_terminal() => usage::show_help(&texts, None),
             Some(("help", topic)) => usage::show_help(&texts, topic.get_one("command")),

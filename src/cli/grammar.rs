@@ -18,13 +18,27 @@ const EXAMPLES: &[&str] = &[
 ];
 
 pub fn build(texts: &Texts) -> clap::Command {
+    with_commands(texts, |_| true)
+}
+
+/// Without the commands that `words` cannot mean: a hook runs after every tool, and would spend
+/// much of its time here.
+pub fn build_for(texts: &Texts, words: &[OsString]) -> clap::Command {
+    let mut names = COMMANDS.iter().map(|command| command.name);
+    let named = names.find(|name| words.first().is_some_and(|word| word == name));
+    with_commands(texts, |name| named.is_none_or(|named| named == name))
+}
+
+fn with_commands(texts: &Texts, is_wanted: impl Fn(&str) -> bool) -> clap::Command {
     let is_plain = |tool: &&&Tool| COMMANDS.iter().all(|other| other.name != tool.command);
-    let tools = TOOLS.iter().filter(is_plain).map(|tool| {
+    let tools = TOOLS.iter().filter(|tool| is_wanted(tool.command));
+    let tools = tools.filter(is_plain).map(|tool| {
         let command =
             clap::Command::new(tool.command).args(tool_command::arguments(texts, tool.parameters));
         subcommand(texts, command, tool.about, tool.examples)
     });
-    let others = COMMANDS.iter().map(|other| {
+    let others = COMMANDS.iter().filter(|other| is_wanted(other.name));
+    let others = others.map(|other| {
         let command = (other.arguments)(texts, clap::Command::new(other.name));
         subcommand(texts, command, other.about, other.examples)
     });

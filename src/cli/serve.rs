@@ -45,7 +45,8 @@ pub async fn over_stdio(context: &Context) -> Exit {
 
 /// `matches` are the program's, not the command's.
 pub fn is_over_http(matches: &ArgMatches) -> bool {
-    (matches.subcommand_matches(COMMAND.name)).is_some_and(|serve| serve.contains_id("http"))
+    (matches.subcommand())
+        .is_some_and(|(name, own)| name == COMMAND.name && own.contains_id("http"))
 }
 
 fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {

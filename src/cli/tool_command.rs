@@ -95,7 +95,7 @@ fn argument(texts: &Texts, parameter: &Parameter) -> Arg {
 
 fn value(context: &Context, parameter: &Parameter, matches: &ArgMatches) -> Result<Value, Exit> {
     if parameter.shape == Shape::Switch {
-        return Ok(matches.get_flag(parameter.name).into());
+        return Ok(matches.get_flag(parameter.name).then_some(true).into());
     }
     let Some(words) = matches.get_many::<String>(parameter.name) else {
         return Ok(Value::Null);

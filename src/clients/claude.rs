@@ -2,15 +2,17 @@
 
 use serde_json::json;
 
-use super::{Client, Files, Hooks, Moment, ToolTimeout};
+use super::hooks::nested_context;
+use super::{Client, Dialect, Files, Hooks, Moment, Quoting, ServerList, ToolTimeout};
 
 pub static CLIENT: Client = Client {
     name: "claude",
     title: "Claude Code",
+    program: "claude",
     folder: |home| home.join(".claude"),
     folder_variable: Some("CLAUDE_CONFIG_DIR"),
     user: Files {
-        servers: Some("~/.claude.json"),
+        servers: &["~/.claude.json"],
         entry: || json!({"type": "stdio"}),
         is_locked_by_client: true,
         instructions: &[&["CLAUDE.md"]],
@@ -18,7 +20,7 @@ pub static CLIENT: Client = Client {
         ..Files::NONE
     },
     project: Files {
-        servers: Some(".mcp.json"),
+        servers: &[".mcp.json"],
         entry: || json!({"type": "stdio"}),
         // For Copilot CLI, which reads this file too.
         tool_timeout: Some(ToolTimeout::MILLISECONDS),
@@ -29,13 +31,32 @@ pub static CLIENT: Client = Client {
         hooks: Some(".claude/settings.json"),
         ..Files::NONE
     },
-    servers_key: "mcpServers",
-    needs_servers_key: true,
-    hooks: Hooks {
-        events: &[
-            (Moment::Start, "SessionStart"),
-            (Moment::Prompt, "UserPromptSubmit"),
-        ],
-        ..Hooks::NONE
+    servers: ServerList::USUAL,
+    hooks: HOOKS,
+};
+
+pub const HOOKS: Hooks = Hooks {
+    events: &[
+        (Moment::Start, "SessionStart"),
+        (Moment::Subagent, "SubagentStart"),
+        (Moment::Prompt, "UserPromptSubmit"),
+        (Moment::Tool, "PostToolUse"),
+        (Moment::Stop, "Stop"),
+    ],
+    matchers: &[(
+        Moment::Tool,
+        "^(Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|.*memory_save)$",
+    )],
+    is_grouped: true,
+    is_versioned: false,
+    handler: || json!({"type": "command", "timeout": 5}),
+    quoting: Quoting::Arguments,
+    approval: None,
+    dialect: Dialect {
+        mark: None,
+        fields: &[],
+        // After `Stop` too: a refusal to stop would be shown to the user as an error.
+        answer: |_, event, text| nested_context(event, text),
+        deaf_at: &[],
     },
 };

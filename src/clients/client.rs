@@ -8,9 +8,10 @@ use super::Hooks;
 
 #[derive(Debug)]
 pub struct Client {
-    /// On our command line. It is also the name of its program.
+    /// On our command line.
     pub name: &'static str,
     pub title: &'static str,
+    pub program: &'static str,
     /// The user's folder, unless `folder_variable` moves it.
     pub folder: fn(home: &Path) -> PathBuf,
     pub folder_variable: Option<&'static str>,
@@ -18,15 +19,14 @@ pub struct Client {
     pub user: Files,
     /// Paths start from the repository's root.
     pub project: Files,
-    pub servers_key: &'static str,
-    /// It rejects a file without `servers_key`.
-    pub needs_servers_key: bool,
+    pub servers: ServerList,
     pub hooks: Hooks,
 }
 
 #[derive(Debug)]
 pub struct Files {
-    pub servers: Option<&'static str>,
+    /// The first that exists, or else the first.
+    pub servers: &'static [&'static str],
     /// What a new entry holds besides its command.
     pub entry: fn() -> Value,
     pub tool_timeout: Option<ToolTimeout>,
@@ -37,6 +37,17 @@ pub struct Files {
     /// Points to a list of further groups, of one file each, in `servers`.
     pub more_instructions: Option<&'static str>,
     pub hooks: Option<&'static str>,
+}
+
+/// How the MCP servers are listed.
+#[derive(Debug)]
+pub struct ServerList {
+    pub key: &'static str,
+    /// The client rejects a file without the key.
+    pub is_required: bool,
+    /// `command` holds the arguments too.
+    pub is_command_a_list: bool,
+    pub variables_key: &'static str,
 }
 
 /// The key of an entry that limits a tool call.
@@ -65,13 +76,22 @@ impl Client {
 
 impl Files {
     pub const NONE: Self = Self {
-        servers: None,
+        servers: &[],
         entry: || Value::Null,
         tool_timeout: None,
         is_locked_by_client: false,
         instructions: &[],
         more_instructions: None,
         hooks: None,
+    };
+}
+
+impl ServerList {
+    pub const USUAL: Self = Self {
+        key: "mcpServers",
+        is_required: true,
+        is_command_a_list: false,
+        variables_key: "env",
     };
 }
 

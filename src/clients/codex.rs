@@ -1,9 +1,10 @@
 //! Codex.
 
-use super::{Client, Files, Hooks, Quoting, ToolTimeout, claude};
+use super::hooks::{block, nested_context};
+use super::{Client, Dialect, Files, Hooks, Moment, Quoting, ServerList, ToolTimeout, claude};
 
 const USER: Files = Files {
-    servers: Some("config.toml"),
+    servers: &["config.toml"],
     tool_timeout: Some(ToolTimeout {
         key: "tool_timeout_sec",
         units_per_second: 1,
@@ -17,20 +18,37 @@ const USER: Files = Files {
 pub static CLIENT: Client = Client {
     name: "codex",
     title: "Codex",
+    program: "codex",
     folder: |home| home.join(".codex"),
     folder_variable: Some("CODEX_HOME"),
     user: USER,
     project: Files {
-        servers: Some(".codex/config.toml"),
+        servers: &[".codex/config.toml"],
         more_instructions: Some("/project_doc_fallback_filenames"),
         hooks: Some(".codex/hooks.json"),
         ..USER
     },
-    servers_key: "mcp_servers",
-    needs_servers_key: false,
-    hooks: Hooks {
-        events: claude::CLIENT.hooks.events,
-        quoting: Quoting::WindowsKey("commandWindows"),
-        needs_approval: true,
+    servers: ServerList {
+        key: "mcp_servers",
+        is_required: false,
+        ..ServerList::USUAL
     },
+    hooks: Hooks {
+        matchers: &[],
+        quoting: Quoting::WindowsKeys(&["commandWindows"]),
+        approval: Some("setup-codex-reviews-hooks"),
+        dialect: DIALECT,
+        ..claude::HOOKS
+    },
+};
+
+/// A start has no turn, and is answered as Claude Code's is. An unknown field would fail the hook.
+pub const DIALECT: Dialect = Dialect {
+    mark: Some("turn_id"),
+    fields: &[],
+    answer: |moment, event, text| match moment {
+        Moment::Stop => block(text),
+        _ => nested_context(event, text),
+    },
+    deaf_at: &[],
 };

@@ -2,20 +2,27 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Client, Files, Hooks, ToolTimeout, path_variable};
+use serde_json::json;
+
+use super::hooks::block;
+use super::{
+    Client, Dialect, Files, Hooks, Moment, Quoting, ServerList, ToolTimeout, path_variable,
+};
 
 pub static CLIENT: Client = Client {
     name: "hermes",
     title: "Hermes",
+    program: "hermes",
     folder: active_profile,
     folder_variable: Some("HERMES_HOME"),
     user: Files {
-        servers: Some("config.yaml"),
+        servers: &["config.yaml"],
         tool_timeout: Some(ToolTimeout {
             key: "timeout",
             units_per_second: 1,
             default: None,
         }),
+        hooks: Some("config.yaml"),
         ..Files::NONE
     },
     project: Files {
@@ -30,9 +37,34 @@ pub static CLIENT: Client = Client {
         ],
         ..Files::NONE
     },
-    servers_key: "mcp_servers",
-    needs_servers_key: false,
-    hooks: Hooks::NONE,
+    servers: ServerList {
+        key: "mcp_servers",
+        is_required: false,
+        ..ServerList::USUAL
+    },
+    hooks: Hooks {
+        events: &[
+            (Moment::Prompt, "pre_llm_call"),
+            (Moment::Tool, "post_tool_call"),
+            // Only after a turn that changed a file.
+            (Moment::Stop, "pre_verify"),
+        ],
+        matchers: &[],
+        is_grouped: false,
+        is_versioned: false,
+        handler: || json!({"timeout": 5}),
+        quoting: Quoting::Posix,
+        approval: Some("setup-hermes-reviews-hooks"),
+        dialect: Dialect {
+            mark: Some("extra"),
+            fields: &[("/extra/user_message", "prompt")],
+            answer: |moment, _, text| match moment {
+                Moment::Stop => block(text),
+                _ => json!({"context": text}),
+            },
+            deaf_at: &[Moment::Tool],
+        },
+    },
 };
 
 fn active_profile(home: &Path) -> PathBuf {

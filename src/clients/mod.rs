@@ -5,15 +5,28 @@ mod claude;
 mod client;
 mod codex;
 mod copilot;
+mod cursor;
+mod gemini;
 mod hermes;
 mod hooks;
+mod opencode;
+mod vscode;
 
-pub use client::{Client, Files, Level, ToolTimeout, path_variable};
-pub use hooks::{Hooks, Moment, Quoting};
+pub use client::{Client, Files, Level, ServerList, ToolTimeout, path_variable};
+pub use hooks::{Dialect, Hooks, Moment, Quoting};
+pub use opencode::PLUGIN;
 
+/// Where two dialects fit an event, the earlier one answers.
 pub static ALL: &[&Client] = &[
     &claude::CLIENT,
     &codex::CLIENT,
     &copilot::CLIENT,
     &hermes::CLIENT,
+    &cursor::CLIENT,
+    &gemini::CLIENT,
+    &opencode::CLIENT,
+    &vscode::CLIENT,
 ];
+
+/// An event with no mark of another client is in this one's dialect.
+pub static USUAL: &Client = &claude::CLIENT;

@@ -222,6 +222,8 @@ impl Fields {
                 .or(options.project.clone()),
             author: self.take("author")?,
             private: self.take("private")?.unwrap_or_default(),
+            everywhere: self.take("everywhere")?.unwrap_or_default(),
+            pinned: self.take("pinned")?,
             ..Draft::default()
         }))
     }

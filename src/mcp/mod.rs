@@ -4,6 +4,7 @@ mod callers;
 mod handler;
 mod message;
 mod open_requests;
+mod prompts;
 mod resources;
 mod schema;
 pub mod stdio;

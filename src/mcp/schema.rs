@@ -1,11 +1,14 @@
 //! A tool as `tools/list` shows it. Schemas are flat, with one plain type for each argument,
 //! because clients reject `$ref`, `anyOf`, type arrays and number formats.
 
-use rmcp::model::{self, JsonObject, ToolAnnotations};
+use rmcp::model::{self, JsonObject, MetaObject, ToolAnnotations};
 use serde_json::{Value, json};
 
 use crate::i18n::Texts;
 use crate::tools::{Effect, Parameter, Shape, Tool};
+
+/// Claude Code shows the model any other tool only once it has searched for it.
+const LOADED_AT_ONCE: [&str; 2] = ["memory_search", "memory_save"];
 
 pub fn describe(texts: &Texts, tool: &Tool) -> model::Tool {
     let parameters = tool.parameters.iter().filter(|p| p.is_for_agents);
@@ -18,8 +21,12 @@ pub fn describe(texts: &Texts, tool: &Tool) -> model::Tool {
     if !required.is_empty() {
         schema.insert("required".into(), required.into());
     }
-    model::Tool::new(tool.name, texts.format(tool.description, None), schema)
-        .with_annotations(annotations(tool.effect))
+    let mut described = model::Tool::new(tool.name, texts.format(tool.description, None), schema);
+    if LOADED_AT_ONCE.contains(&tool.name) {
+        let meta = [("anthropic/alwaysLoad".to_owned(), true.into())];
+        described = described.with_meta(MetaObject(meta.into_iter().collect()));
+    }
+    described.with_annotations(annotations(tool.effect))
 }
 
 fn property(texts: &Texts, parameter: &Parameter) -> Value {

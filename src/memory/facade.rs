@@ -1,5 +1,6 @@
 //! The memory as one caller has it.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -185,10 +186,13 @@ impl Memory {
             .await
     }
 
-    pub async fn recall(&self, prompt: &str) -> Result<Vec<Recalled>, Error> {
-        let prompt = prompt.to_owned();
+    pub async fn recall(
+        &self,
+        parts: Vec<String>,
+        skip: HashSet<String>,
+    ) -> Result<Vec<Recalled>, Error> {
         self.journal
-            .read_with_renames(move |snapshot| brief::recall(snapshot, &prompt))
+            .read_with_renames(move |snapshot| recall::recall(snapshot, &parts, &skip))
             .await
     }
 

@@ -17,6 +17,7 @@ mod overview;
 mod probe;
 mod projects;
 mod read;
+mod recall;
 mod revise;
 mod save;
 mod settings;

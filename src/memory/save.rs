@@ -37,6 +37,10 @@ pub struct Draft {
     #[serde(skip)]
     pub anchors: Anchors,
     pub private: bool,
+    /// It belongs to no project.
+    pub everywhere: bool,
+    /// `None` is as the note that it supersedes.
+    pub pinned: Option<bool>,
     /// Who an imported line says wrote it. The caller's own name beats it.
     pub author: Option<String>,
 }
@@ -94,6 +98,9 @@ pub fn checked(mut draft: Draft, mask_secrets: bool) -> Result<(Draft, Vec<&'sta
         });
     }
     ensure_not_blank("text", &draft.text)?;
+    if draft.everywhere && draft.project.is_some() {
+        return Err(Error::EverywhereWithProject);
+    }
     ensure_count("supersedes", &draft.supersedes, MAX_LINKS)?;
     ensure_count("based_on", &draft.based_on, MAX_LINKS)?;
     ensure_count("corrects", &draft.corrects, MAX_CORRECTED)?;
@@ -201,6 +208,9 @@ pub fn complete(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<No
         based_on: ids(&linked(&draft.based_on)?),
         corrects: ids(&corrected),
         scheduled: draft.date.is_some_and(lies_ahead),
+        pinned: draft
+            .pinned
+            .unwrap_or(superseded.iter().any(|old| old.pinned)),
         ..Note::bare(id, draft.source.as_deref().unwrap_or(DEFAULT_SOURCE))
     };
     note.anchors
@@ -238,6 +248,13 @@ fn project_for(
     draft: &Draft,
     predecessor: Option<&Note>,
 ) -> Option<Project> {
+    // A rule for all projects must not vanish from the others when it is reworded in one.
+    let replaces_common_note = draft.project.is_none()
+        && !snapshot.access().scope.is_limited()
+        && predecessor.is_some_and(|old| old.project.is_none() && !old.id.is_foreign());
+    if draft.everywhere || replaces_common_note {
+        return None;
+    }
     let inherited = predecessor.and_then(|note| note.project.as_ref());
     let usual = inherited.or(snapshot.access().current_project());
     let named = draft.project.as_ref();
@@ -282,6 +299,7 @@ fn fingerprint(draft: &Draft, note: &Note) -> Vec<u8> {
     Sha256::new()
         .chain_update(if note.private { "private" } else { "" })
         .chain_update(arguments)
+        .chain_update(if note.pinned { "pinned" } else { "" })
         .chain_update(&draft.text)
         .chain_update(draft.files.join("\0"))
         .finalize()

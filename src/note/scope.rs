@@ -8,8 +8,8 @@ use super::Project;
 pub struct Scope {
     /// Empty when no shared note is hidden.
     entries: Vec<Entry>,
-    /// Those of a wider scope, to which a note is held as well.
-    outer: Vec<Entry>,
+    /// Those of each wider scope, to which a note is held as well.
+    outer: Vec<Vec<Entry>>,
     pub private_notes: PrivateNotes,
 }
 
@@ -56,8 +56,7 @@ impl Scope {
             Entry::Project(name) => project.is_some_and(|p| name.covers(p)),
             Entry::Source(pattern) => pattern.matches(source),
         };
-        [&self.entries, &self.outer]
-            .iter()
+        self.outer.iter().chain([&self.entries])
             .all(|entries| entries.is_empty() || entries.iter().any(admits))
     }
 
@@ -65,7 +64,7 @@ impl Scope {
     pub fn narrowed_to(&self, inner: Self) -> Self {
         match inner.is_limited() {
             true => Self {
-                outer: self.entries.clone(),
+                outer: [self.outer.clone(), vec![self.entries.clone()]].concat(),
                 ..inner
             },
             false => self.clone(),

@@ -14,6 +14,10 @@ const BUDGET: Budget = Budget {
     bytes: Some(9000),
 };
 const OPENING_CHARS: usize = 200;
+/// A rule that is cut short may say the opposite.
+const PINNED_CHARS: usize = 600;
+const FILE_NOTE_CHARS: usize = 300;
+const LINES_PER_SECTION: usize = 12;
 const PASSAGE: Size = Size {
     chars: 800,
     bytes: 1600,
@@ -21,19 +25,68 @@ const PASSAGE: Size = Size {
 
 pub fn brief(texts: &Texts, brief: &Brief) -> String {
     let mut sections = vec![
-        (tr!(texts, "hook-review"), &brief.review),
-        (tr!(texts, "hook-tasks"), &brief.tasks),
-        (tr!(texts, "hook-decisions"), &brief.decisions),
+        SectionText::new(texts, "hook-pinned", &brief.pinned, PINNED_CHARS),
+        SectionText::new(texts, "hook-review", &brief.review, OPENING_CHARS),
+        SectionText::new(texts, "hook-tasks", &brief.tasks, OPENING_CHARS),
+        SectionText::new(texts, "hook-decisions", &brief.decisions, OPENING_CHARS),
     ];
-    sections.retain(|(_, section)| !section.notes.is_empty());
+    sections.retain(|section| !section.lines.is_empty());
     if sections.is_empty() {
         return String::new();
     }
     let mut text = tr!(texts, "hook-brief") + "\n";
-    // Each gets an even share of what those before it have left.
-    for (sharers, (title, section)) in (1..=sections.len()).rev().zip(&sections) {
-        let room = (BUDGET.room() - Size::of(&text)).divided_by(sharers);
-        text += &lines(texts, title, section, room);
+    if let Some(old) = &brief.old_catalogue {
+        text += &match old.listed_at {
+            Some(at) => tr!(
+                texts,
+                "hook-old-catalogue",
+                date = at.date_naive().to_string()
+            ),
+            None => tr!(texts, "hook-no-catalogue"),
+        };
+        text.push('\n');
+    }
+    let more = tr!(texts, "hook-more") + "\n";
+    let headings = sections
+        .iter()
+        .map(|section| Size::of(&section.heading) + Size::of(&more));
+    let mut room = headings.fold(BUDGET.room() - Size::of(&text), |room, heading| {
+        room - heading
+    });
+    // Standing rules take what they need. The others then take turns, the most urgent first.
+    if let Some(pinned) = sections
+        .first_mut()
+        .filter(|_| !brief.pinned.notes.is_empty())
+    {
+        while pinned.take_line(&mut room) {}
+    }
+    for _ in 0..LINES_PER_SECTION {
+        for section in &mut sections {
+            section.take_line(&mut room);
+        }
+    }
+    for section in sections {
+        let is_cut = section.has_more || section.taken < section.lines.len();
+        text += &section.heading;
+        text.extend(section.lines.into_iter().take(section.taken));
+        text += if is_cut { &more } else { "" };
+    }
+    close(&text)
+}
+
+pub fn on_files(texts: &Texts, notes: &Section) -> String {
+    if notes.notes.is_empty() {
+        return String::new();
+    }
+    let mut text = tr!(texts, "hook-on-files") + "\n";
+    text.extend(
+        notes
+            .notes
+            .iter()
+            .map(|note| line(texts, note, FILE_NOTE_CHARS)),
+    );
+    if notes.more {
+        text += &tr!(texts, "hook-more-on-files");
     }
     close(&text)
 }
@@ -71,19 +124,42 @@ fn close(text: &str) -> String {
     BUDGET.close(defused.unwrap_or_default())
 }
 
-fn lines(texts: &Texts, title: &str, section: &Section, room: Size) -> String {
-    let more = tr!(texts, "hook-more") + "\n";
-    let mut text = format!("## {title}\n");
-    for note in &section.notes {
-        let label = label(texts, &note.summary, &[], Detail::Full);
-        let line = match note.text.as_str() {
-            "" => format!("{label} [{}]\n", tr!(texts, "reply-text-not-held")),
-            text => format!("{label} {}\n", one_line(text, OPENING_CHARS)),
-        };
-        if !(Size::of(&text) + Size::of(&line) + Size::of(&more)).fits(room) {
-            return text + &more;
+struct SectionText {
+    heading: String,
+    lines: Vec<String>,
+    taken: usize,
+    has_more: bool,
+}
+
+impl SectionText {
+    fn new(texts: &Texts, title: &str, section: &Section, chars: usize) -> Self {
+        Self {
+            heading: format!("## {}\n", tr!(texts, title)),
+            lines: section
+                .notes
+                .iter()
+                .map(|note| line(texts, note, chars))
+                .collect(),
+            taken: 0,
+            has_more: section.more,
         }
-        text += &line;
     }
-    if section.more { text + &more } else { text }
+
+    fn take_line(&mut self, room: &mut Size) -> bool {
+        let next = self.lines.get(self.taken).map(|line| Size::of(line));
+        let Some(size) = next.filter(|size| size.fits(*room)) else {
+            return false;
+        };
+        *room = *room - size;
+        self.taken += 1;
+        true
+    }
+}
+
+fn line(texts: &Texts, note: &Recalled, chars: usize) -> String {
+    let label = label(texts, &note.summary, &[], Detail::Full);
+    match note.text.as_str() {
+        "" => format!("{label} [{}]\n", tr!(texts, "reply-text-not-held")),
+        text => format!("{label} {}\n", one_line(text, chars)),
+    }
 }

@@ -86,6 +86,7 @@ fn message(texts: &Texts, error: &Error) -> String {
         }
         Error::NotCurrent { id } => tr!(texts, "error-not-current", id = id.as_str()),
         Error::StatusNeedsTask => tr!(texts, "error-status-needs-task"),
+        Error::EverywhereWithProject => tr!(texts, "error-everywhere-with-project"),
         Error::RetractionNeedsTarget => tr!(texts, "error-retraction-needs-target"),
         Error::OutsideScope { scope } => tr!(texts, "error-outside-scope", scope = list(scope)),
         Error::FileOutsideRepository { path } => tr!(
@@ -151,6 +152,7 @@ fn code(error: &Error) -> &'static str {
         Error::AmbiguousSource { .. } => "ambiguous_source",
         Error::NotCurrent { .. } => "not_current",
         Error::StatusNeedsTask => "status_needs_task",
+        Error::EverywhereWithProject => "everywhere_with_project",
         Error::RetractionNeedsTarget => "retraction_needs_target",
         Error::OutsideScope { .. } => "outside_scope",
         Error::FileOutsideRepository { .. } => "file_outside_repository",

@@ -18,7 +18,7 @@ pub fn for_change(client: &Client, before: &str, after: &str) -> Option<Command>
     let [before, after] = [before, after].map(|text| serde_json::from_str::<Value>(text).ok());
     let (before, after) = (before?, after?);
     let [before, after] = [&before, &after].map(|root| Vec::from_iter(entry::ours(root, client)));
-    let mut command = Command::new(which::which(client.name).ok()?);
+    let mut command = Command::new(which::which(client.program).ok()?);
     match (before.as_slice(), after.as_slice()) {
         ([], [(_, entry)]) => command.args(["mcp", "add-json", NAME, &entry.to_string()]),
         ([(name, _)], []) if *name == NAME => command.args(["mcp", "remove", NAME]),

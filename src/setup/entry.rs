@@ -1,5 +1,6 @@
 //! Our entry in a client's list of servers.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
@@ -16,7 +17,7 @@ const TIMEOUT_MARGIN: Duration = Duration::from_secs(30);
 pub fn register(root: &mut Value, client: &Client, options: &SetupOptions) -> Result<(), Error> {
     let files = client.files(options.level);
     let names: Vec<_> = ours(root, client).map(|(name, _)| name.clone()).collect();
-    let servers = object_at(root, client.servers_key)?;
+    let servers = object_at(root, client.servers.key)?;
     // The user may have registered it by hand, under another name.
     let name = match names.first() {
         None if servers.contains_key(NAME) => return Err(Error::NameTaken),
@@ -30,8 +31,13 @@ pub fn register(root: &mut Value, client: &Client, options: &SetupOptions) -> Re
     }
     let launch = &options.launch;
     let arguments = launch.arguments(&arguments(entry).ok_or(Error::Layout)?);
-    entry.insert("command".to_owned(), launch.program.clone().into());
-    entry.insert("args".to_owned(), arguments.into());
+    if client.servers.is_command_a_list {
+        let words = [vec![launch.program.clone()], arguments].concat();
+        entry.insert("command".to_owned(), words.into());
+    } else {
+        entry.insert("command".to_owned(), launch.program.clone().into());
+        entry.insert("args".to_owned(), arguments.into());
+    }
     if let Some(timeout) = files.tool_timeout {
         let least =
             ((options.answer_timeout + TIMEOUT_MARGIN) * timeout.units_per_second).as_secs();
@@ -44,7 +50,7 @@ pub fn register(root: &mut Value, client: &Client, options: &SetupOptions) -> Re
 }
 
 pub fn remove(root: &mut Value, client: &Client) {
-    let key = client.servers_key;
+    let key = client.servers.key;
     let Some(servers) = root.get_mut(key).and_then(Value::as_object_mut) else {
         return;
     };
@@ -52,7 +58,7 @@ pub fn remove(root: &mut Value, client: &Client) {
     servers.retain(|_, entry| !is_ours(entry));
     if servers.is_empty()
         && before > 0
-        && !client.needs_servers_key
+        && !client.servers.is_required
         && let Some(root) = root.as_object_mut()
     {
         root.shift_remove(key);
@@ -60,7 +66,7 @@ pub fn remove(root: &mut Value, client: &Client) {
 }
 
 pub fn ours<'a>(root: &'a Value, client: &Client) -> impl Iterator<Item = (&'a String, &'a Value)> {
-    let servers = root.get(client.servers_key).and_then(Value::as_object);
+    let servers = root.get(client.servers.key).and_then(Value::as_object);
     servers
         .into_iter()
         .flatten()
@@ -69,14 +75,33 @@ pub fn ours<'a>(root: &'a Value, client: &Client) -> impl Iterator<Item = (&'a S
 
 /// `None` if they are not a list of words.
 pub fn arguments(entry: &Map<String, Value>) -> Option<Vec<String>> {
-    match entry.get("args") {
-        None | Some(Value::Null) => Some(Vec::new()),
-        Some(list) => list.as_array()?.iter().map(word).collect(),
+    match (entry.get("command"), entry.get("args")) {
+        (Some(Value::Array(words)), _) => words.iter().skip(1).map(word).collect(),
+        (_, None | Some(Value::Null)) => Some(Vec::new()),
+        (_, Some(list)) => list.as_array()?.iter().map(word).collect(),
     }
 }
 
+pub fn program(entry: &Value) -> Option<&str> {
+    let command = entry.get("command")?;
+    command.get(0).unwrap_or(command).as_str()
+}
+
+/// Other variables, such as `LD_PRELOAD`, could make any program run.
+pub fn our_variables(entry: &Value, client: &Client) -> BTreeMap<String, String> {
+    let all = entry
+        .get(client.servers.variables_key)
+        .and_then(Value::as_object);
+    let ours = all
+        .into_iter()
+        .flatten()
+        .filter(|(name, _)| name.starts_with("LIGHTRAG_"));
+    ours.filter_map(|(name, value)| Some((name.clone(), word(value)?)))
+        .collect()
+}
+
 /// A scalar as a client passes it to a program.
-pub fn word(value: &Value) -> Option<String> {
+fn word(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
@@ -85,8 +110,5 @@ pub fn word(value: &Value) -> Option<String> {
 }
 
 fn is_ours(entry: &Value) -> bool {
-    entry
-        .get("command")
-        .and_then(Value::as_str)
-        .is_some_and(names_this_program)
+    program(entry).is_some_and(names_this_program)
 }

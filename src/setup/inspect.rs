@@ -141,10 +141,17 @@ fn instruction_fault(
 async fn verdicts(step: &Step, places: &Places, config: &Config) -> Vec<Verdict> {
     let root = match format::read(&step.file) {
         Ok(root) => root,
+        // The step for the server has said so already.
+        Err(_)
+            if step.part == Part::Hooks
+                && places.servers_file(step.client, step.level).as_ref() == Some(&step.file) =>
+        {
+            return Vec::new();
+        }
         Err(error) => return vec![Verdict::FileUnusable(error)],
     };
     if step.part == Part::Hooks {
-        let mut programs = hooks::programs(&root);
+        let mut programs = hooks::programs(root, &step.client.hooks);
         programs.dedup();
         // The shell fills in `~` and `$HOME`.
         programs.retain(|program| !program.contains(['~', '$']) && which::which(program).is_err());
@@ -175,10 +182,7 @@ async fn examine(step: &Step, entry: &Value, config: &Config) -> Result<Vec<Verd
     if entry.get("enabled") == Some(&Value::Bool(false)) {
         return Err(Verdict::Disabled);
     }
-    let named = entry
-        .get("command")
-        .and_then(Value::as_str)
-        .unwrap_or_default();
+    let named = entry::program(entry).unwrap_or_default();
     let program = which::which(named).map_err(|_| Verdict::ProgramMissing {
         program: named.to_owned(),
     })?;
@@ -197,7 +201,7 @@ async fn examine(step: &Step, entry: &Value, config: &Config) -> Result<Vec<Verd
         .into_iter()
         .filter_map(|argument| argument.setting);
     let flags: Vec<_> = flags.map(|(setting, value)| (setting.env, value)).collect();
-    let variables = our_variables(entry);
+    let variables = entry::our_variables(entry, step.client);
     let theirs = config::load_with(&flags, variables.clone());
     if !theirs.problems.is_empty() {
         return Err(Verdict::BadSettings(theirs.problems));
@@ -231,18 +235,6 @@ async fn examine(step: &Step, entry: &Value, config: &Config) -> Result<Vec<Verd
 fn is_installed_copy(program: &Path) -> bool {
     is_this_program(program)
         || which::which(NAME).is_ok_and(|on_path| is_same_file(&on_path, program))
-}
-
-/// Other variables, such as `LD_PRELOAD`, could make any program run.
-fn our_variables(entry: &Value) -> BTreeMap<String, String> {
-    let all = entry
-        .get("env")
-        .and_then(Value::as_object)
-        .into_iter()
-        .flatten();
-    let ours = all.filter(|(name, _)| name.starts_with("LIGHTRAG_"));
-    ours.filter_map(|(name, value)| Some((name.clone(), entry::word(value)?)))
-        .collect()
 }
 
 fn mismatch(ours: &Config, theirs: &Config) -> Option<Verdict> {

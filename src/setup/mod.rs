@@ -16,6 +16,7 @@ mod launch;
 mod places;
 mod plan;
 mod report;
+mod repository;
 mod settings;
 mod shell;
 mod step;
@@ -27,6 +28,7 @@ pub use launch::Launch;
 pub use places::Places;
 pub use plan::{SetupOptions, steps};
 pub use report::{Remark, SetupReport};
+pub use repository::repository_settings;
 pub use settings::GivenSettings;
 pub use step::{Outcome, Part, Step};
 

@@ -1,7 +1,7 @@
 //! Where the clients' files are on this machine.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::format;
 use crate::clients::{Client, Level, path_variable};
@@ -18,11 +18,14 @@ impl Places {
     }
 
     pub fn of_process() -> io::Result<Self> {
-        let here = std::env::current_dir()?;
+        Self::around(&std::env::current_dir()?)
+    }
+
+    pub(super) fn around(here: &Path) -> io::Result<Self> {
         let root = crate::repo::root_of(&here);
         Ok(Self {
             home: etcetera::home_dir().map_err(io::Error::other)?,
-            project: root.unwrap_or(&here).to_owned(),
+            project: root.unwrap_or(here).to_owned(),
         })
     }
 
@@ -31,11 +34,13 @@ impl Places {
         let servers = self.servers_file(client, Level::User);
         self.path(client, Level::User, "").is_dir()
             || servers.is_some_and(|file| file.exists())
-            || which::which(client.name).is_ok()
+            || which::which(client.program).is_ok()
     }
 
     pub(super) fn servers_file(&self, client: &Client, level: Level) -> Option<PathBuf> {
-        Some(self.path(client, level, client.files(level).servers?))
+        let names = client.files(level).servers.iter();
+        let mut files = names.map(|name| self.path(client, level, name));
+        files.clone().find(|file| file.exists()).or(files.next())
     }
 
     pub(super) fn hooks_file(&self, client: &Client, level: Level) -> Option<PathBuf> {

@@ -7,6 +7,7 @@ use super::{Launch, Part, Places, Step, file, instructions};
 use crate::clients::{self, Client, Level, Moment};
 
 /// What the files should say afterwards.
+#[derive(Clone)]
 pub struct SetupOptions {
     pub level: Level,
     pub launch: Launch,
@@ -14,6 +15,15 @@ pub struct SetupOptions {
     /// The lines for `CLAUDE.md` and `AGENTS.md`.
     pub instructions: Option<String>,
     pub hooks: Vec<Moment>,
+}
+
+impl SetupOptions {
+    pub fn with_hooks(&self, moments: &[Moment]) -> Self {
+        Self {
+            hooks: [&self.hooks, moments].concat(),
+            ..self.clone()
+        }
+    }
 }
 
 /// A file that clients share gets one step.

@@ -44,6 +44,12 @@ impl Step {
         })
     }
 
+    /// Whether the file, or the failure to edit it, depends on the choice between the two.
+    pub fn differs(&self, one: &SetupOptions, other: &SetupOptions) -> bool {
+        let [one, other] = [one, other].map(|options| self.plan(options).map(|(.., text)| text));
+        one != other
+    }
+
     /// What [`Self::take`] would do.
     pub fn preview(&self, options: &SetupOptions) -> Result<Outcome, Error> {
         self.plan(options).map(|(outcome, ..)| outcome)
@@ -119,6 +125,7 @@ impl Step {
 
     fn is_left_empty(&self, text: &str) -> bool {
         let bare: String = text.split_whitespace().collect();
-        matches!(&*bare, "" | "{}" | r#"{"mcpServers":{}}"#) && !self.file.is_symlink()
+        let no_servers = format!(r#"{{"{}":{{}}}}"#, self.client.servers.key);
+        ["", "{}", r#"{"version":1}"#, &no_servers].contains(&&*bare) && !self.file.is_symlink()
     }
 }

@@ -164,6 +164,15 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Pinned notes, decisions and open tasks, newest first.
+    pub fn standing_records(&self) -> Result<Vec<Record>, Error> {
+        let sql = select_records!(
+            "FROM visible WHERE pinned OR kind = 'decision' OR status = 'open'
+             ORDER BY date DESC, key DESC"
+        );
+        self.all(sql, [], Record::from_row)
+    }
+
     /// Whether the note exists at all, inside the scope or not.
     pub fn knows(&self, id: NoteId) -> Result<bool, Error> {
         self.one("SELECT EXISTS (SELECT 1 FROM notes WHERE id = ?)", [id])

@@ -24,6 +24,8 @@ pub static TOOL: Tool = Tool {
         Parameter::option("date", Shape::Date, "tool-save-date"),
         Parameter::option("project", Shape::Project, "tool-save-project"),
         Parameter::option("private", Shape::Switch, "tool-save-private"),
+        Parameter::option("everywhere", Shape::Switch, "tool-save-everywhere"),
+        Parameter::option("pinned", Shape::Switch, "tool-save-pinned"),
     ],
     command: "save",
     about: "cli-save",

@@ -11,14 +11,14 @@ use crate::support::sandbox::{Process, Sandbox};
 
 const START: &str = r#"{"hook_event_name":"SessionStart","source":"compact"}"#;
 
-fn save(sandbox: &Sandbox, arguments: &[&str]) -> String {
+pub fn save(sandbox: &Sandbox, arguments: &[&str]) -> String {
     let saved = sandbox
         .run(&[&["save", "--json"], arguments].concat())
         .json();
     saved["id"].as_str().unwrap().to_owned()
 }
 
-fn hook(sandbox: &Sandbox, event: impl ToString) -> String {
+pub fn hook(sandbox: &Sandbox, event: impl ToString) -> String {
     sandbox.run_with_input(&["hook"], event.to_string()).ok()
 }
 

@@ -186,9 +186,12 @@ fn without_a_terminal_only_the_server_is_added_and_the_prompt_hook_is_never_impl
             .collect::<Vec<_>>()
     };
     sandbox.run(&["setup", "--yes", "--no-instructions"]).ok();
-    assert_eq!(events(), ["SessionStart"]);
+    let usual = ["SessionStart", "SubagentStart", "PostToolUse"];
+    assert_eq!(events(), usual);
     sandbox.run(&["setup", "--prompt-hook"]).ok();
-    assert_eq!(events(), ["SessionStart", "UserPromptSubmit"]);
+    assert_eq!(events(), [&usual[..], &["UserPromptSubmit"]].concat());
+    sandbox.run(&["setup", "--save-reminder"]).ok();
+    assert_eq!(events().last().unwrap(), "Stop");
     assert!(!sandbox.home().join(".claude/CLAUDE.md").exists());
 }
 
@@ -343,6 +346,7 @@ fn a_projects_files_go_to_its_root_and_name_no_path_of_this_machine() {
         ".claude/settings.json",
         ".codex/config.toml",
         ".codex/hooks.json",
+        ".github/hooks/lightrag-memory.json",
         ".mcp.json",
         "AGENTS.md",
         "CLAUDE.md",
@@ -472,7 +476,7 @@ mod unix {
     }
 }
 
-fn read(sandbox: &Sandbox, file: &str) -> String {
+pub fn read(sandbox: &Sandbox, file: &str) -> String {
     fs::read_to_string(sandbox.home().join(file)).unwrap()
 }
 
@@ -489,7 +493,7 @@ fn entry(sandbox: &Sandbox, file: &str) -> Value {
     }
 }
 
-fn snapshot(sandbox: &Sandbox) -> Vec<(Vec<u8>, PathBuf)> {
+pub fn snapshot(sandbox: &Sandbox) -> Vec<(Vec<u8>, PathBuf)> {
     sandbox
         .files()
         .into_iter()

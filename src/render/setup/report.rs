@@ -161,7 +161,7 @@ fn conclusion(report: &SetupReport) -> &'static str {
 /// What the client will want confirmed before it uses the change.
 fn approval(step: &Step) -> Option<&'static str> {
     match (step.part, step.level) {
-        (Part::Hooks, _) if step.client.hooks.needs_approval => Some("setup-codex-reviews-hooks"),
+        (Part::Hooks, _) => step.client.hooks.approval,
         (Part::Server, Level::Project) => Some("setup-trust-project"),
         _ => None,
     }

@@ -1,6 +1,7 @@
 //! Edits JSON, TOML and YAML as data, and writes back only what differs, so comments and order stay.
 
 mod json;
+mod plugin;
 mod toml;
 mod yaml;
 
@@ -16,6 +17,7 @@ pub enum Format {
     Json,
     Toml,
     Yaml,
+    Plugin,
 }
 
 impl Format {
@@ -23,6 +25,7 @@ impl Format {
         match file.extension().and_then(|extension| extension.to_str()) {
             Some("toml") => Self::Toml,
             Some("yaml") => Self::Yaml,
+            Some("js") => Self::Plugin,
             _ => Self::Json,
         }
     }
@@ -33,6 +36,7 @@ impl Format {
             Self::Json => json::parse(text),
             Self::Toml => toml::parse(text),
             Self::Yaml => yaml::parse(text),
+            Self::Plugin => plugin::parse(text),
         };
         match root? {
             Value::Null => Ok(Map::new().into()),
@@ -50,10 +54,9 @@ impl Format {
         let old = self.parse(text)?;
         let mut new = old.clone();
         change(&mut new)?;
-        if new == old {
-            return Ok(text.to_owned());
-        }
         let rewritten = match self {
+            Self::Plugin => Some(plugin::write(&new)),
+            _ if new == old => return Ok(text.to_owned()),
             Self::Json => json::rewrite(text, &old, &new),
             Self::Toml => toml::rewrite(text, &old, &new),
             Self::Yaml => yaml::rewrite(text, &old, &new),

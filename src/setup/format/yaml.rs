@@ -1,7 +1,7 @@
 //! YAML.
 
 use serde_json::{Map, Value};
-use yaml_edit::{Mapping, ScalarValue, YamlFile, YamlValue};
+use yaml_edit::{Mapping, ScalarValue, Sequence, YamlFile, YamlValue};
 
 use crate::setup::Error;
 
@@ -33,12 +33,33 @@ fn rewrite_mapping(
             (Some(Value::Object(old)), Value::Object(new)) => {
                 rewrite_mapping(&mapping.get_mapping(key)?, old, new)?;
             }
+            (Some(Value::Array(old)), Value::Array(new)) if old.iter().any(Value::is_object) => {
+                rewrite_sequence(&mapping.get_sequence(key)?, old, new)?;
+            }
             _ => mapping.set(key, node(value)),
         }
     }
     for key in old.keys().filter(|key| !new.contains_key(*key)) {
         mapping.remove(key)?;
     }
+    Some(())
+}
+
+/// An edit only removes items, only changes them, or adds some at the end.
+fn rewrite_sequence(sequence: &Sequence, old: &[Value], new: &[Value]) -> Option<()> {
+    for (place, before) in old.iter().enumerate().rev() {
+        match new.get(place) {
+            _ if new.contains(before) => {}
+            Some(after) if new.len() >= old.len() => {
+                let item = sequence.get(place)?;
+                rewrite_mapping(item.as_mapping()?, before.as_object()?, after.as_object()?)?;
+            }
+            _ => drop(sequence.remove(place)?),
+        }
+    }
+    new.iter()
+        .skip(old.len())
+        .for_each(|value| sequence.push(node(value)));
     Some(())
 }
 

@@ -10,6 +10,7 @@ pub const MIGRATIONS: [&str; 2] = [
         include_str!("002/anchored_files.sql"),
         include_str!("002/overlaps.sql"),
         include_str!("002/followed.sql"),
+        include_str!("002/brief.sql"),
         include_str!("002/erasing.sql"),
         include_str!("002/private_notes.sql"),
         include_str!("002/server_losses.sql"),

@@ -19,7 +19,7 @@ from pathlib import Path
 
 from . import report
 from .bench import Bench
-from .cases import anchors, evidence, faults, freeze, limits, local, meaning, page, served, tail, team, tokens
+from .cases import anchors, evidence, faults, freeze, hooks, limits, local, meaning, page, served, tail, team, tokens
 from .figures import Figure
 
 PROJECT = Path(__file__).resolve().parents[3]
@@ -27,7 +27,8 @@ PROJECT = Path(__file__).resolve().parents[3]
 CASES: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "instant": local.instant,
     "start": local.start,
-    "hook": local.hook,
+    "hook": hooks.times,
+    "commands": hooks.ordinary_commands,
     "import": local.import_files,
     "embedding": meaning.embedding,
     "meaning": meaning.meaning,

@@ -5,27 +5,25 @@ import contextlib
 import json
 import random
 import re
-import socket
-import subprocess
 import sys
 import tempfile
-import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import conversations
 from mcp import Client, StdioServerParameters
-from user import NAME, Lab, User
+from model import searching
+from user import NAME, ROOT, Lab, User
 
 HERE = Path(__file__).parent
-ROOT = HERE.parents[2]
 ADDRESS = ("127.0.0.1", 9733)
 MCP_URL = f"http://{ADDRESS[0]}:{ADDRESS[1]}/mcp"
 # The suite's other scenarios call tools, prompts and resources of its own sample server, or need
 # capabilities that this server does not declare.
-SCENARIOS = ["server-initialize", "ping", "tools-list", "resources-list", "server-sse-multiple-streams"]
-SCENARIOS += ["dns-rebinding-protection"]
+SCENARIOS = ["server-initialize", "ping", "tools-list", "resources-list", "prompts-list"]
+SCENARIOS += ["server-sse-multiple-streams", "dns-rebinding-protection"]
 # Each tool's arguments and what its reply must hold. ID stands for the id of the note just saved.
 CALLS = [
     ("memory_save", {"text": "Billing Service keeps its invoices in PostgreSQL.", "kind": "decision"}, "Saved"),
@@ -48,10 +46,10 @@ def connect_to_lab(user: User, *arguments: str) -> None:
 
 
 def expect_listed(user: User, client: str) -> None:
-    listing = user.run(client, "mcp", "list")
+    listing = user.list_servers(client)
     expect(NAME, listing)
-    if client == "claude":
-        expect("Connected", listing)
+    if client in ("claude", "gemini", "opencode"):
+        expect(" connected", listing.lower())
     if client == "codex":
         entry = json.loads(user.run("codex", "mcp", "get", NAME, "--json"))
         assert entry["tool_timeout_sec"] > 180, entry
@@ -60,7 +58,7 @@ def expect_listed(user: User, client: str) -> None:
 
 
 def setup_and_remove(user: User) -> None:
-    clients = ["claude", "codex", "copilot", "hermes"]
+    clients = ["claude", "codex", "copilot", "gemini", "hermes", "opencode"]
     user.trust_project()
     connect_to_lab(user, "--yes", "--prompt-hook")
     for client in clients:
@@ -71,13 +69,13 @@ def setup_and_remove(user: User) -> None:
     assert passed.count("client") == len(clients) and {"write", "delete"} <= set(passed), checks
     user.run(NAME, "setup", "--remove")
     for client in clients:
-        assert NAME not in user.run(client, "mcp", "list"), client
+        assert NAME not in user.list_servers(client), client
 
 
 def setup_for_project(user: User) -> None:
     user.trust_project()
     connect_to_lab(user, "--project", "--yes")
-    for client in ["claude", "codex", "copilot"]:
+    for client in ["claude", "codex", "copilot", "gemini", "opencode"]:
         expect_listed(user, client)
 
 
@@ -98,7 +96,7 @@ def snippets_by_hand(user: User) -> str:
         user.write(".codex/config.toml", table)
         expect_listed(user, "codex")
         user.record_replies()
-        model = user.converse("codex", "", "Hello", {"query": "invoices", "mode": "instant"})
+        model = user.converse("codex", "Hello", searching({"query": "invoices", "mode": "instant"}))
         expect(user.last_reply(), "\n".join(model.tool_results()))
     return f"{len(lines)} for Claude Code, {len(tables)} for Codex"
 
@@ -114,35 +112,16 @@ def long_reply(client: str, model_name: str, least_chars: int, user: User) -> st
         sentences = [f"Очередь платежей: {' '.join(chance.sample(words, 14))}." for _ in range(8)]
         user.run(NAME, "save", "-", given=" ".join(sentences))
     user.record_replies()
-    model = user.converse(client, model_name, "Привет", {"query": "очередь платежей"})
+    model = user.converse(client, "Привет", searching({"query": "очередь платежей"}), model_name)
     sent, seen = user.last_reply(), max(model.tool_results(), key=len, default="")
     assert len(sent) >= least_chars, f"the reply has only {len(sent)} characters:\n{sent}"
     assert sent in seen, f"of {len(sent)} characters the model saw {len(seen)}:\n{seen[:1000]}"
     return f"{len(sent):,} characters, {len(sent.encode()):,} bytes"
 
 
-def hooks_and_instructions(client: str, user: User) -> None:
-    user.trust_project()
-    user.run(NAME, "setup", client, "--url", "off", "--yes", "--prompt-hook")
-    user.run(NAME, "save", "--kind", "decision", "Releases are frozen in December.")
-    user.run(NAME, "save", "The zeppelin importer retries uploads eleven times.")
-    model = user.converse(client, "", "How many times does the zeppelin importer retry uploads?", {"query": "nothing"})
-    for words in ("Releases are frozen", "eleven times", "Before you answer or act"):
-        assert any(words in text for text in model.texts()), f"the model never saw {words!r}"
-
-
-@contextlib.contextmanager
-def http_server(user: User, **variables: str) -> Iterator[None]:
-    command = [str(user.program), "serve", "--http", f"{ADDRESS[0]}:{ADDRESS[1]}", "--url", "off", "--log", "warn"]
-    with subprocess.Popen(command, env=user.environment | variables) as server:
-        try:
-            while server.poll() is None:
-                with contextlib.suppress(ConnectionError), socket.create_connection(ADDRESS):
-                    break
-                time.sleep(0.05)
-            yield
-        finally:
-            server.terminate()
+def http_server(user: User, **variables: str) -> contextlib.AbstractContextManager[None]:
+    options = ("--http", f"{ADDRESS[0]}:{ADDRESS[1]}", "--url", "off", "--log", "warn")
+    return user.serving(ADDRESS[1], user.program, "serve", *options, **variables)
 
 
 def claude_over_http(user: User) -> None:
@@ -153,7 +132,7 @@ def claude_over_http(user: User) -> None:
             user.run("claude", "mcp", "add", "-t", "http", NAME, MCP_URL, "--header", f"Authorization: Bearer {token}")
             listing = user.run("claude", "mcp", "list")
             assert ("Connected" in listing) == connects, listing
-        model = user.converse("claude", "", "Hello", {"query": "invoices"})
+        model = user.converse("claude", "Hello", searching({"query": "invoices"}))
         expect("live in PostgreSQL", "\n".join(model.tool_results()))
 
 
@@ -213,8 +192,10 @@ CHECKS: dict[str, Callable[[User], str | None]] = {
     "long reply, codex": partial(long_reply, "codex", "", 6_000),
     "long reply, codex on an unlisted model": partial(long_reply, "codex", "unlisted", 6_000),
     "long reply, copilot": partial(long_reply, "copilot", "gpt-4.1", 10_500),
-    "hooks and instructions, claude": partial(hooks_and_instructions, "claude"),
-    "hooks and instructions, codex": partial(hooks_and_instructions, "codex"),
+    **{f"hooks, {client}": partial(conversations.hooks, client) for client in conversations.TOOLS},
+    **{f"subagent, {client}": partial(conversations.subagent, client) for client in conversations.SUBAGENTS},
+    "hooks loaded twice": conversations.hooks_loaded_twice,
+    "plugin for claude": conversations.plugin,
     "claude over http": claude_over_http,
     "conformance over http": conformance,
     "official python client": partial(official_client, call_from_python),

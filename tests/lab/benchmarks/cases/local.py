@@ -1,6 +1,5 @@
 """The cases that need no LightRAG."""
 
-import json
 import statistics
 import subprocess
 from collections.abc import Iterator
@@ -72,27 +71,6 @@ def install_peer() -> Path:
         subprocess.run([uv, "-q", "pip", "install", "--python", venv / "bin/python", *packages], check=True)
         (venv / "ready").touch()
     return venv / "bin" / PEER
-
-
-def hook(bench: Bench) -> Iterator[Figure]:
-    """The hook from start to exit, when a conversation starts and on a prompt."""
-    for notes in [1500, 15_000][: bench.size(2, 1)]:
-        user, briefs, prompts = bench.user(like=bench.reader(notes).home), [], []
-        # The hook is silent when it fails too, so it must first show that it recalls.
-        user.run("save", "The zebra crossing was repainted in violet.")
-        _, recalled = run_hook(user, "UserPromptSubmit", prompt="Who repainted the zebra crossing?")
-        require("violet" in recalled, f"a prompt did not recall its note: {recalled!r}")
-        for prompt in bench.queries(30, 5):
-            took, brief = run_hook(user, "SessionStart")
-            require("because of" in brief, f"the brief quotes no note: {brief!r}")
-            briefs.append(took)
-            prompts.append(run_hook(user, "UserPromptSubmit", prompt=prompt)[0])
-        yield median_time(f"Hook at the start, {notes:,} notes", briefs, at_most=50)
-        yield median_time(f"Hook on a prompt, {notes:,} notes", prompts, at_most=50)
-
-
-def run_hook(user: User, event: str, **fields: str) -> tuple[float, str]:
-    return timed(user.run, "hook", stdin=json.dumps({"hook_event_name": event, "cwd": str(user.home), **fields}))
 
 
 def import_files(bench: Bench) -> Iterator[Figure]:

@@ -1,25 +1,22 @@
-//! `setup`: stores the settings and registers the server with MCP clients.
-
-use std::io::{self, IsTerminal};
+//! The flags of `setup`, and the order of its work.
 
 use clap::{Arg, ArgAction, ArgMatches};
 
-use super::context::print_aside;
-use super::{Checks, Command, Context, Exit};
-use crate::clients::{self, Client, Level, Moment};
+use super::offers::Questions;
+use crate::cli::context::print_aside;
+use crate::cli::{Checks, Command, Context, Exit};
+use crate::clients::{self, Client, Level};
 use crate::config::Problem;
 use crate::i18n::{Texts, tr};
 use crate::render::{self, setup::shown_path};
-use crate::setup::{
-    self, GivenSettings, Launch, Outcome, Part, Places, Remark, SetupOptions, SetupReport, Step,
-};
+use crate::setup::{self, GivenSettings, Launch, Part, Places, Remark, SetupOptions, SetupReport};
 
 pub static COMMAND: Command = Command {
     name: "setup",
     about: "setup-about",
     examples: &[
         "setup --url http://localhost:9621",
-        "setup claude codex --yes --prompt-hook",
+        "setup claude codex --yes --prompt-hook --save-reminder",
         "setup --project --dry-run",
         "setup codex --print",
         "setup --remove",
@@ -50,11 +47,16 @@ fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
             switch("project", tr!(texts, "setup-flag-project")),
             switch("yes", tr!(texts, "setup-flag-yes")).short('y'),
             switch("prompt-hook", tr!(texts, "setup-flag-prompt-hook")),
-            switch("no-hook", tr!(texts, "setup-flag-no-hook")).conflicts_with("prompt-hook"),
+            switch("save-reminder", tr!(texts, "setup-flag-save-reminder")),
+            switch("no-hook", tr!(texts, "setup-flag-no-hook"))
+                .conflicts_with_all(["prompt-hook", "save-reminder"]),
             switch("no-instructions", tr!(texts, "setup-flag-no-instructions")),
             switch("dry-run", tr!(texts, "setup-flag-dry-run")),
-            switch("remove", tr!(texts, "setup-flag-remove"))
-                .conflicts_with_all(["print", "prompt-hook"]),
+            switch("remove", tr!(texts, "setup-flag-remove")).conflicts_with_all([
+                "print",
+                "prompt-hook",
+                "save-reminder",
+            ]),
             switch("print", tr!(texts, "setup-flag-print")),
         ])
 }
@@ -82,21 +84,12 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
         Ok(found) => found,
         Err(error) => return context.fail(&tr!(texts, "setup-lost", cause = error.to_string())),
     };
-    let hooks = [
-        (Moment::Start, !matches.get_flag("no-hook")),
-        (Moment::Prompt, matches.get_flag("prompt-hook")),
-    ];
     let mut options = SetupOptions {
         level,
         launch,
         answer_timeout: config.memory.answer_timeout,
-        instructions: (!matches.get_flag("no-instructions"))
-            .then(|| tr!(texts, "setup-instructions")),
-        hooks: hooks
-            .iter()
-            .filter(|hook| hook.1)
-            .map(|hook| hook.0)
-            .collect(),
+        instructions: None,
+        hooks: Vec::new(),
     };
     let names: Vec<&String> = matches.get_many("client").into_iter().flatten().collect();
     let mut report = SetupReport {
@@ -115,9 +108,24 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
     let mut steps = setup::steps(&places, &chosen, level, remove);
     steps.retain(|step| match step.part {
         Part::Server => true,
-        Part::Instructions => options.instructions.is_some(),
-        Part::Hooks => !options.hooks.is_empty(),
+        Part::Instructions => !matches.get_flag("no-instructions"),
+        Part::Hooks => !matches.get_flag("no-hook"),
     });
+    if level == Level::Project
+        && !remove
+        && !report.only_prints
+        && given.changes_url_in(&config.file)
+    {
+        let file = shown_path(&config.file);
+        return context.misuse(&tr!(texts, "setup-other-server", file = file));
+    }
+    let mut questions = Questions::new(context, matches);
+    if !remove {
+        questions.settle(&steps, &mut options);
+        report
+            .remarks
+            .extend(questions.were_skipped.then_some(Remark::OffersSkipped));
+    }
 
     if report.only_prints {
         report.common_snippet = chosen.is_empty().then(|| options.launch.common_snippet());
@@ -126,13 +134,6 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
             report.remarks.push(Remark::PrintStoresNothing);
         }
     } else if !remove {
-        if level == Level::Project && given.changes_url_in(&config.file) {
-            let file = shown_path(&config.file);
-            return context.misuse(&tr!(texts, "setup-other-server", file = file));
-        }
-        if !matches.get_flag("yes") && !offer(context, &steps, &mut options, dry_run) {
-            report.remarks.push(Remark::OffersSkipped);
-        }
         let stored = match dry_run {
             true => given.preview(&config.file),
             false => given.store(&config.file),
@@ -168,7 +169,7 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
 fn limits(chosen: &[&'static Client], options: &SetupOptions, was_named: bool) -> Vec<Remark> {
     let mut remarks = Vec::from_iter(chosen.is_empty().then_some(Remark::NoClients));
     if options.level == Level::Project {
-        let without = chosen.iter().filter(|one| one.project.servers.is_none());
+        let without = chosen.iter().filter(|one| one.project.servers.is_empty());
         remarks.extend(without.map(|&client| Remark::NoProjectServers { client, was_named }));
         remarks.extend(
             options
@@ -178,46 +179,4 @@ fn limits(chosen: &[&'static Client], options: &SetupOptions, was_named: bool) -
         );
     }
     remarks
-}
-
-/// Takes out of `options` what the user declines. False if there was a question and nobody to ask.
-fn offer(context: &Context, steps: &[Step], options: &mut SetupOptions, dry_run: bool) -> bool {
-    let texts = context.texts();
-    let can_ask = io::stdin().is_terminal() && io::stderr().is_terminal() && !context.json;
-    let mut all_settled = true;
-    for (part, question) in [
-        (Part::Instructions, "setup-ask-instructions"),
-        (Part::Hooks, "setup-ask-hook"),
-    ] {
-        let changes =
-            |step: &&Step| step.part == part && step.preview(options) != Ok(Outcome::Unchanged);
-        let files = steps
-            .iter()
-            .filter(changes)
-            .map(|step| shown_path(&step.file));
-        let files = Vec::from_iter(files).join(", ");
-        let is_asked_for = part == Part::Hooks && options.hooks.contains(&Moment::Prompt);
-        if files.is_empty() || is_asked_for || (can_ask && dry_run) {
-            continue;
-        }
-        all_settled &= can_ask;
-        match part {
-            _ if can_ask && agrees(&tr!(texts, question, files = files)) => {}
-            Part::Hooks => options.hooks.clear(),
-            _ => options.instructions = None,
-        }
-    }
-    all_settled
-}
-
-/// Enter means yes; the end of the input means no.
-fn agrees(question: &str) -> bool {
-    print_aside(question);
-    let answer = io::stdin().lines().next().and_then(Result::ok);
-    answer.is_some_and(|answer| {
-        matches!(
-            &*answer.trim().to_lowercase(),
-            "" | "y" | "yes" | "д" | "да"
-        )
-    })
 }

@@ -1,0 +1,6 @@
+//! `setup`: stores the settings and registers the server with MCP clients.
+
+mod command;
+mod offers;
+
+pub use command::COMMAND;

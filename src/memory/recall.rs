@@ -1,0 +1,125 @@
+//! The passages that a prompt brings up unasked. They come from local data alone.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Recalled;
+use crate::error::Error;
+use crate::search::find_locally;
+use crate::snapshot::{Snapshot, State};
+use crate::text::{self, Query};
+
+const RECALLED_NOTES: usize = 3;
+/// A term is counted in no more notes than this.
+const MOST_COUNTED: usize = 500;
+/// A term is rare in up to one note of so many, and always in up to `ALWAYS_RARE`.
+const RARE_ONE_IN: usize = 50;
+const ALWAYS_RARE: usize = 3;
+/// The share of the prompt's weight that a note must hold.
+const COVERAGE: f32 = 0.5;
+
+struct Term {
+    weight: f32,
+    notes: usize,
+    is_rare: bool,
+}
+
+/// The few passages that clearly match a part of the prompt, and usually none. Those whose keys are
+/// in `skip` are left out, and nothing worse takes their place.
+pub fn recall(
+    snapshot: &Snapshot<'_>,
+    parts: &[String],
+    skip: &HashSet<String>,
+) -> Result<Vec<Recalled>, Error> {
+    let (mut recalled, mut keys) = (Vec::new(), skip.clone());
+    for part in parts {
+        let found = matching(snapshot, part)?.into_iter();
+        recalled.extend(found.filter(|passage| keys.insert(passage.key())));
+    }
+    recalled.truncate(RECALLED_NOTES);
+    Ok(recalled)
+}
+
+fn matching(snapshot: &Snapshot<'_>, prompt: &str) -> Result<Vec<Recalled>, Error> {
+    let terms = weigh(snapshot, prompt)?;
+    if !matches_clearly(&terms, |_, term| term.notes > 0) {
+        return Ok(Vec::new());
+    }
+    let findings = find_locally(snapshot, prompt)?;
+    let mut recalled: Vec<Recalled> = Vec::new();
+    for excerpt in &findings.excerpts {
+        let Some(note) = findings.notes.get(excerpt.candidate) else {
+            continue;
+        };
+        let summary = &note.summary;
+        let is_shown = recalled
+            .iter()
+            .any(|shown| shown.summary.note.id == summary.note.id);
+        if is_shown || summary.other_project || summary.state != State::Current {
+            continue;
+        }
+        let passages = note
+            .passages
+            .get(excerpt.passages.clone())
+            .unwrap_or_default();
+        let text: String = passages
+            .iter()
+            .map(|passage| passage.text.as_str())
+            .collect();
+        let held: HashSet<String> = [&text, summary.note.title()]
+            .into_iter()
+            .flat_map(text::terms)
+            .collect();
+        if matches_clearly(&terms, |word, _| held.contains(word)) {
+            recalled.push(Recalled {
+                summary: summary.clone(),
+                text,
+            });
+        }
+        if recalled.len() == RECALLED_NOTES {
+            break;
+        }
+    }
+    Ok(recalled)
+}
+
+/// The prompt's terms without its stop words. One that no note holds counts against a match
+/// as much as the rarest does.
+fn weigh(snapshot: &Snapshot<'_>, prompt: &str) -> Result<HashMap<String, Term>, Error> {
+    let all = usize::try_from(snapshot.reader().index_totals()?.notes).unwrap_or(usize::MAX);
+    let rare = (all / RARE_ONE_IN).clamp(ALWAYS_RARE, MOST_COUNTED - 1);
+    let telling: HashSet<String> = text::content_terms(prompt).into_iter().collect();
+    let mut terms = HashMap::new();
+    for word in Query::new(prompt, &[])
+        .terms()
+        .iter()
+        .filter(|word| telling.contains(*word))
+    {
+        let notes = snapshot
+            .reader()
+            .latest_notes_with(word, MOST_COUNTED)?
+            .len();
+        let weight = (1.0 + all as f32 / notes.max(1) as f32).ln();
+        terms.insert(
+            word.clone(),
+            Term {
+                weight,
+                notes,
+                is_rare: notes <= rare,
+            },
+        );
+    }
+    Ok(terms)
+}
+
+/// Two terms or more, a rare one among them, and enough of the prompt's weight.
+fn matches_clearly(terms: &HashMap<String, Term>, is_held: impl Fn(&str, &Term) -> bool) -> bool {
+    let held: Vec<&Term> = terms
+        .iter()
+        .filter(|(word, term)| is_held(word, term))
+        .map(|(_, term)| term)
+        .collect();
+    let weight: f32 = held.iter().map(|term| term.weight).sum();
+    held.len() >= 2
+        && held.iter().any(|term| term.is_rare)
+        && weight >= COVERAGE * terms.values().map(|term| term.weight).sum::<f32>()
+}
