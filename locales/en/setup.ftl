@@ -8,6 +8,7 @@ setup-flag-prompt-hook = Also recall matching notes on every prompt.
 setup-flag-save-reminder = Also ask the agent to save after real work; each reminder costs a turn.
 setup-flag-no-hook = Leave the hooks as they are.
 setup-flag-no-instructions = Leave CLAUDE.md and AGENTS.md as they are.
+setup-flag-import = Import the repository's documents and the clients' own memories without asking.
 setup-flag-dry-run = Say what would change, and change nothing.
 setup-flag-remove = Take out what setup added; notes and settings stay.
 setup-flag-print = Print what to add by hand; with no client, the entry for any other one.
@@ -28,9 +29,15 @@ setup-ask-instructions = Tell the agent to search first and to save after decidi
 setup-ask-hook = Brief the agent at the start of each conversation, and show it the notes on a file that it opens, with hooks in { $files }? [Y/n]
 setup-ask-prompt-hook = Also add up to three matching passages to a prompt? Most prompts get none. [Y/n]
 setup-ask-save-reminder = After several edits or a commit with nothing saved, ask the agent to save what it learnt? Each reminder costs one more turn of the model. [y/N]
+setup-ask-import = Run `{ $command }`? Documents to import: { $count }. [Y/n]
+setup-ask-import-to-server = Run `{ $command }`? Documents to import: { $count }. They go to the server, where its users can read them and each costs LLM calls. [y/N]
 
 ## What was done
 
+setup-server-found = Found LightRAG at { $url }.
+setup-no-server = No LightRAG answers at { $url }, so the memory starts on this machine alone. To add one later, run `lightrag-memory setup --url URL`, then `lightrag-memory move --from off`.
+setup-trial-passed = A trial note was saved, found and erased.
+setup-trial-failed = A trial note could not be saved and found. Run `lightrag-memory doctor`.
 setup-stored =
     { $when ->
         [planned] Would store in { $file }: { $keys }.
@@ -82,6 +89,8 @@ setup-incomplete = Not everything could be done.
 
 ## Worth knowing
 
+setup-program-copied = This program runs from a cache that may be emptied, so clients start a copy: { $file }. Run setup again to update it.
+setup-could-import = Documents that `{ $command }` would import: { $count }.
 setup-dropped = These belong to the previous URL and are not kept: { $keys }.
 setup-offers-skipped = There is no terminal to ask on, so the instructions and the hook were not added. Pass --yes to add them.
 setup-no-clients = Found no client that setup knows. Name one (see --help), or get the entry for another with `lightrag-memory setup --print`.

@@ -35,6 +35,7 @@ pub static COMMAND: Command = Command {
 struct Asked {
     since: Option<DateTime<Utc>>,
     note: Option<String>,
+    #[serde(default)]
     empty: bool,
     limit: usize,
     offset: usize,

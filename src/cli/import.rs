@@ -174,7 +174,7 @@ fn copy_of_stdin() -> io::Result<File> {
     Ok(copy)
 }
 
-async fn import(context: &Context, job: Job, is_dry_run: bool) -> Result<Report, Error> {
+pub async fn import(context: &Context, job: Job, is_dry_run: bool) -> Result<Report, Error> {
     let texts = context.texts();
     if job.is_behind {
         print_aside(&tr!(texts, "import-behind"));

@@ -117,7 +117,9 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListPromptsResult, ErrorData> {
-        Ok(ListPromptsResult::with_all_items(prompts::list(&self.gateway)))
+        Ok(ListPromptsResult::with_all_items(prompts::list(
+            &self.gateway,
+        )))
     }
 
     async fn get_prompt(

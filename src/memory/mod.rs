@@ -36,7 +36,7 @@ pub use journals::Moved;
 pub use list::{ListRequest, ListState, ListedNote, Listing};
 pub use model::ModelReport;
 pub use overview::Overview;
-pub use probe::{Probe, ProbeSearch, probe};
+pub use probe::{Probe, ProbeSearch, probe, probe_locally};
 pub use projects::{ProjectChange, ProjectList};
 pub use read::{NoteText, Quote, Reading, SectionRead};
 pub use save::{Draft, MAX_TEXT_BYTES, Saved, checked, complete};

@@ -62,14 +62,32 @@ pub async fn probe(
     })
 }
 
-async fn find_probe(memory: &Memory, id: NoteId, patience: Duration) -> Result<ProbeSearch, Error> {
+/// The same with a note that never leaves this machine, and so costs the server nothing.
+pub async fn probe_locally(memory: &Memory) -> Result<bool, Error> {
+    let draft = Draft {
+        text: TEXT.to_owned(),
+        source: Some(SOURCE.to_owned()),
+        private: true,
+        ..Draft::default()
+    };
+    let id = memory.save(draft).await?.note.id;
+    let found = is_found_locally(memory, id).await;
+    memory.erase_all(vec![id], false).await?;
+    found
+}
+
+async fn is_found_locally(memory: &Memory, id: NoteId) -> Result<bool, Error> {
     let request = SearchRequest {
         query: TEXT.to_owned(),
         mode: Some(SearchMode::Instant),
         ..SearchRequest::default()
     };
     let notes = memory.search(request).await?.findings.notes;
-    let mut found = notes.iter().any(|found| found.summary.note.id == id);
+    Ok(notes.iter().any(|found| found.summary.note.id == id))
+}
+
+async fn find_probe(memory: &Memory, id: NoteId, patience: Duration) -> Result<ProbeSearch, Error> {
+    let mut found = is_found_locally(memory, id).await?;
     if let Some(remote) = memory.remote().filter(|_| found) {
         match deliver_patiently(memory, id, patience).await? {
             Delivery::Indexed => {}

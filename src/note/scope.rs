@@ -56,7 +56,9 @@ impl Scope {
             Entry::Project(name) => project.is_some_and(|p| name.covers(p)),
             Entry::Source(pattern) => pattern.matches(source),
         };
-        self.outer.iter().chain([&self.entries])
+        self.outer
+            .iter()
+            .chain([&self.entries])
             .all(|entries| entries.is_empty() || entries.iter().any(admits))
     }
 

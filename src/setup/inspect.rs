@@ -87,6 +87,18 @@ impl Verdict {
     }
 }
 
+/// Whether any client has an entry of ours, for the user or for this repository.
+pub fn is_registered(places: &Places) -> bool {
+    let has_entry = |client, level| {
+        let root = places
+            .servers_file(client, level)
+            .and_then(|file| format::read(&file).ok());
+        root.is_some_and(|root| entry::ours(&root, client).next().is_some())
+    };
+    let mut all = clients::ALL.iter();
+    all.any(|client| has_entry(client, Level::User) || has_entry(client, Level::Project))
+}
+
 /// At least one for each entry of ours, and one for each file or hook that is broken.
 pub async fn registrations(places: &Places, config: &Config) -> Vec<Registration> {
     let mut steps = plan::steps(places, clients::ALL, Level::User, false);

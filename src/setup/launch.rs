@@ -31,6 +31,25 @@ impl Launch {
         Ok(Self { program, flags })
     }
 
+    /// Starts a copy in `folder` from now on, and gives its path.
+    pub fn move_to(&mut self, folder: &Path, dry_run: bool) -> io::Result<PathBuf> {
+        let copy = folder
+            .join(NAME)
+            .with_extension(std::env::consts::EXE_EXTENSION);
+        if !dry_run {
+            std::fs::create_dir_all(folder)?;
+            // An older copy may be running, so it is replaced and not written to.
+            let fresh = tempfile::NamedTempFile::new_in(folder)?.into_temp_path();
+            std::fs::copy(std::env::current_exe()?, &fresh)?;
+            fresh.persist(&copy)?;
+        }
+        self.program = copy
+            .to_str()
+            .ok_or(io::ErrorKind::InvalidFilename)?
+            .to_owned();
+        Ok(copy)
+    }
+
     pub fn holds_private_path(&self) -> bool {
         let is_path = |(setting, value): &(&Setting, String)| setting.is_path(value);
         self.program != NAME || self.flags.iter().any(is_path)

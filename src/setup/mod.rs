@@ -23,11 +23,11 @@ mod step;
 
 pub use error::Error;
 pub use handshake::StartFailure;
-pub use inspect::{Registration, Verdict, registrations};
+pub use inspect::{Registration, Verdict, is_registered, registrations};
 pub use launch::Launch;
 pub use places::Places;
 pub use plan::{SetupOptions, steps};
-pub use report::{Remark, SetupReport};
+pub use report::{LocalServer, Remark, SetupReport};
 pub use repository::repository_settings;
 pub use settings::GivenSettings;
 pub use step::{Outcome, Part, Step};

@@ -37,6 +37,25 @@ impl Places {
             || which::which(client.program).is_ok()
     }
 
+    /// Whether a runner such as `uvx`, `pipx run` or `npx` has put the program there, and may delete it.
+    pub fn is_in_cache(&self, program: &Path) -> bool {
+        let usual =
+            [".cache", "Library/Caches", ".local/pipx/.cache"].map(|name| self.home.join(name));
+        let moved = ["XDG_CACHE_HOME", "UV_CACHE_DIR"]
+            .into_iter()
+            .filter_map(path_variable);
+        let is_runners = |name: &str| name == "_npx" || name.starts_with("archive-v");
+        let program = which::which(program).unwrap_or_default();
+        usual
+            .into_iter()
+            .chain(moved)
+            .any(|cache| program.starts_with(cache))
+            || program
+                .iter()
+                .filter_map(|name| name.to_str())
+                .any(is_runners)
+    }
+
     pub(super) fn servers_file(&self, client: &Client, level: Level) -> Option<PathBuf> {
         let names = client.files(level).servers.iter();
         let mut files = names.map(|name| self.path(client, level, name));

@@ -17,7 +17,16 @@ pub struct SetupReport {
     pub common_snippet: Option<String>,
     /// Snippets were asked for, and no change.
     pub only_prints: bool,
+    pub local_server: Option<LocalServer>,
+    /// Whether a note was saved and found, if that was tried.
+    pub trial: Option<bool>,
     pub remarks: Vec<Remark>,
+}
+
+/// What a new installation met at the default URL.
+pub struct LocalServer {
+    pub url: String,
+    pub answers: bool,
 }
 
 pub enum Remark {
@@ -30,6 +39,12 @@ pub enum Remark {
     PrivatePath,
     OffersSkipped,
     PrintStoresNothing,
+    /// Out of a package runner's cache, to this path.
+    ProgramCopied(PathBuf),
+    CouldImport {
+        command: String,
+        count: u64,
+    },
 }
 
 impl SetupReport {
@@ -46,6 +61,13 @@ impl SetupReport {
         };
         self.files.iter().all(|(_, outcome)| outcome.is_ok())
             && !self.remarks.iter().any(is_failure)
+            && self.trial != Some(false)
+    }
+
+    pub fn starts_without_server(&self) -> bool {
+        self.local_server
+            .as_ref()
+            .is_some_and(|server| !server.answers)
     }
 
     pub fn has_changes(&self) -> bool {

@@ -57,6 +57,13 @@ impl GivenSettings {
         given
     }
 
+    /// Unless the setting was given.
+    pub fn add_default(&mut self, name: &'static str, value: &str) {
+        if self.for_file.iter().all(|given| given.0 != name) {
+            self.for_file.push((name, Some(value.to_owned())));
+        }
+    }
+
     pub fn preview(&self, file: &Path) -> Result<Stored, Problem> {
         config::preview(file, &self.for_file)
     }

@@ -35,13 +35,6 @@ pub fn squeeze(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// The first `bytes` of the text's SHA-256.
-pub fn hex_digest(text: &str, bytes: usize) -> String {
-    use sha2::{Digest, Sha256};
-    let digest = Sha256::digest(text).into_iter().take(bytes);
-    digest.map(|byte| format!("{byte:02x}")).collect()
-}
-
 /// `text` in lower case, without accents, and with е for ё.
 pub fn folded(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());

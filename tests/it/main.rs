@@ -50,6 +50,7 @@ mod server_access;
 mod server_accidents;
 mod setup;
 mod setup_clients;
+mod setup_first_run;
 mod subjects;
 mod support;
 mod tokens;

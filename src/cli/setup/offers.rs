@@ -68,8 +68,17 @@ impl<'a> Questions<'a> {
         }
     }
 
+    /// `None` if there is nobody to ask. `--yes` does not answer: a server may be shared, and its
+    /// LLM reads every note.
+    pub fn wants_import(&self, question: &str, enter_means: bool) -> Option<bool> {
+        match self.matches.get_flag("import") {
+            true => Some(true),
+            false => self.can_ask.then(|| ask(question, enter_means)),
+        }
+    }
+
     /// For an offer that `--yes` accepts.
-    pub fn agrees(&mut self, question: &str) -> bool {
+    fn agrees(&mut self, question: &str) -> bool {
         self.were_skipped |= !self.takes_usual && !self.can_ask;
         self.takes_usual || (self.can_ask && ask(question, true))
     }

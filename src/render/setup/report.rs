@@ -25,6 +25,13 @@ struct FileReport<'a> {
 pub fn report(texts: &Texts, report: &SetupReport) -> Reply {
     let when = if report.dry_run { "planned" } else { "done" };
     let (mut lines, mut files, mut stored_keys) = (Vec::new(), Vec::new(), Vec::new());
+    if let Some(server) = &report.local_server {
+        let url = server.url.trim_end_matches('/');
+        lines.push(match server.answers {
+            true => tr!(texts, "setup-server-found", url = url),
+            false => tr!(texts, "setup-no-server", url = url),
+        });
+    }
     if let Some((file, stored)) = &report.stored
         && !stored.changed.is_empty()
     {
@@ -53,6 +60,10 @@ pub fn report(texts: &Texts, report: &SetupReport) -> Reply {
         }
         files.push(json!(file));
     }
+    lines.extend(report.trial.map(|is_found| match is_found {
+        true => tr!(texts, "setup-trial-passed"),
+        false => tr!(texts, "setup-trial-failed"),
+    }));
     if !report.only_prints {
         lines.push(tr!(texts, conclusion(report)));
     }
@@ -63,6 +74,7 @@ pub fn report(texts: &Texts, report: &SetupReport) -> Reply {
             "dry_run": report.dry_run,
             "stored": stored_keys,
             "files": files,
+            "trial": report.trial,
             "notes": remarks(texts, report),
         }),
     }
@@ -80,6 +92,13 @@ pub fn remarks(texts: &Texts, report: &SetupReport) -> Vec<String> {
                 name = client.name
             )
         }
+        Remark::ProgramCopied(copy) => tr!(texts, "setup-program-copied", file = shown_path(copy)),
+        Remark::CouldImport { command, count } => tr!(
+            texts,
+            "setup-could-import",
+            command = command,
+            count = *count
+        ),
         Remark::PrivatePath => tr!(texts, "setup-private-path"),
         Remark::OffersSkipped => tr!(texts, "setup-offers-skipped"),
         Remark::PrintStoresNothing => tr!(texts, "setup-print-stores-nothing"),

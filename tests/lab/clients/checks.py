@@ -12,8 +12,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import conversations
 from mcp import Client, StdioServerParameters
+
+import conversations
 from model import searching
 from user import NAME, ROOT, Lab, User
 
@@ -195,6 +196,7 @@ CHECKS: dict[str, Callable[[User], str | None]] = {
     **{f"hooks, {client}": partial(conversations.hooks, client) for client in conversations.TOOLS},
     **{f"subagent, {client}": partial(conversations.subagent, client) for client in conversations.SUBAGENTS},
     "hooks loaded twice": conversations.hooks_loaded_twice,
+    "first run": conversations.first_run,
     "plugin for claude": conversations.plugin,
     "claude over http": claude_over_http,
     "conformance over http": conformance,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from model import Json, Model, calling
+from model import Json, Model, calling, searching
 from user import NAME, ROOT, User
 
 QUESTION = "How many times does the zeppelin importer retry uploads?"
@@ -101,3 +101,15 @@ def plugin(user: User) -> None:
     model = work(user, "claude")
     expect_once(model, BRIEF, PASSAGE, FILE_NOTE)
     assert model.was_offered("memory_save") and model.times_shown(f"{NAME}:memory")
+
+
+def first_run(user: User) -> None:
+    """Enter at every question. Nothing listens at the default URL in this network of our own."""
+    user.trust_project()
+    user.write("project/docs/uploads.md", PASSAGE)
+    said = user.run("script", "--quiet", "--return", "--command", f"{NAME} setup", "/dev/null", given="\n" * 8)
+    for words in ("one more turn", "import docs", "No LightRAG answers", "saved, found and erased"):
+        assert words in said, f"no {words!r} in:\n{said}"
+    model = user.converse("claude", QUESTION, searching({"query": "zeppelin"}))
+    assert model.times_shown(PASSAGE) == 2, "the hook and the search should each have brought the passage"
+    assert "Stop" not in (user.home / ".claude/settings.json").read_text(encoding="utf-8")

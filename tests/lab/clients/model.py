@@ -175,7 +175,12 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        apis = {"messages": messages, "responses": responses, "completions": completions, "streamGenerateContent": gemini}
+        apis = {
+            "messages": messages,
+            "responses": responses,
+            "completions": completions,
+            "streamGenerateContent": gemini,
+        }
         api = apis.get(self.path.partition("?")[0].replace(":", "/").rpartition("/")[2])
         if api is None:
             return self.send_error(404)

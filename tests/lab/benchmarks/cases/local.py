@@ -12,7 +12,7 @@ from ..bench import Bench
 from ..figures import Figure, median_time, require, timed
 from ..replies import has_notes, header
 from ..servers import LAB_HOME, dead_server
-from ..user import User, resident_mib
+from ..user import resident_mib
 
 PEER, PEER_VERSION = "lightrag-mcp", "0.1.1"
 
