@@ -3,15 +3,21 @@
 use fluent::concurrent::FluentBundle;
 use fluent::{FluentArgs, FluentResource};
 
-/// Formats a message: `tr!(texts, "saved", id = id.as_str(), count = 3)`.
+/// Formats a message: `tr!(texts, "saved", id = id.as_str(), count)`. A bare name is a variable.
 /// Pass counts as numbers, or Russian plurals come out wrong.
 macro_rules! tr {
+    (@value $name:ident) => {
+        $name.to_owned()
+    };
+    (@value $name:ident $value:expr) => {
+        $value
+    };
     ($texts:expr, $id:expr $(,)?) => {
         $texts.format($id, None)
     };
-    ($texts:expr, $id:expr, $($name:ident = $value:expr),+ $(,)?) => {{
+    ($texts:expr, $id:expr, $($name:ident $(= $value:expr)?),+ $(,)?) => {{
         let mut arguments = fluent::FluentArgs::new();
-        $(arguments.set(stringify!($name), $value);)+
+        $(arguments.set(stringify!($name), $crate::i18n::tr!(@value $name $($value)?));)+
         $texts.format($id, Some(&arguments))
     }};
 }

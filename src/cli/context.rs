@@ -68,7 +68,7 @@ impl Context {
         };
         let value = render::inline(given, 80);
         config::duration(given)
-            .map_err(|_| self.misuse(&tr!(self.texts(), "cli-sync-bad-timeout", value = value)))
+            .map_err(|_| self.misuse(&tr!(self.texts(), "cli-sync-bad-timeout", value)))
     }
 
     /// Reports what is doubtful or wrong in the settings.

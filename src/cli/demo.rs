@@ -133,7 +133,7 @@ impl Show {
 
     async fn call(&mut self, name: &str, arguments: Value) -> Result<Value, Reply> {
         let Some(tool) = TOOLS.iter().find(|tool| tool.name == name) else {
-            let text = tr!(self.gateway.texts, "server-unknown-tool", name = name);
+            let text = tr!(self.gateway.texts, "server-unknown-tool", name);
             return Err(Reply::error("failed", text));
         };
         let given = arguments.as_object().cloned().unwrap_or_default();

@@ -43,7 +43,7 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
         Ok(edited) => edited,
         Err(error) => {
             let (editor, cause) = (render::inline(&editor, 200), error.to_string());
-            return context.fail(&tr!(texts, "edit-failed", editor = editor, cause = cause));
+            return context.fail(&tr!(texts, "edit-failed", editor, cause));
         }
     };
     let exit = match text::encoding_of(&bytes, None).decode_with_bom_removal(&bytes) {

@@ -84,7 +84,7 @@ pub async fn ensure_default(context: &Context) -> bool {
     };
     if let Err(error) = &outcome {
         let cause = render::model::error(context.texts(), error);
-        print_aside(&tr!(context.texts(), "model-going-without", cause = cause));
+        print_aside(&tr!(context.texts(), "model-going-without", cause));
     }
     outcome.is_ok()
 }
@@ -124,7 +124,7 @@ async fn pull(context: &Context, model: Published) -> Result<(), embed::Error> {
                 "model-downloading",
                 name = model.name(),
                 repository = model.repository(),
-                size = size
+                size
             ));
             bar.enable_steady_tick(Duration::from_millis(200));
         }
@@ -146,20 +146,8 @@ async fn show(context: &Context) -> Reply {
         let bytes = settings.pulled(model).map(|pulled| pulled.size());
         let size = mebibytes(texts, bytes.unwrap_or(model.download_size()));
         lines.push(match bytes {
-            Some(_) => tr!(
-                texts,
-                "model-present",
-                name = name,
-                repository = repository,
-                size = size
-            ),
-            None => tr!(
-                texts,
-                "model-absent",
-                name = name,
-                repository = repository,
-                size = size
-            ),
+            Some(_) => tr!(texts, "model-present", name, repository, size),
+            None => tr!(texts, "model-absent", name, repository, size),
         });
         models.push(json!({ "name": name, "repository": repository, "bytes": bytes, "download_bytes": model.download_size() }));
     }

@@ -79,7 +79,7 @@ fn add(context: &Context, tokens: &Tokens, name: &str) -> io::Result<Exit> {
         return Ok(context.misuse(&tr!(texts, "token-bad-name", most = MAX_AUTHOR_CHARS)));
     }
     if tokens.list()?.iter().any(|(_, token)| token.name == name) {
-        return Ok(context.fail(&tr!(texts, "token-exists", name = name)));
+        return Ok(context.fail(&tr!(texts, "token-exists", name)));
     }
     let token = Token {
         name: name.to_owned(),

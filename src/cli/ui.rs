@@ -37,12 +37,7 @@ pub async fn serve(context: &Context, config: Config, matches: &ArgMatches) -> E
     let port = matches.get_one("port").copied().unwrap_or(0);
     let cannot_listen = |error: crate::http::Error| {
         let (address, cause) = (format!("127.0.0.1:{port}"), error.to_string());
-        context.fail(&tr!(
-            texts,
-            "cli-serve-cannot-listen",
-            address = address,
-            cause = cause
-        ))
+        context.fail(&tr!(texts, "cli-serve-cannot-listen", address, cause))
     };
     let site = match Site::bind(config, port).await {
         Ok(site) => site,

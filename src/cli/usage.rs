@@ -68,16 +68,16 @@ fn describe(texts: &Texts, error: &clap::Error) -> String {
     let mistake = match error.kind() {
         ErrorKind::InvalidSubcommand => {
             let name = part(ContextKind::InvalidSubcommand).unwrap_or_default();
-            tr!(texts, "cli-unknown-command", name = name)
+            tr!(texts, "cli-unknown-command", name)
         }
         ErrorKind::UnknownArgument if name.starts_with('-') => {
-            tr!(texts, "cli-unknown-flag", name = name)
+            tr!(texts, "cli-unknown-flag", name)
         }
-        ErrorKind::UnknownArgument => tr!(texts, "cli-extra-word", name = name),
-        ErrorKind::MissingRequiredArgument => tr!(texts, "argument-missing", name = name),
-        ErrorKind::InvalidValue if value.is_empty() => tr!(texts, "cli-needs-value", name = name),
+        ErrorKind::UnknownArgument => tr!(texts, "cli-extra-word", name),
+        ErrorKind::MissingRequiredArgument => tr!(texts, "argument-missing", name),
+        ErrorKind::InvalidValue if value.is_empty() => tr!(texts, "cli-needs-value", name),
         ErrorKind::InvalidValue | ErrorKind::TooManyValues => {
-            tr!(texts, "argument-bad", name = name, value = value)
+            tr!(texts, "argument-bad", name, value)
         }
         ErrorKind::InvalidUtf8 => tr!(texts, "cli-argument-not-utf8"),
         _ => error
@@ -93,8 +93,8 @@ fn describe(texts: &Texts, error: &clap::Error) -> String {
     // Of several, the likeliest comes last.
     let nearest = nearest.as_deref().and_then(|all| all.rsplit(", ").next());
     let advice = match (choices, nearest) {
-        (Some(words), _) => tr!(texts, "argument-expects-choice", words = words),
-        (None, Some(nearest)) => tr!(texts, "cli-did-you-mean", nearest = nearest),
+        (Some(words), _) => tr!(texts, "argument-expects-choice", words),
+        (None, Some(nearest)) => tr!(texts, "cli-did-you-mean", nearest),
         (None, None) => return mistake,
     };
     format!("{mistake} {advice}")

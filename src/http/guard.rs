@@ -143,7 +143,7 @@ impl Refusal {
                 (StatusCode::PAYLOAD_TOO_LARGE, text).into_response()
             }
             Self::TooSlow { seconds } => {
-                let text = tr!(texts, "http-too-slow", seconds = seconds);
+                let text = tr!(texts, "http-too-slow", seconds);
                 (StatusCode::REQUEST_TIMEOUT, text).into_response()
             }
             Self::OverShare => {

@@ -51,7 +51,7 @@ pub fn answer(texts: &Texts, answer: &Answer, budget: Budget) -> Reply {
         ),
         Answer::Withheld { forgotten } => {
             let ids = id_list(forgotten, NAMED_IDS);
-            (tr!(texts, "answer-withheld", ids = ids), json!(answer))
+            (tr!(texts, "answer-withheld", ids), json!(answer))
         }
     };
     Reply {
@@ -80,7 +80,7 @@ fn warnings(texts: &Texts, sources: &[NoteSummary], unchecked: bool) -> String {
 fn not_indexed(texts: &Texts, notes: u64) -> String {
     match notes {
         0 => String::new(),
-        count => format!("[{}]\n", tr!(texts, "answer-undelivered", count = count)),
+        count => format!("[{}]\n", tr!(texts, "answer-undelivered", count)),
     }
 }
 
@@ -101,7 +101,7 @@ fn source_lines(texts: &Texts, sources: &[NoteSummary], room: Size) -> (String, 
         return (String::new(), 0);
     }
     let mut lines = format!("## {}\n", tr!(texts, "answer-sources"));
-    let more = |count: usize| format!("[{}]", tr!(texts, "answer-more-sources", count = count));
+    let more = |count: usize| format!("[{}]", tr!(texts, "answer-more-sources", count));
     let mut free = room - Size::of(&lines) - Size::of(&more(sources.len()));
     for (listed, summary) in sources.iter().enumerate() {
         let label = own_label(texts, summary, Detail::Full) + "\n";

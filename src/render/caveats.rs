@@ -20,12 +20,7 @@ pub fn caveat(texts: &Texts, caveat: &Caveat, detail: Detail) -> String {
         }
         (Caveat::NoServerResults { .. }, Detail::Brief) => tr!(texts, "caveat-no-server-brief"),
         (Caveat::PartialMirror { whole, documents }, Detail::Full) => {
-            tr!(
-                texts,
-                "caveat-partial-mirror",
-                whole = *whole,
-                documents = *documents
-            )
+            tr!(texts, "caveat-partial-mirror", whole, documents)
         }
         (Caveat::PartialMirror { .. }, Detail::Brief) => tr!(texts, "caveat-partial-mirror-brief"),
         (Caveat::CatalogueBehind, Detail::Full) => tr!(texts, "caveat-catalogue"),

@@ -52,7 +52,7 @@ pub fn backlog(texts: &Texts, backlog: &Backlog) -> Option<String> {
         return None;
     }
     let age = backlog.since.map(|since| span(texts, since, Utc::now()));
-    counts.extend(age.map(|time| tr!(texts, "backlog-age", time = time)));
+    counts.extend(age.map(|time| tr!(texts, "backlog-age", time)));
     Some(with_trouble(
         texts,
         counts.join(", "),

@@ -23,19 +23,19 @@ pub fn server_cause(texts: &Texts, error: &Error) -> String {
         Error::Tls { cause } => tr!(texts, "server-tls", cause = words(cause)),
         Error::Timeout { route, after } => {
             let time = seconds(texts, after.as_secs_f64());
-            tr!(texts, "server-timeout", time = time, route = *route)
+            tr!(texts, "server-timeout", time, route)
         }
         Error::Unauthorized {
             status,
             sent_credentials: true,
         } => {
-            tr!(texts, "server-credentials-refused", status = *status)
+            tr!(texts, "server-credentials-refused", status)
         }
         Error::Unauthorized {
             status,
             sent_credentials: false,
         } => {
-            tr!(texts, "server-credentials-needed", status = *status)
+            tr!(texts, "server-credentials-needed", status)
         }
         Error::LoginRefused => tr!(texts, "server-login-refused"),
         Error::Redirected { to } => tr!(texts, "server-redirected", to = words(to)),
@@ -45,7 +45,7 @@ pub fn server_cause(texts: &Texts, error: &Error) -> String {
             detail,
             ..
         } if detail.is_empty() => {
-            tr!(texts, "server-status", status = *status, route = *route)
+            tr!(texts, "server-status", status, route)
         }
         Error::Status {
             route,
@@ -56,18 +56,18 @@ pub fn server_cause(texts: &Texts, error: &Error) -> String {
             tr!(
                 texts,
                 "server-status-detail",
-                status = *status,
-                route = *route,
+                status,
+                route,
                 detail = words(detail)
             )
         }
         Error::Reported { detail } => tr!(texts, "server-reported", detail = words(detail)),
         Error::BadReply { route, problem } => match problem {
-            BadReply::Html => tr!(texts, "server-html", route = *route),
-            BadReply::Empty => tr!(texts, "server-empty", route = *route),
-            BadReply::TooLarge => tr!(texts, "server-too-large", route = *route),
-            BadReply::Malformed => tr!(texts, "server-malformed", route = *route),
-            BadReply::CutShort => tr!(texts, "server-cut-short", route = *route),
+            BadReply::Html => tr!(texts, "server-html", route),
+            BadReply::Empty => tr!(texts, "server-empty", route),
+            BadReply::TooLarge => tr!(texts, "server-too-large", route),
+            BadReply::Malformed => tr!(texts, "server-malformed", route),
+            BadReply::CutShort => tr!(texts, "server-cut-short", route),
         },
         Error::LlmOutage => tr!(texts, "server-llm-outage"),
     }
@@ -161,12 +161,7 @@ pub fn store_cause(texts: &Texts, error: &JournalError) -> String {
         JournalError::Emptied => tr!(texts, "journal-emptied"),
         JournalError::Locked => tr!(texts, "journal-locked"),
         JournalError::NewerSchema { found, known } => {
-            tr!(
-                texts,
-                "journal-newer-schema",
-                found = *found,
-                known = *known
-            )
+            tr!(texts, "journal-newer-schema", found, known)
         }
         JournalError::Other { cause } => inline(cause.trim_end_matches('.'), DETAIL_CHARS),
     }

@@ -69,14 +69,7 @@ pub fn imported(texts: &Texts, report: &Report, is_dry_run: bool, settings: &Set
     }));
     let (new, changed, unchanged, failed) =
         (counts.new, counts.changed, counts.unchanged, counts.failed);
-    lines.push(tr!(
-        texts,
-        "import-totals",
-        new = new,
-        changed = changed,
-        unchanged = unchanged,
-        failed = failed
-    ));
+    lines.push(tr!(texts, "import-totals", new, changed, unchanged, failed));
     let remarks = [
         ("import-unnamed-failures", failed - failures.len() as u64),
         ("import-renamed", counts.renamed),
@@ -201,7 +194,7 @@ pub fn exported(
 
 fn counted(texts: &Texts, remarks: &[(&str, u64)]) -> Vec<String> {
     let said = remarks.iter().filter(|(_, count)| *count > 0);
-    said.map(|(message, count)| tr!(texts, message, count = *count))
+    said.map(|(message, count)| tr!(texts, message, count))
         .collect()
 }
 
@@ -227,7 +220,7 @@ fn problem(texts: &Texts, problem: &Problem, settings: &Settings) -> String {
         Problem::NoMemories => tr!(texts, "import-no-memories"),
         Problem::TooLarge { mebibytes } => tr!(texts, "import-too-large", limit = *mebibytes),
         Problem::Binary => tr!(texts, "import-binary"),
-        Problem::Damaged { encoding } => tr!(texts, "import-damaged", encoding = *encoding),
+        Problem::Damaged { encoding } => tr!(texts, "import-damaged", encoding),
         Problem::UnknownEncoding { guess } => tr!(
             texts,
             "import-unknown-encoding",
@@ -238,11 +231,11 @@ fn problem(texts: &Texts, problem: &Problem, settings: &Settings) -> String {
         }
         Problem::BadDate { value } => tr!(texts, "import-bad-date", value = shown(value)),
         Problem::BadFrontMatter => tr!(texts, "import-bad-front-matter"),
-        Problem::NotJson { column } => tr!(texts, "import-not-json", column = *column),
+        Problem::NotJson { column } => tr!(texts, "import-not-json", column),
         Problem::NotJsonLines => tr!(texts, "import-not-json-lines"),
-        Problem::NewerFormat { version } => tr!(texts, "import-newer-format", version = *version),
-        Problem::MissingField { field } => tr!(texts, "import-missing-field", field = *field),
-        Problem::BadField { field } => tr!(texts, "import-bad-field", field = *field),
+        Problem::NewerFormat { version } => tr!(texts, "import-newer-format", version),
+        Problem::MissingField { field } => tr!(texts, "import-missing-field", field),
+        Problem::BadField { field } => tr!(texts, "import-bad-field", field),
         Problem::NameDisagrees => tr!(texts, "import-name-disagrees"),
         Problem::TextDiffers => tr!(texts, "import-text-differs"),
         Problem::Refused(Error::Blank { .. }) => tr!(texts, "import-blank"),

@@ -38,7 +38,7 @@ pub fn passage_label(
     }
     let mut parts = vec![name, format!("id {}", note.id)];
     parts.extend(day(note).map(|date| match summary.state {
-        State::Scheduled => tr!(texts, "label-takes-effect", date = date),
+        State::Scheduled => tr!(texts, "label-takes-effect", date),
         _ => date,
     }));
     // These are the values of tool arguments, so they are not translated.

@@ -60,7 +60,7 @@ pub fn mermaid(texts: &Texts, around: &Neighbourhood) -> Reply {
     remarks
         .extend((around.undated > 0).then(|| tr!(texts, "search-undated", count = around.undated)));
     let count = around.links.len() - drawn;
-    remarks.extend((count > 0).then(|| tr!(texts, "graph-no-room-relations", count = count)));
+    remarks.extend((count > 0).then(|| tr!(texts, "graph-no-room-relations", count)));
     for (number, remark) in remarks.iter().enumerate() {
         chart.text += &format!("    remark{number}>\"{}\"]\n", label(remark, REMARK_CHARS));
     }

@@ -16,8 +16,8 @@ pub fn state(texts: &Texts, state: &Result<ModelReport, Error>) -> String {
     };
     let name = one_line(&name(model), PART_CHARS);
     match waiting.filter(|count| *count > 0) {
-        Some(count) => tr!(texts, "model-behind", name = name, count = count),
-        None => tr!(texts, "model-in-use", name = name),
+        Some(count) => tr!(texts, "model-behind", name, count),
+        None => tr!(texts, "model-in-use", name),
     }
 }
 

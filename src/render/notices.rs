@@ -25,7 +25,7 @@ pub fn notice_lines(texts: &Texts, notices: &[Notice], detail: Detail) -> String
         Notice::OtherJournals { .. } => tr!(texts, "notice-other-journals-brief"),
     };
     let troubles = notices.iter().map(brief).collect::<Vec<_>>().join(", ");
-    format!("[{}]\n", tr!(texts, "notice-brief", troubles = troubles))
+    format!("[{}]\n", tr!(texts, "notice-brief", troubles))
 }
 
 pub fn notices_json(texts: &Texts, notices: &[Notice]) -> Value {
@@ -53,14 +53,14 @@ pub fn other_journal(texts: &Texts, journal: &OtherJournal) -> String {
             texts,
             "notice-other-journal-undelivered",
             count = journal.undelivered,
-            command = command
+            command
         );
     }
     tr!(
         texts,
         "notice-other-journal",
         count = journal.notes,
-        command = command
+        command
     )
 }
 

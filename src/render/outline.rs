@@ -62,5 +62,5 @@ pub fn place(texts: &Texts, section: &SectionRead) -> String {
 }
 
 fn left_out(texts: &Texts, count: usize) -> String {
-    format!("[{}]", tr!(texts, "read-outline-more", count = count))
+    format!("[{}]", tr!(texts, "read-outline-more", count))
 }

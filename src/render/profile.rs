@@ -142,13 +142,7 @@ fn counts(texts: &Texts, profile: &Profile) -> String {
         span,
         ..
     } = profile.census;
-    let mut lines = vec![tr!(
-        texts,
-        "profile-notes",
-        current = current,
-        superseded = superseded,
-        scheduled = scheduled
-    )];
+    let mut lines = vec![tr!(texts, "profile-notes", current, superseded, scheduled)];
     lines.extend((undated > 0).then(|| tr!(texts, "profile-undated", count = undated)));
     lines.extend(span.map(|(first, last)| {
         tr!(
@@ -175,18 +169,8 @@ fn counts(texts: &Texts, profile: &Profile) -> String {
 fn extent(texts: &Texts, sample: &GraphSample) -> String {
     let (entities, relations) = (sample.entities.len(), sample.relations);
     let mut parts = vec![match sample.whole {
-        true => tr!(
-            texts,
-            "profile-whole-graph",
-            entities = entities,
-            relations = relations
-        ),
-        false => tr!(
-            texts,
-            "profile-sample",
-            entities = entities,
-            relations = relations
-        ),
+        true => tr!(texts, "profile-whole-graph", entities, relations),
+        false => tr!(texts, "profile-sample", entities, relations),
     }];
     parts
         .extend((sample.undated > 0).then(|| tr!(texts, "search-undated", count = sample.undated)));
@@ -205,7 +189,7 @@ fn list(
     if items.is_empty() {
         return String::new();
     }
-    let more = |count: usize| format!("[{}]\n", tr!(texts, "profile-more", count = count));
+    let more = |count: usize| format!("[{}]\n", tr!(texts, "profile-more", count));
     let mut text = format!("## {heading}\n");
     let mut free = room - Size::of(&text) - Size::of(&more(items.len()));
     let fitting = items

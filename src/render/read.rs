@@ -67,7 +67,7 @@ pub fn readings(texts: &Texts, readings: &[Reading], offset: usize, budget: Budg
 fn left_out(texts: &Texts, count: usize) -> String {
     match count {
         0 => String::new(),
-        _ => format!("[{}]", tr!(texts, "read-left-out", count = count)),
+        _ => format!("[{}]", tr!(texts, "read-left-out", count)),
     }
 }
 
@@ -76,7 +76,7 @@ fn reading(texts: &Texts, reading: &Reading, offset: usize, room: Size) -> Reply
     let Some(found) = &reading.found else {
         let name = inline(&reading.reference, 2 * SHORT_NAME_CHARS);
         return Reply {
-            text: format!("[{}]\n", tr!(texts, "read-unknown", name = name)),
+            text: format!("[{}]\n", tr!(texts, "read-unknown", name)),
             json: asked,
         };
     };
@@ -111,7 +111,7 @@ fn reading(texts: &Texts, reading: &Reading, offset: usize, room: Size) -> Reply
     match page.next_offset() {
         Some(next) => text += &(more(texts, next, total) + "\n"),
         None if page.parts.is_empty() && total > 0 => {
-            text += &format!("[{}]\n", tr!(texts, "read-past-end", total = total));
+            text += &format!("[{}]\n", tr!(texts, "read-past-end", total));
         }
         None => {}
     }
@@ -151,7 +151,7 @@ fn guide(texts: &Texts, found: &NoteText, opens_long_note: bool, room: Size) -> 
 }
 
 fn more(texts: &Texts, next: usize, total: usize) -> String {
-    format!("[{}]", tr!(texts, "read-more", next = next, total = total))
+    format!("[{}]", tr!(texts, "read-more", next, total))
 }
 
 fn verdict(texts: &Texts, found: &NoteText) -> Option<String> {
@@ -159,10 +159,10 @@ fn verdict(texts: &Texts, found: &NoteText) -> Option<String> {
     Some(match (found.quote?, found.summary.state) {
         (_, State::Forgotten) => tr!(texts, "read-quote-forgotten"),
         (Quote::Found, State::Current) => tr!(texts, "read-quote-holds"),
-        (Quote::Found, _) => tr!(texts, "read-quote-not-current", state = state),
+        (Quote::Found, _) => tr!(texts, "read-quote-not-current", state),
         (Quote::Corrected, _) => tr!(texts, "read-quote-corrected"),
-        (Quote::NotFound, _) => tr!(texts, "read-quote-not-found", state = state),
-        (Quote::CannotTell, _) => tr!(texts, "read-quote-cannot-tell", state = state),
+        (Quote::NotFound, _) => tr!(texts, "read-quote-not-found", state),
+        (Quote::CannotTell, _) => tr!(texts, "read-quote-cannot-tell", state),
     })
 }
 
@@ -179,7 +179,7 @@ fn gaps(texts: &Texts, found: &NoteText) -> Option<String> {
 /// Lines about the note, the most needed first.
 fn particulars(texts: &Texts, found: &NoteText) -> Vec<String> {
     let (note, state) = (&found.summary.note, state(texts, found.summary.state));
-    let mut lines = vec![tr!(texts, "read-state", state = state)];
+    let mut lines = vec![tr!(texts, "read-state", state)];
     if found.summary.state != State::Forgotten {
         lines.push(tr!(
             texts,
@@ -194,10 +194,10 @@ fn particulars(texts: &Texts, found: &NoteText) -> Vec<String> {
             .into_iter()
             .chain(user)
             .reduce(|all, name| all + ", " + &name);
-        lines.extend(names.map(|name| tr!(texts, "read-forgotten-by", name = name)));
+        lines.extend(names.map(|name| tr!(texts, "read-forgotten-by", name)));
     } else {
-        lines.extend(author.map(|name| tr!(texts, "read-author", name = name)));
-        lines.extend(user.map(|name| tr!(texts, "read-user", name = name)));
+        lines.extend(author.map(|name| tr!(texts, "read-author", name)));
+        lines.extend(user.map(|name| tr!(texts, "read-user", name)));
     }
     let project = note
         .project
@@ -205,10 +205,10 @@ fn particulars(texts: &Texts, found: &NoteText) -> Vec<String> {
         .filter(|_| !found.summary.other_project);
     lines.extend(project.map(|name| tr!(texts, "read-project", name = name.as_str())));
     let list = |summaries| relatives(texts, summaries);
-    lines.extend(list(&found.later).map(|notes| tr!(texts, "read-later", notes = notes)));
-    lines.extend(list(&found.earlier).map(|notes| tr!(texts, "read-earlier", notes = notes)));
+    lines.extend(list(&found.later).map(|notes| tr!(texts, "read-later", notes)));
+    lines.extend(list(&found.earlier).map(|notes| tr!(texts, "read-earlier", notes)));
     lines.extend(found.history_is_cut.then(|| tr!(texts, "read-history-cut")));
-    lines.extend(list(&found.evidence).map(|notes| tr!(texts, "read-evidence", notes = notes)));
+    lines.extend(list(&found.evidence).map(|notes| tr!(texts, "read-evidence", notes)));
     if !found.namesakes.is_empty() {
         lines.push(tr!(
             texts,
@@ -249,8 +249,8 @@ fn citation(texts: &Texts, summary: &NoteSummary) -> String {
         summary.note.id.as_str(),
     );
     match day(&summary.note) {
-        Some(date) => tr!(texts, "citation", source = source, id = id, date = date),
-        None => tr!(texts, "citation-undated", source = source, id = id),
+        Some(date) => tr!(texts, "citation", source, id, date),
+        None => tr!(texts, "citation-undated", source, id),
     }
 }
 

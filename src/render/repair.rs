@@ -58,7 +58,7 @@ fn salvaged(texts: &Texts, Repair { salvage, kept }: &Repair) -> String {
     }
     if !salvage.without_details.is_empty() {
         let ids = id_list(&salvage.without_details, NAMED_NOTES);
-        lines.push(tr!(texts, "repair-without-details", ids = ids));
+        lines.push(tr!(texts, "repair-without-details", ids));
     }
     if salvage.may_have_lost_more || !salvage.lost.is_empty() {
         lines.push(tr!(texts, "repair-sync"));

@@ -32,7 +32,7 @@ pub fn saved(texts: &Texts, saved: &Saved) -> Reply {
     });
     lines.extend(note.private.then(|| tr!(texts, "saved-private")));
     let takes_effect = day(note).filter(|_| note.scheduled);
-    lines.extend(takes_effect.map(|date| tr!(texts, "saved-scheduled", date = date)));
+    lines.extend(takes_effect.map(|date| tr!(texts, "saved-scheduled", date)));
     let mut kinds = saved.masked.clone();
     kinds.sort_unstable();
     kinds.dedup();
@@ -84,13 +84,13 @@ pub fn tracked(texts: &Texts, tracked: &Tracked) -> Reply {
 pub fn forgotten(texts: &Texts, forgotten: &Forgotten) -> Reply {
     let id = forgotten.id.as_str();
     let mut lines = vec![match (forgotten.trashed, forgotten.already) {
-        (false, false) => tr!(texts, "forgotten", id = id),
-        (false, true) => tr!(texts, "forgotten-already", id = id),
-        (true, false) => tr!(texts, "trashed", id = id),
-        (true, true) => tr!(texts, "trashed-already", id = id),
+        (false, false) => tr!(texts, "forgotten", id),
+        (false, true) => tr!(texts, "forgotten-already", id),
+        (true, false) => tr!(texts, "trashed", id),
+        (true, true) => tr!(texts, "trashed-already", id),
     }];
     if forgotten.trashed {
-        lines.push(tr!(texts, "trashed-not-erased", id = id));
+        lines.push(tr!(texts, "trashed-not-erased", id));
     } else if !matches!(forgotten.delivery, Delivery::Local) {
         lines.push(delivery_line(texts, &forgotten.delivery));
     }
@@ -115,16 +115,16 @@ pub fn erased(texts: &Texts, erased: &Erased, has_server: bool) -> Reply {
 fn document(texts: &Texts, document: &Document) -> String {
     let name = inline(&document.name, DETAIL_CHARS);
     match (document.state, &document.error) {
-        _ if document.duplicate => tr!(texts, "tracked-duplicate", name = name),
-        (DocumentState::Waiting, _) => tr!(texts, "tracked-waiting", name = name),
-        (DocumentState::Indexing, _) => tr!(texts, "tracked-indexing", name = name),
-        (DocumentState::Processed, _) => tr!(texts, "tracked-processed", name = name),
-        (DocumentState::Failed, None) => tr!(texts, "tracked-failed", name = name),
+        _ if document.duplicate => tr!(texts, "tracked-duplicate", name),
+        (DocumentState::Waiting, _) => tr!(texts, "tracked-waiting", name),
+        (DocumentState::Indexing, _) => tr!(texts, "tracked-indexing", name),
+        (DocumentState::Processed, _) => tr!(texts, "tracked-processed", name),
+        (DocumentState::Failed, None) => tr!(texts, "tracked-failed", name),
         (DocumentState::Failed, Some(reason)) => {
             tr!(
                 texts,
                 "tracked-failed-because",
-                name = name,
+                name,
                 reason = inline(reason, DETAIL_CHARS)
             )
         }

@@ -127,7 +127,7 @@ fn head(texts: &Texts, search: &Search, detail: Detail) -> String {
     );
     parts.extend(match (search.findings.graph.undated, detail) {
         (0, _) => None,
-        (count, Detail::Full) => Some(tr!(texts, "search-undated", count = count)),
+        (count, Detail::Full) => Some(tr!(texts, "search-undated", count)),
         (_, Detail::Brief) => Some(tr!(texts, "search-undated-brief")),
     });
     let notices = notice_lines(texts, &search.findings.notices, detail);
@@ -174,14 +174,9 @@ fn doubt(texts: &Texts, search: &Search) -> Option<String> {
 fn left_out(texts: &Texts, passages: usize, lines: usize) -> String {
     let line = match (passages, lines) {
         (0, 0) => return String::new(),
-        (_, 0) => tr!(texts, "search-left-out-passages", passages = passages),
-        (0, _) => tr!(texts, "search-left-out-lines", lines = lines),
-        _ => tr!(
-            texts,
-            "search-left-out-both",
-            passages = passages,
-            lines = lines
-        ),
+        (_, 0) => tr!(texts, "search-left-out-passages", passages),
+        (0, _) => tr!(texts, "search-left-out-lines", lines),
+        _ => tr!(texts, "search-left-out-both", passages, lines),
     };
     format!("[{line}]")
 }

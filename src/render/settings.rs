@@ -30,12 +30,9 @@ pub fn problem(texts: &Texts, problem: &Problem) -> String {
             name = missing.env,
             key = missing.key
         ),
-        Problem::WithheldFromUrl { url, file } => tr!(
-            texts,
-            "config-withheld-from-url",
-            url = url,
-            file = path(file)
-        ),
+        Problem::WithheldFromUrl { url, file } => {
+            tr!(texts, "config-withheld-from-url", url, file = path(file))
+        }
         Problem::WithheldFromCertificate { file } => {
             tr!(texts, "config-withheld-from-certificate", file = path(file))
         }
@@ -43,7 +40,7 @@ pub fn problem(texts: &Texts, problem: &Problem) -> String {
             key,
             nearest: None,
             file,
-        } => tr!(texts, "config-unknown-key", key = key, file = path(file)),
+        } => tr!(texts, "config-unknown-key", key, file = path(file)),
         Problem::UnknownKey {
             key,
             nearest: Some(nearest),
@@ -52,7 +49,7 @@ pub fn problem(texts: &Texts, problem: &Problem) -> String {
             tr!(
                 texts,
                 "config-misspelled-key",
-                key = key,
+                key,
                 nearest = nearest.key,
                 file = path(file)
             )
@@ -61,7 +58,7 @@ pub fn problem(texts: &Texts, problem: &Problem) -> String {
             tr!(
                 texts,
                 "config-misspelled-variable",
-                name = name,
+                name,
                 nearest = nearest.env
             )
         }
@@ -72,31 +69,19 @@ pub fn problem(texts: &Texts, problem: &Problem) -> String {
             file = path(file)
         ),
         Problem::FileMissing { file } => tr!(texts, "config-file-missing", file = path(file)),
-        Problem::FileUnreadable { file, cause } => tr!(
-            texts,
-            "config-file-unreadable",
-            file = path(file),
-            cause = cause
-        ),
+        Problem::FileUnreadable { file, cause } => {
+            tr!(texts, "config-file-unreadable", file = path(file), cause)
+        }
         Problem::FileTooLarge { file } => tr!(texts, "config-file-too-large", file = path(file)),
         Problem::FileNotUnicode { file } => {
             tr!(texts, "config-file-not-unicode", file = path(file))
         }
         Problem::FileSyntax { file, line, column } => {
-            tr!(
-                texts,
-                "config-file-syntax",
-                file = path(file),
-                line = *line,
-                column = *column
-            )
+            tr!(texts, "config-file-syntax", file = path(file), line, column)
         }
-        Problem::FileUnwritable { file, cause } => tr!(
-            texts,
-            "config-file-unwritable",
-            file = path(file),
-            cause = cause
-        ),
+        Problem::FileUnwritable { file, cause } => {
+            tr!(texts, "config-file-unwritable", file = path(file), cause)
+        }
         Problem::NoHome => tr!(texts, "config-no-home"),
     }
 }
@@ -110,21 +95,9 @@ pub fn help(texts: &Texts, setting: &Setting) -> String {
 fn bad_value(texts: &Texts, setting: &Setting, origin: Origin, value: &str) -> String {
     let name = setting.env;
     match (origin, setting.flag) {
-        (Origin::Flag, Some(flag)) => tr!(
-            texts,
-            "config-bad-flag",
-            flag = flag,
-            name = name,
-            value = value
-        ),
-        (Origin::File, _) => tr!(
-            texts,
-            "config-bad-key",
-            key = setting.key,
-            name = name,
-            value = value
-        ),
-        _ => tr!(texts, "config-bad-variable", name = name, value = value),
+        (Origin::Flag, Some(flag)) => tr!(texts, "config-bad-flag", flag, name, value),
+        (Origin::File, _) => tr!(texts, "config-bad-key", key = setting.key, name, value),
+        _ => tr!(texts, "config-bad-variable", name, value),
     }
 }
 
@@ -135,7 +108,7 @@ fn expectation(texts: &Texts, expected: Expected) -> String {
         Expected::Model => tr!(texts, "config-expected-model"),
         Expected::Mode => tr!(texts, "config-expected-mode"),
         Expected::Duration => tr!(texts, "config-expected-duration"),
-        Expected::Number { least } => tr!(texts, "config-expected-number", least = least),
+        Expected::Number { least } => tr!(texts, "config-expected-number", least),
         Expected::Size => tr!(texts, "config-expected-size"),
         Expected::Switch => tr!(texts, "config-expected-switch"),
         Expected::Forgetting => tr!(texts, "config-expected-forget"),
@@ -143,7 +116,7 @@ fn expectation(texts: &Texts, expected: Expected) -> String {
         Expected::Language => tr!(texts, "config-expected-language"),
         Expected::JournalName => tr!(texts, "config-expected-journal-name"),
         Expected::Project => tr!(texts, "config-expected-project"),
-        Expected::Line { most } => tr!(texts, "config-expected-line", most = most),
+        Expected::Line { most } => tr!(texts, "config-expected-line", most),
         Expected::Scope => tr!(texts, "config-expected-scope"),
         Expected::Hosts => tr!(texts, "config-expected-hosts"),
         Expected::Origins => tr!(texts, "config-expected-origins"),

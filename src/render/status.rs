@@ -44,7 +44,7 @@ pub fn report(texts: &Texts, report: &Report) -> Reply {
                 texts,
                 "status-journal-failed",
                 path = shown_path,
-                cause = cause
+                cause
             ));
         }
     }
@@ -136,12 +136,12 @@ pub fn document_counts(texts: &Texts, counts: &Counts) -> String {
 fn server_lines(texts: &Texts, server: &ServerReport) -> Vec<String> {
     let url = inline(server.url.trim_end_matches('/'), NAME_CHARS);
     let mut lines = vec![match server.health.as_ref().map(|health| &health.version) {
-        Ok(Some(version)) => tr!(texts, "status-up", url = url, version = inline(version, 40)),
-        Ok(None) => tr!(texts, "status-up-no-version", url = url),
+        Ok(Some(version)) => tr!(texts, "status-up", url, version = inline(version, 40)),
+        Ok(None) => tr!(texts, "status-up-no-version", url),
         Err(error) => tr!(
             texts,
             "status-down",
-            url = url,
+            url,
             cause = server_error(texts, error)
         ),
     }];
@@ -193,7 +193,7 @@ fn server_lines(texts: &Texts, server: &ServerReport) -> Vec<String> {
             texts,
             "status-slow",
             time = tenths_of_seconds(texts, delay),
-            deadline = deadline
+            deadline
         )
     }));
     lines

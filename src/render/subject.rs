@@ -29,8 +29,8 @@ pub fn remarks(texts: &Texts, saved: &Saved) -> Vec<String> {
         lines.push(tr!(
             texts,
             "saved-hides-document",
-            source = source,
-            id = id,
+            source,
+            id,
             chars = hidden.chars
         ));
     }

@@ -39,7 +39,7 @@ pub fn synced(texts: &Texts, report: &SyncReport) -> Reply {
         .mirror_error
         .as_ref()
         .map(|error| server_error(texts, error));
-    lines.extend(stopped.map(|cause| tr!(texts, "synced-mirror-stopped", cause = cause)));
+    lines.extend(stopped.map(|cause| tr!(texts, "synced-mirror-stopped", cause)));
     lines.extend(report.model.iter().map(|state| model::state(texts, state)));
     lines.extend((report.other_journals.iter()).map(|other| other_journal(texts, other)));
     lines.extend(report.remnants.iter().map(|place| remnant(texts, place)));

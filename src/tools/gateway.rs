@@ -155,7 +155,7 @@ impl Gateway {
     /// What to tell the owner if their text does not fit.
     pub fn instructions_warning(&self) -> Option<String> {
         let count = self.instructions_cut();
-        (count > 0).then(|| tr!(self.texts, "doctor-instructions-cut", count = count))
+        (count > 0).then(|| tr!(self.texts, "doctor-instructions-cut", count))
     }
 
     pub fn instructions_cut(&self) -> usize {

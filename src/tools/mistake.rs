@@ -41,15 +41,15 @@ impl Mistake {
     pub fn describe(&self, texts: &Texts, caller: &Caller) -> String {
         let echo = |text: &str| render::inline(text, MAX_ECHOED_CHARS);
         match self {
-            Self::Missing { name } => tr!(texts, "argument-missing", name = *name),
-            Self::Repeated { name } => tr!(texts, "argument-repeated", name = *name),
+            Self::Missing { name } => tr!(texts, "argument-missing", name),
+            Self::Repeated { name } => tr!(texts, "argument-repeated", name),
             Self::Unknown { key, known } => {
                 let (name, all) = (echo(key), known.join(", "));
                 match nearest(&name, known) {
                     Some(nearest) => {
-                        tr!(texts, "argument-misspelt", name = name, nearest = nearest)
+                        tr!(texts, "argument-misspelt", name, nearest)
                     }
-                    None => tr!(texts, "argument-unknown", name = name, known = all),
+                    None => tr!(texts, "argument-unknown", name, known = all),
                 }
             }
             Self::Bad {
@@ -61,7 +61,7 @@ impl Mistake {
                     Caller::CommandLine => format!("--{}", name.replace('_', "-")),
                     Caller::Client { .. } | Caller::Page => (*name).to_owned(),
                 };
-                let bad = tr!(texts, "argument-bad", name = name, value = echo(value));
+                let bad = tr!(texts, "argument-bad", name, value = echo(value));
                 format!("{bad} {}", expected.describe(texts))
             }
         }

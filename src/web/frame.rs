@@ -109,7 +109,7 @@ fn circumstances(page: &Page<'_>) -> Markup {
                     None => { (tr!(texts, "page-no-server")) }
                 }
             }
-            @if !scope.is_empty() { li { (tr!(texts, "page-scope", scope = scope)) } }
+            @if !scope.is_empty() { li { (tr!(texts, "page-scope", scope)) } }
             @if !page.may_write() { li { (tr!(texts, "page-read-only")) } }
         }
     }

@@ -54,7 +54,7 @@ pub fn findings(texts: &Texts, diagnosis: &Diagnosis) -> Vec<Finding> {
     };
     let words = |error: &Error| render::error(texts, error, &config.memory).text;
     if let count @ 1.. = diagnosis.instructions_cut {
-        let message = tr!(texts, "doctor-instructions-cut", count = count);
+        let message = tr!(texts, "doctor-instructions-cut", count);
         found.push(Warning.of("settings", message));
     }
     found.push(Grade::Ok.of("settings", tr!(texts, "doctor-settings-valid")));
@@ -106,7 +106,7 @@ pub fn reply(texts: &Texts, diagnosis: &Diagnosis, findings: &[Finding]) -> Repl
         lines.push(format!("  {grade:<8}  {}", finding.message));
     }
     let count = findings.iter().filter(|it| it.grade == Failure).count();
-    lines.push(format!("\n{}", tr!(texts, "doctor-summary", count = count)));
+    lines.push(format!("\n{}", tr!(texts, "doctor-summary", count)));
     Reply {
         text: lines.join("\n"),
         json: json!({"ok": count == 0, "settings": settings, "checks": findings}),
@@ -140,10 +140,7 @@ fn probe(
         ProbeSearch::NotFound => (Failure, tr!(texts, "doctor-probe-not-found")),
         ProbeSearch::NotIndexed(stage) => {
             let stage = delivery(texts, stage);
-            (
-                Failure,
-                tr!(texts, "doctor-probe-not-indexed", stage = stage),
-            )
+            (Failure, tr!(texts, "doctor-probe-not-indexed", stage))
         }
         ProbeSearch::Interrupted => (Failure, tr!(texts, "doctor-probe-interrupted")),
         ProbeSearch::Failed(error) => (Failure, failed(error)),
@@ -155,11 +152,11 @@ fn probe(
         }
         Ok(stage) => {
             let stage = delivery(texts, stage);
-            let message = tr!(texts, "doctor-probe-pending", id = id, stage = stage);
+            let message = tr!(texts, "doctor-probe-pending", id, stage);
             Warning.of("delete", message)
         }
         Err(error) => {
-            let message = tr!(texts, "doctor-probe-left", id = id, cause = words(error));
+            let message = tr!(texts, "doctor-probe-left", id, cause = words(error));
             Failure.of("delete", message)
         }
     };

@@ -15,14 +15,14 @@ pub fn findings(texts: &Texts, checks: &Checks) -> Vec<Finding> {
         Ok(journal) => journal,
         Err(error) => {
             let cause = store_error(texts, error);
-            let message = tr!(texts, "status-journal-failed", path = path, cause = cause);
+            let message = tr!(texts, "status-journal-failed", path, cause);
             return vec![Failure.of("journal", message)];
         }
     };
-    let sound = tr!(texts, "status-journal", count = journal.notes, path = path);
+    let sound = tr!(texts, "status-journal", count = journal.notes, path);
     let mut found = vec![Grade::Ok.of("journal", sound)];
     if let Some(kind) = &checks.network {
-        let message = tr!(texts, "doctor-journal-on-network", kind = kind);
+        let message = tr!(texts, "doctor-journal-on-network", kind);
         found.push(Warning.of("journal", message));
     }
     for other in &journal.other_journals {

@@ -17,14 +17,14 @@ pub fn findings(texts: &Texts, server: Option<&ServerReport>) -> Vec<Finding> {
     let url = inline(server.url.trim_end_matches('/'), 400);
     let mut found = match &server.health {
         Ok(health) => vec![
-            Grade::Ok.of("connection", tr!(texts, "status-up-no-version", url = url)),
+            Grade::Ok.of("connection", tr!(texts, "status-up-no-version", url)),
             version(texts, health.version.as_deref().unwrap_or_default()),
         ],
         Err(error) => {
             let message = tr!(
                 texts,
                 "status-down",
-                url = url,
+                url,
                 cause = server_error(texts, error)
             );
             vec![Failure.of("connection", message)]
@@ -36,7 +36,7 @@ pub fn findings(texts: &Texts, server: Option<&ServerReport>) -> Vec<Finding> {
             found.push(search(texts, server));
             found.push(pipeline(texts, server, counts.waiting + counts.indexing));
             if let count @ 1.. = counts.failed {
-                let message = tr!(texts, "doctor-failed-documents", count = count);
+                let message = tr!(texts, "doctor-failed-documents", count);
                 found.push(Warning.of("pipeline", message));
             }
         }
@@ -55,12 +55,7 @@ fn version(texts: &Texts, version: &str) -> Finding {
         _ => (Grade::Ok, "doctor-version"),
     };
     let oldest = OLDEST_TESTED.map(|number| number.to_string()).join(".");
-    let message = tr!(
-        texts,
-        message,
-        version = inline(version, 40),
-        oldest = oldest
-    );
+    let message = tr!(texts, message, version = inline(version, 40), oldest);
     grade.of("version", message)
 }
 
@@ -69,7 +64,7 @@ fn search(texts: &Texts, server: &ServerReport) -> Finding {
         Ok(took) => server.slow.unwrap_or(*took),
         Err(error) => {
             let cause = server_error(texts, error);
-            return Failure.of("search", tr!(texts, "status-search-failed", cause = cause));
+            return Failure.of("search", tr!(texts, "status-search-failed", cause));
         }
     };
     let (grade, message) = match server.slow {
@@ -78,10 +73,7 @@ fn search(texts: &Texts, server: &ServerReport) -> Finding {
     };
     let time = tenths_of_seconds(texts, took);
     let deadline = seconds(texts, server.deadline.as_secs_f64());
-    grade.of(
-        "search",
-        tr!(texts, message, time = time, deadline = deadline),
-    )
+    grade.of("search", tr!(texts, message, time, deadline))
 }
 
 fn pipeline(texts: &Texts, server: &ServerReport, unfinished: u64) -> Finding {

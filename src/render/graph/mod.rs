@@ -117,15 +117,15 @@ pub(super) fn verdict(texts: &Texts, around: &Neighbourhood, lookup: &Lookup) ->
     };
     Some(match &lookup.outcome {
         Resolution::Found(_) => return None,
-        Resolution::NotLookedUp => tr!(texts, "graph-not-looked-up", name = name),
+        Resolution::NotLookedUp => tr!(texts, "graph-not-looked-up", name),
         Resolution::Several { candidates, more } => {
             let candidates = list(candidates) + if *more { "; …" } else { "" };
-            tr!(texts, "graph-several", name = name, candidates = candidates)
+            tr!(texts, "graph-several", name, candidates)
         }
         Resolution::Unknown { near } => {
             let mut sentences = vec![match around.as_of {
-                None => tr!(texts, "graph-unknown", name = name),
-                Some(_) => tr!(texts, "graph-unknown-then", name = name),
+                None => tr!(texts, "graph-unknown", name),
+                Some(_) => tr!(texts, "graph-unknown-then", name),
             }];
             sentences
                 .extend((!near.is_empty()).then(|| tr!(texts, "graph-near", names = list(near))));
@@ -137,8 +137,7 @@ pub(super) fn verdict(texts: &Texts, around: &Neighbourhood, lookup: &Lookup) ->
 /// What the limits kept out, whatever the room.
 pub(super) fn cuts(texts: &Texts, around: &Neighbourhood) -> Vec<String> {
     let (count, limit) = (around.over_limit, around.max_edges.used);
-    let over_limit =
-        (count > 0).then(|| tr!(texts, "graph-over-limit", count = count, limit = limit));
+    let over_limit = (count > 0).then(|| tr!(texts, "graph-over-limit", count, limit));
     over_limit
         .into_iter()
         .chain(around.partly_read.then(|| tr!(texts, "graph-partly-read")))

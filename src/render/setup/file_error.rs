@@ -18,19 +18,13 @@ pub fn file_error(texts: &Texts, file: &Path, error: &Error) -> String {
         Error::NameTaken => ("setup-name-taken", ""),
         Error::ChangedMeanwhile => ("setup-changed-meanwhile", ""),
         &Error::TooLarge { mebibytes } => {
-            return tr!(texts, "setup-too-large", file = file, limit = mebibytes);
+            return tr!(texts, "setup-too-large", file, limit = mebibytes);
         }
         &Error::Syntax { line, column } => {
-            return tr!(
-                texts,
-                "setup-syntax",
-                file = file,
-                line = line,
-                column = column
-            );
+            return tr!(texts, "setup-syntax", file, line, column);
         }
     };
-    tr!(texts, message, file = file, cause = one_line(cause, 300))
+    tr!(texts, message, file, cause = one_line(cause, 300))
 }
 
 pub fn shown_path(path: &Path) -> String {

@@ -13,7 +13,7 @@ pub fn registration(texts: &Texts, registration: &Registration) -> String {
         Level::User => format!("lightrag-memory setup {}", client.name),
         Level::Project => format!("lightrag-memory setup {} --project", client.name),
     };
-    let say = |message, detail: &str| tr!(texts, message, detail = detail, setup = &setup);
+    let say = |message, detail: &str| tr!(texts, message, detail, setup = &setup);
     let message = match &registration.verdict {
         Verdict::FileUnusable(error) => {
             return format!("{}: {}", client.title, file_error(texts, file, error));

@@ -76,7 +76,7 @@ async fn results(page: &Page<'_>) -> Result<Markup, Failure> {
             section {
                 h2 {
                     (tr!(texts, "page-reply"))
-                    small { (tr!(texts, "page-reply-size", count = reply.text.chars().count(), milliseconds = milliseconds)) }
+                    small { (tr!(texts, "page-reply-size", count = reply.text.chars().count(), milliseconds)) }
                 }
                 pre.card id="reply" tabindex="0" { (reply.text) }
             }
