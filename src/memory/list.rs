@@ -92,8 +92,15 @@ pub fn first_fitting(
     request: &ListRequest,
     count: usize,
 ) -> Result<Vec<ListedNote>, Error> {
+    let only_decisions = (request.state == ListState::Review).then_some(Kind::Decision);
+    // Past one page of notes, it is cheaper than asking for each one's links.
+    if request.offset > MAX_LISTED
+        || matches!(request.state, ListState::Superseded | ListState::Trashed)
+    {
+        snapshot.read_all_links()?;
+    }
     let filter = RecordFilter {
-        kind: request.kind,
+        kind: request.kind.or(only_decisions),
         since: request.since,
         undelivered: request.state == ListState::Undelivered,
     };
@@ -200,6 +207,15 @@ fn field_filter(access: &Access, request: &ListRequest) -> impl Fn(&Note) -> boo
 }
 
 fn is_in_state(snapshot: &Snapshot<'_>, record: &Record, wanted: ListState) -> Result<bool, Error> {
+    // Most notes can be passed over without a look at their links.
+    let is_ruled_out = match wanted {
+        ListState::Open => record.note.status != Some(Status::Open),
+        ListState::Conflict => record.note.supersedes.is_empty(),
+        _ => false,
+    };
+    if is_ruled_out {
+        return Ok(false);
+    }
     let (note, validity, state) = (
         &record.note,
         snapshot.validity_of(record.note.id)?,
@@ -207,8 +223,7 @@ fn is_in_state(snapshot: &Snapshot<'_>, record: &Record, wanted: ListState) -> R
     );
     let stands = matches!(state, State::Current | State::Scheduled) && !note.is_retraction();
     Ok(match wanted {
-        ListState::Current | ListState::Overlap => stands,
-        ListState::Open => stands && note.status == Some(Status::Open),
+        ListState::Current | ListState::Overlap | ListState::Open => stands,
         ListState::Review => stands && needs_review(snapshot, record)?,
         ListState::Conflict => stands && validity.rivals(note.id).next().is_some(),
         ListState::Undelivered => snapshot.has_server(),
