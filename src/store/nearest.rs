@@ -15,6 +15,9 @@ pub(super) const UNITS_PER_PAGE: i64 = 64;
 /// How many units are put in order for each one that is wanted, and at the least.
 const SHORTLISTED_PER_UNIT: usize = 4;
 const SHORTEST_SHORTLIST: usize = 256;
+/// Past so many units and a hundredth of all, a search behind a filter gives up: what is further
+/// off than those does not answer the query.
+const FURTHEST_UNIT: usize = 4000;
 /// How many units stand for all in the mean and the spread.
 const SAMPLED_UNITS: usize = 200;
 
@@ -34,20 +37,10 @@ pub struct Nearest {
     pub spread: f32,
 }
 
-/// What a sketch is of: the note's key, whether the unit opens it, and the unit's place in its page.
-#[derive(Clone, Copy)]
-pub(super) struct Label(u64);
-
-impl Label {
-    const OPENING: u64 = 1 << 7;
-
-    pub fn new(unit: i64, note: i64, is_opening: bool) -> Self {
-        Self((note << 8 | (unit % UNITS_PER_PAGE)) as u64 | (u64::from(is_opening) * Self::OPENING))
-    }
-
-    pub fn entry(self, vector: &Vector) -> Vec<u8> {
-        [self.0.to_le_bytes().to_vec(), vector.sketch()].concat()
-    }
+/// A unit's part of its page: twice its id, plus one if it opens its note, and then its sketch.
+pub(super) fn page_entry(unit: i64, is_opening: bool, vector: &Vector) -> Vec<u8> {
+    let label = 2 * unit + i64::from(is_opening);
+    [label.to_le_bytes().to_vec(), vector.sketch()].concat()
 }
 
 /// Small, as there is one for every unit in the memory.
@@ -55,7 +48,6 @@ impl Label {
 struct Rough {
     distance: u32,
     unit: u32,
-    note: u32,
 }
 
 impl Reader<'_> {
@@ -71,45 +63,17 @@ impl Reader<'_> {
             return Ok(Nearest::default());
         }
         let mut all = self.scan(&query.vector, wanted.openings_only)?;
-        let mut cosines = HashMap::new();
-        let mut measure = |rough: &Rough| -> Result<Option<(Unit, f32)>, Error> {
-            let sql = "SELECT note, block, start, stop, vector FROM units WHERE id = ?";
-            Ok(match cosines.entry(rough.unit) {
-                Entry::Occupied(known) => Option::clone(known.get()),
-                Entry::Vacant(new) => {
-                    let found = self.first(sql, [rough.unit], unit_and_vector)?;
-                    new.insert(found.map(|(unit, vector)| (unit, query.vector.cosine(&vector))))
-                        .clone()
-                }
-            })
-        };
-        let mut sample = Vec::new();
-        for rough in all.iter().step_by(all.len().div_ceil(SAMPLED_UNITS).max(1)) {
-            sample.extend(measure(rough)?.map(|(_, cosine)| cosine));
-        }
-
-        let shortlist = (wanted.count * SHORTLISTED_PER_UNIT).max(SHORTEST_SHORTLIST);
+        let (mean, spread) = self.mean_and_spread(&query.vector, &all)?;
         let (mut units, mut admitted) = (Vec::new(), HashMap::new());
-        let (mut rest, mut round) = (all.as_mut_slice(), shortlist);
+        let mut length = (wanted.count * SHORTLISTED_PER_UNIT).max(SHORTEST_SHORTLIST);
+        let furthest = (all.len() / 100).max(FURTHEST_UNIT).max(length);
+        let mut rest = split_nearest(&mut all, furthest).0;
         // Behind a narrow filter a shortlist runs out, and the next is longer.
         while units.len() < wanted.count && !rest.is_empty() {
-            if round < rest.len() {
-                rest.select_nth_unstable_by_key(round, |rough| (rough.distance, !rough.unit));
-            }
-            let nearer;
-            (nearer, rest) = rest.split_at_mut(round.min(rest.len()));
-            let mut listed = Vec::new();
-            for rough in nearer.iter() {
-                if self.one(
-                    "SELECT EXISTS (SELECT 1 FROM visible WHERE key = ?)",
-                    [rough.note],
-                )? {
-                    listed.extend(measure(rough)?);
-                }
-            }
-            listed.sort_by(best_first);
+            let shortlist;
+            (shortlist, rest) = split_nearest(rest, length);
             let enough = units.len() + wanted.count;
-            for (unit, cosine) in listed {
+            for (unit, cosine) in self.in_order(&query.vector, shortlist)? {
                 let is_admitted = match admitted.entry(unit.note) {
                     Entry::Occupied(known) => *known.get(),
                     Entry::Vacant(new) => *new.insert(admit(unit.note)?),
@@ -119,15 +83,10 @@ impl Reader<'_> {
                     break;
                 }
             }
-            round *= 4;
+            length *= 4;
         }
         units.sort_by(best_first);
         units.truncate(wanted.count);
-        let mean_of = |term: &dyn Fn(f32) -> f32| {
-            sample.iter().map(|cosine| term(*cosine)).sum::<f32>() / sample.len().max(1) as f32
-        };
-        let mean = mean_of(&|cosine| cosine);
-        let spread = mean_of(&|cosine| (cosine - mean).powi(2)).sqrt();
         Ok(Nearest {
             units,
             mean,
@@ -135,16 +94,41 @@ impl Reader<'_> {
         })
     }
 
+    /// Those in scope, with their cosines.
+    fn in_order(&self, query: &Vector, shortlist: &[Rough]) -> Result<Vec<(Unit, f32)>, Error> {
+        let sql = "SELECT note, block, start, stop, vector FROM units JOIN visible ON key = note
+                   WHERE units.id = ?";
+        let mut units = Vec::new();
+        for rough in shortlist {
+            let found = self.first(sql, [rough.unit], unit_and_vector)?;
+            units.extend(found.map(|(unit, vector)| (unit, query.cosine(&vector))));
+        }
+        units.sort_by(best_first);
+        Ok(units)
+    }
+
+    fn mean_and_spread(&self, query: &Vector, all: &[Rough]) -> Result<(f32, f32), Error> {
+        let mut cosines = Vec::new();
+        for rough in all.iter().step_by(all.len().div_ceil(SAMPLED_UNITS).max(1)) {
+            let sql = "SELECT vector FROM units WHERE id = ?";
+            cosines.extend(self.first(sql, [rough.unit], |row| {
+                Ok(query.cosine(&Vector::from_bytes(row.get_ref(0)?.as_blob()?)))
+            })?);
+        }
+        let count = cosines.len().max(1) as f32;
+        let mean = cosines.iter().sum::<f32>() / count;
+        let squares = cosines.iter().map(|cosine| (cosine - mean).powi(2));
+        Ok((mean, (squares.sum::<f32>() / count).sqrt()))
+    }
+
     fn scan(&self, query: &Vector, openings_only: bool) -> Result<Vec<Rough>, Error> {
         let (sketcher, mut all) = (Sketcher::new(query), Vec::new());
-        self.all("SELECT page, entries FROM sketches", [], |row| {
-            let first_unit = row.get::<_, i64>(0)? * UNITS_PER_PAGE;
-            sketcher.measure(row.get_ref(1)?.as_blob()?, |distance, label| {
-                if !openings_only || label & Label::OPENING > 0 {
+        self.all("SELECT entries FROM sketches", [], |row| {
+            sketcher.measure(row.get_ref(0)?.as_blob()?, |distance, label| {
+                if !openings_only || label % 2 == 1 {
                     all.push(Rough {
                         distance,
-                        unit: first_unit as u32 + (label % UNITS_PER_PAGE as u64) as u32,
-                        note: (label >> 8) as u32,
+                        unit: (label / 2) as u32,
                     });
                 }
             });
@@ -154,8 +138,89 @@ impl Reader<'_> {
     }
 }
 
+/// The nearest `count`, in no order, and the others.
+fn split_nearest(all: &mut [Rough], count: usize) -> (&mut [Rough], &mut [Rough]) {
+    if count < all.len() {
+        all.select_nth_unstable_by_key(count, |rough| (rough.distance, !rough.unit));
+    }
+    all.split_at_mut(count.min(all.len()))
+}
+
 /// Among equals, the newer note.
 fn best_first((a, a_cosine): &(Unit, f32), (b, b_cosine): &(Unit, f32)) -> std::cmp::Ordering {
     let place = |unit: &Unit| (-unit.note, unit.block, unit.bytes.start);
     b_cosine.total_cmp(a_cosine).then(place(a).cmp(&place(b)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::embed::{ModelId, ModelKind};
+    use crate::note::{Note, NoteId, Scope};
+    use crate::store::{EmbeddedBlock, Priority, Store, Writer};
+
+    const MODEL: ModelId = ModelId(1);
+
+    /// Notes with the keys from 1, on 40 subjects, and their vectors.
+    fn fill(writer: &Writer<'_>) -> Result<Vec<Vector>, Error> {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut direction = || Vec::from_iter((0..128).map(|_| random.f32() - 0.5));
+        let subjects = Vec::from_iter((0..40).map(|_| direction()));
+        let mut vectors = Vec::new();
+        writer.use_model(MODEL)?;
+        for subject in subjects.iter().cycle().take(1200) {
+            let vector = Vector::new(&Vec::from_iter(
+                subject.iter().zip(direction()).map(|(a, b)| a + b),
+            ));
+            let note = Note::bare(NoteId::random(), "note").named();
+            let note = writer
+                .add_to_journal(&note, "text", None, Priority::Usual)?
+                .key
+                .unwrap();
+            let (block, units) = (
+                writer.blocks(note, 0..1)?.remove(0),
+                vec![(0..4, vector.clone())],
+            );
+            writer.add_units(
+                MODEL,
+                &EmbeddedBlock {
+                    note,
+                    after: 0,
+                    block,
+                    units,
+                },
+            )?;
+            vectors.push(vector);
+        }
+        Ok(vectors)
+    }
+
+    #[tokio::test]
+    async fn the_shortlist_holds_the_nearest_and_grows_behind_a_narrow_filter() {
+        let check = |writer: &Writer<'_>| {
+            let vectors = fill(writer)?;
+            let query = Embedding {
+                vector: vectors[7].clone(),
+                model: MODEL,
+                kind: ModelKind::Other,
+            };
+            let cosine = |key: &i64| query.vector.cosine(&vectors[*key as usize - 1]);
+            for (every, count) in [(1, 20), (199, 6)] {
+                let mut exact = Vec::from_iter((1..=1200).filter(|key| key % every == 0));
+                exact.sort_by(|a, b| cosine(b).total_cmp(&cosine(a)));
+                let wanted = UnitSearch {
+                    count,
+                    openings_only: true,
+                };
+                let nearest =
+                    writer.nearest_units(&query, wanted, |key| Ok::<_, Error>(key % every == 0))?;
+                assert_eq!(
+                    Vec::from_iter(nearest.units.iter().map(|(unit, _)| unit.note)),
+                    exact[..count]
+                );
+            }
+            Ok::<_, Error>(())
+        };
+        Store::blank(Scope::default()).write(check).await.unwrap();
+    }
 }

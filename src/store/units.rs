@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rusqlite::{Row, params};
 
-use super::nearest::{Label, UNITS_PER_PAGE};
+use super::nearest::{UNITS_PER_PAGE, page_entry};
 use super::records::select_records;
 use super::{Block, Error, Reader, Record, Writer};
 use crate::embed::{ModelId, Vector};
@@ -132,7 +132,7 @@ impl Writer<'_> {
                 params![note, position, bytes.start, bytes.end, vector.as_bytes()],
             )?;
             let id = self.connection.last_insert_rowid();
-            let entry = Label::new(id, note, position == 0 && bytes.start == 0).entry(vector);
+            let entry = page_entry(id, position == 0 && bytes.start == 0, vector);
             self.run(
                 "INSERT INTO sketches VALUES (?1, ?2)
                  ON CONFLICT DO UPDATE SET entries = unhex(hex(entries) || hex(?2))",
@@ -154,13 +154,14 @@ impl Writer<'_> {
         let ids: Vec<i64> = self.column("DELETE FROM units WHERE note = ? RETURNING id", [note])?;
         let pages: BTreeSet<i64> = ids.iter().map(|id| id / UNITS_PER_PAGE).collect();
         for page in pages {
-            let sql = "SELECT id, note, block = 0 AND start = 0, vector FROM units WHERE id >= ? AND id < ?";
+            let sql =
+                "SELECT id, block = 0 AND start = 0, vector FROM units WHERE id >= ? AND id < ?";
             let entries = self.all(
                 sql,
                 [page, page + 1].map(|page| page * UNITS_PER_PAGE),
                 |row| {
-                    let vector = Vector::from_bytes(row.get_ref(3)?.as_blob()?);
-                    Ok(Label::new(row.get(0)?, row.get(1)?, row.get(2)?).entry(&vector))
+                    let vector = Vector::from_bytes(row.get_ref(2)?.as_blob()?);
+                    Ok(page_entry(row.get(0)?, row.get(1)?, &vector))
                 },
             )?;
             match entries.is_empty() {

@@ -11,7 +11,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::embed::{self, Embedder, Embedding, ModelId};
 use crate::note::NoteId;
-use crate::store::{Block, EmbeddedBlock, Error, Reader, Store};
+use crate::store::{Block, EmbeddedBlock, Error, Reader, Store, Writer};
 use crate::text::UnitCutter;
 
 const ROLE: &str = "embedding";
@@ -171,13 +171,12 @@ impl Vectors {
         } else {
             Round::Worked
         };
+        let add = move |writer: &Writer<'_>, made| writer.add_units(model, &made);
+        self.store.write_each(made, add).await?;
         let this = self.clone();
-        (self.store.write(move |writer| {
-            made.iter()
-                .try_for_each(|made| writer.add_units(model, made))?;
-            writer.release_lease(ROLE, &this.holder)
-        }))
-        .await?;
+        self.store
+            .write(move |writer| writer.release_lease(ROLE, &this.holder))
+            .await?;
         Ok(round)
     }
 
@@ -185,7 +184,7 @@ impl Vectors {
     async fn embed_now(self: &Arc<Self>, model: ModelId, tasks: Vec<Task>) -> Option<Embedding> {
         let (made, first) = self.make(model, tasks, Duration::MAX).await;
         if !made.is_empty() {
-            let write = self.store.write(move |writer| {
+            let write = self.store.write_first(move |writer| {
                 made.iter()
                     .try_for_each(|made| writer.add_units(model, made))
             });
