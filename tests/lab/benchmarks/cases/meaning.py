@@ -75,7 +75,7 @@ def growth(bench: Bench) -> Iterator[Figure]:
     for notes, shape, target in [(100_000, LONG_NOTE, 50), (1_000_000, SHORT_NOTE, 150)]:
         user, notes = first_note(bench, "english"), bench.size(notes, notes // 100)
         grown.grow(user, stock, notes, *shape)
-        yield from calls(bench, user, stock, f"{notes:,} notes", target, 250, 30)
+        yield from calls(bench, user, stock, f"{notes:,} notes", target, 250, None)
     yield Figure(f"Nearest 50 of {len(stock.vectors):,} real vectors on the shortlist", shortlisted(stock.vectors), "%")
 
 
