@@ -45,11 +45,16 @@ impl Vector {
 
 /// Judges from [sketches](Vector::sketch) roughly how far other vectors are from one.
 pub struct Sketcher {
-    /// For 64 dimensions each: the signs, and two bits of how much a wrong sign matters.
-    words: Vec<[u64; 3]>,
+    /// An entry's length, in words of 8 bytes.
+    entry_words: usize,
+    /// The signs, and two bits of how much a wrong sign matters. Each is laid out as entries are, many
+    /// times over, so that a run of entries takes one flat loop.
+    planes: [Vec<u64>; 3],
 }
 
 impl Sketcher {
+    const ENTRIES_AT_ONCE: usize = 64;
+
     pub fn new(vector: &Vector) -> Self {
         // A step of two thirds of the root mean square puts the top weight near the largest values.
         let step = vector.length / (vector.values.len() as f32).sqrt() / 1.5;
@@ -59,57 +64,56 @@ impl Sketcher {
             vector.bits(|value| weight(value) & 1 > 0),
             vector.bits(|value| weight(value) & 2 > 0),
         ];
-        let [signs, ones, twos] = planes
-            .each_ref()
-            .map(|plane| plane.as_chunks().0.iter().copied().map(u64::from_le_bytes));
+        let as_entries = |plane: Vec<u8>| {
+            let words = plane.as_chunks().0.iter().copied().map(u64::from_le_bytes);
+            Vec::from_iter([0].into_iter().chain(words)).repeat(Self::ENTRIES_AT_ONCE)
+        };
         Self {
-            words: signs
-                .zip(ones)
-                .zip(twos)
-                .map(|((sign, one), two)| [sign, one, two])
-                .collect(),
+            entry_words: 1 + vector.values.len() / 64,
+            planes: planes.map(as_entries),
         }
     }
 
     /// `entries` are each an 8-byte label and a sketch. `take` gets each one's distance and label.
-    pub fn measure(&self, entries: &[u8], take: impl FnMut(u32, u64)) {
-        Measure {
-            words: &self.words,
-            entries,
-            take,
+    pub fn measure(&self, entries: &[u8], mut take: impl FnMut(u32, u64)) {
+        let (length, planes) = (self.entry_words, &self.planes);
+        for words in entries.as_chunks().0.chunks(length * Self::ENTRIES_AT_ONCE) {
+            let sums = RunningDistance { planes, words }.dispatch();
+            let mut before = 0;
+            for (sums, entry) in sums.chunks_exact(length).zip(words.chunks_exact(length)) {
+                if let (Some(sum), Some(label)) = (sums.last(), entry.first()) {
+                    take(sum - before, u64::from_le_bytes(*label));
+                    before = *sum;
+                }
+            }
         }
-        .dispatch();
     }
 }
 
-/// Plain code, which the compiler may turn into the instructions that `dispatch` finds.
-struct Measure<'a, F> {
-    words: &'a [[u64; 3]],
-    entries: &'a [u8],
-    take: F,
+/// Plain code, which the compiler turns into the instructions that `dispatch` finds.
+struct RunningDistance<'a> {
+    planes: &'a [Vec<u64>; 3],
+    words: &'a [[u8; 8]],
 }
 
-impl<F: FnMut(u32, u64)> SimdOp for Measure<'_, F> {
-    type Output = ();
+impl SimdOp for RunningDistance<'_> {
+    /// For each word, the distance up to its end.
+    type Output = Vec<u32>;
 
     #[inline(always)]
-    fn eval<I: Isa>(mut self, _: I) {
-        for entry in self
-            .entries
-            .as_chunks()
-            .0
-            .chunks_exact(1 + self.words.len())
-        {
-            let Some((label, sketch)) = entry.split_first() else {
-                continue;
-            };
-            let mut distance = 0;
-            for (word, [signs, ones, twos]) in sketch.iter().zip(self.words) {
-                let wrong = u64::from_le_bytes(*word) ^ signs;
-                distance += (wrong & ones).count_ones() + 2 * (wrong & twos).count_ones();
-            }
-            (self.take)(distance, u64::from_le_bytes(*label));
+    fn eval<I: Isa>(self, _: I) -> Vec<u32> {
+        let ([signs, ones, twos], mut sums) = (self.planes, vec![0; self.words.len()]);
+        let query = signs.iter().zip(ones).zip(twos);
+        for ((sum, word), ((signs, ones), twos)) in sums.iter_mut().zip(self.words).zip(query) {
+            let wrong = u64::from_le_bytes(*word) ^ signs;
+            *sum = (wrong & ones).count_ones() + 2 * (wrong & twos).count_ones();
         }
+        let mut total = 0;
+        for sum in &mut sums {
+            total += *sum;
+            *sum = total;
+        }
+        sums
     }
 }
 

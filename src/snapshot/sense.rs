@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use super::Snapshot;
 use crate::embed::{Embedding, ModelId, ModelKind};
 use crate::error::Error;
-use crate::store::{Nearest, Record, Unit, UnitSearch};
+use crate::store::{Nearest, Record, Unit};
 use crate::text::knob;
 
 /// So much of a text tells its script.
@@ -67,13 +67,9 @@ impl Sense {
         count: usize,
         admit: impl FnMut(i64) -> Result<bool, Error>,
     ) -> Result<Nearest, Error> {
-        let wanted = UnitSearch {
-            count,
-            openings_only: false,
-        };
         let mut nearest = snapshot
             .reader()
-            .nearest_units(&self.embedding, wanted, admit)?;
+            .nearest_units(&self.embedding, count, admit)?;
         for cosine in nearest
             .units
             .iter_mut()

@@ -44,7 +44,7 @@ pub use index::{Block, join_blocks};
 pub use lease::LEASE;
 pub use location::Location;
 pub use mirror::{FoundChunk, Wanted};
-pub use nearest::{Nearest, UnitSearch};
+pub use nearest::Nearest;
 pub use network::network_kind;
 pub use other_journals::OtherJournal;
 pub use outbox::{Cause, Job, Pause, Priority, Stage, Task, Trouble};

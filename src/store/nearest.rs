@@ -18,29 +18,20 @@ const SHORTEST_SHORTLIST: usize = 256;
 /// Past so many units and a hundredth of all, a search behind a filter gives up: what is further
 /// off than those does not answer the query.
 const FURTHEST_UNIT: usize = 4000;
-/// How many units stand for all in the mean and the spread.
+/// How many units stand for all in the mean.
 const SAMPLED_UNITS: usize = 200;
-
-#[derive(Clone, Copy, Debug)]
-pub struct UnitSearch {
-    pub count: usize,
-    /// Only the first unit of each note, which for a short note is all of it.
-    pub openings_only: bool,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Nearest {
     /// With their cosines, best first.
     pub units: Vec<(Unit, f32)>,
-    /// The mean and the standard deviation of the cosines over all units, wanted or not.
+    /// The mean cosine over all units, wanted or not.
     pub mean: f32,
-    pub spread: f32,
 }
 
-/// A unit's part of its page: twice its id, plus one if it opens its note, and then its sketch.
-pub(super) fn page_entry(unit: i64, is_opening: bool, vector: &Vector) -> Vec<u8> {
-    let label = 2 * unit + i64::from(is_opening);
-    [label.to_le_bytes().to_vec(), vector.sketch()].concat()
+/// A unit's part of its page: its id and its sketch.
+pub(super) fn page_entry(unit: i64, vector: &Vector) -> Vec<u8> {
+    [unit.to_le_bytes().to_vec(), vector.sketch()].concat()
 }
 
 /// Small, as there is one for every unit in the memory.
@@ -56,23 +47,23 @@ impl Reader<'_> {
     pub fn nearest_units<E: From<Error>>(
         &self,
         query: &Embedding,
-        wanted: UnitSearch,
+        count: usize,
         mut admit: impl FnMut(i64) -> Result<bool, E>,
     ) -> Result<Nearest, E> {
         if self.vectors_model()? != Some(query.model) {
             return Ok(Nearest::default());
         }
-        let mut all = self.scan(&query.vector, wanted.openings_only)?;
-        let (mean, spread) = self.mean_and_spread(&query.vector, &all)?;
+        let mut all = self.scan(&query.vector)?;
+        let mean = self.mean_cosine(&query.vector, &all)?;
         let (mut units, mut admitted) = (Vec::new(), HashMap::new());
-        let mut length = (wanted.count * SHORTLISTED_PER_UNIT).max(SHORTEST_SHORTLIST);
+        let mut length = (count * SHORTLISTED_PER_UNIT).max(SHORTEST_SHORTLIST);
         let furthest = (all.len() / 100).max(FURTHEST_UNIT).max(length);
         let mut rest = split_nearest(&mut all, furthest).0;
         // Behind a narrow filter a shortlist runs out, and the next is longer.
-        while units.len() < wanted.count && !rest.is_empty() {
+        while units.len() < count && !rest.is_empty() {
             let shortlist;
             (shortlist, rest) = split_nearest(rest, length);
-            let enough = units.len() + wanted.count;
+            let enough = units.len() + count;
             for (unit, cosine) in self.in_order(&query.vector, shortlist)? {
                 let is_admitted = match admitted.entry(unit.note) {
                     Entry::Occupied(known) => *known.get(),
@@ -86,12 +77,8 @@ impl Reader<'_> {
             length *= 4;
         }
         units.sort_by(best_first);
-        units.truncate(wanted.count);
-        Ok(Nearest {
-            units,
-            mean,
-            spread,
-        })
+        units.truncate(count);
+        Ok(Nearest { units, mean })
     }
 
     /// Those in scope, with their cosines.
@@ -107,7 +94,7 @@ impl Reader<'_> {
         Ok(units)
     }
 
-    fn mean_and_spread(&self, query: &Vector, all: &[Rough]) -> Result<(f32, f32), Error> {
+    fn mean_cosine(&self, query: &Vector, all: &[Rough]) -> Result<f32, Error> {
         let mut cosines = Vec::new();
         for rough in all.iter().step_by(all.len().div_ceil(SAMPLED_UNITS).max(1)) {
             let sql = "SELECT vector FROM units WHERE id = ?";
@@ -115,22 +102,15 @@ impl Reader<'_> {
                 Ok(query.cosine(&Vector::from_bytes(row.get_ref(0)?.as_blob()?)))
             })?);
         }
-        let count = cosines.len().max(1) as f32;
-        let mean = cosines.iter().sum::<f32>() / count;
-        let squares = cosines.iter().map(|cosine| (cosine - mean).powi(2));
-        Ok((mean, (squares.sum::<f32>() / count).sqrt()))
+        Ok(cosines.iter().sum::<f32>() / cosines.len().max(1) as f32)
     }
 
-    fn scan(&self, query: &Vector, openings_only: bool) -> Result<Vec<Rough>, Error> {
+    fn scan(&self, query: &Vector) -> Result<Vec<Rough>, Error> {
         let (sketcher, mut all) = (Sketcher::new(query), Vec::new());
         self.all("SELECT entries FROM sketches", [], |row| {
             sketcher.measure(row.get_ref(0)?.as_blob()?, |distance, label| {
-                if !openings_only || label % 2 == 1 {
-                    all.push(Rough {
-                        distance,
-                        unit: (label / 2) as u32,
-                    });
-                }
+                let unit = label as u32;
+                all.push(Rough { distance, unit });
             });
             Ok(())
         })?;
@@ -208,12 +188,8 @@ mod tests {
             for (every, count) in [(1, 20), (199, 6)] {
                 let mut exact = Vec::from_iter((1..=1200).filter(|key| key % every == 0));
                 exact.sort_by(|a, b| cosine(b).total_cmp(&cosine(a)));
-                let wanted = UnitSearch {
-                    count,
-                    openings_only: true,
-                };
                 let nearest =
-                    writer.nearest_units(&query, wanted, |key| Ok::<_, Error>(key % every == 0))?;
+                    writer.nearest_units(&query, count, |key| Ok::<_, Error>(key % every == 0))?;
                 assert_eq!(
                     Vec::from_iter(nearest.units.iter().map(|(unit, _)| unit.note)),
                     exact[..count]

@@ -231,6 +231,7 @@ fn an_error_names_its_cause_its_cure_and_the_address_without_secrets() {
         rerank: false,
         mirror_limit: None,
         mask_secrets: true,
+        records_activity: false,
         max_edges: 0,
         model: crate::embed::Settings {
             choice: Default::default(),

@@ -299,11 +299,9 @@ fn an_answer_fits_with_true_labels() {
 #[test]
 fn a_listing_fits_with_one_line_a_note() {
     let request = ListRequest {
-        kind: None,
         state: ListState::Undelivered,
-        project: None,
-        since: None,
         limit: 20,
+        ..ListRequest::default()
     };
     for (mut rng, texts) in cases() {
         let any = |number| ListedNote {

@@ -18,5 +18,5 @@ CREATE INDEX units_by_note ON units (note, block);
 -- The signs of the vectors, packed by `units.id / 64` so that a search reads few rows.
 CREATE TABLE sketches (
     page    INTEGER PRIMARY KEY,
-    entries BLOB NOT NULL                  -- each an 8-byte label, and a bit for each dimension
+    entries BLOB NOT NULL                  -- each an 8-byte `units.id`, and a bit for each dimension
 ) STRICT;
