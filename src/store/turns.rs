@@ -12,9 +12,8 @@ use super::{Error, Store, Writer};
 
 /// The commit that a save must wait for grows with the transaction.
 const LONGEST_TURN: Duration = Duration::from_millis(100);
-/// Agents that never pause slow the bulk work down, and do not stop it.
 const SHORTEST_TURN: Duration = Duration::from_millis(10);
-const LONGEST_YIELD: Duration = Duration::from_millis(200);
+const LONGEST_YIELD: Duration = Duration::from_millis(100);
 const POLL: Duration = Duration::from_millis(2);
 
 impl Store {
@@ -53,11 +52,12 @@ impl Store {
                 tokio::time::sleep(POLL).await;
             }
             let turn = self.write(move |writer| {
-                let began = Instant::now();
+                // Agents that never pause leave the bulk work half of the time.
+                let (earned, began) = (began.elapsed().max(SHORTEST_TURN), Instant::now());
                 for item in left.by_ref() {
                     done.push(write(writer, item)?);
                     let took = began.elapsed();
-                    if took > LONGEST_TURN || (took > SHORTEST_TURN && is_raised(signal.as_ref())) {
+                    if took > LONGEST_TURN || (took > earned && is_raised(signal.as_ref())) {
                         break;
                     }
                 }
