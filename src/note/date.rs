@@ -24,7 +24,8 @@ impl Period {
 }
 
 fn calendar(text: &str) -> Option<Period> {
-    let numbers: Vec<u16> = (text.split('-').map(|n| n.parse().ok())).collect::<Option<_>>()?;
+    let numbers = text.split('-').map(|n| n.parse::<u16>().ok());
+    let numbers = numbers.collect::<Option<Vec<_>>>()?;
     let day = |y: u16, m: u16, d: u16| NaiveDate::from_ymd_opt(y.into(), m.into(), d.into());
     let months = |first: NaiveDate, count| {
         Some((

@@ -82,6 +82,7 @@ pub fn replace(path: &Path, expected: Option<&str>, contents: &str) -> Result<()
         let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
         fs::create_dir_all(folder)?;
         let existing = fs::metadata(&path).ok();
+        #[cfg_attr(not(unix), expect(unused_mut))]
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         if existing.is_none() {

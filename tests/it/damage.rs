@@ -10,7 +10,9 @@ use serde_json::{Value, json};
 use crate::journal::journal_file;
 use crate::support::expect::{omits, says};
 use crate::support::fake::Fake;
-use crate::support::mcp::{Handshake, Mcp, saved_id};
+use crate::support::mcp::saved_id;
+#[cfg(target_os = "linux")]
+use crate::support::mcp::{Handshake, Mcp};
 use crate::support::sandbox::{BINARY, Sandbox};
 use crate::support::wait::eventually;
 
