@@ -11,6 +11,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::stop::Work;
+use crate::private_files;
 use crate::text::hex_digest;
 
 const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 60 * 60);
@@ -42,16 +43,9 @@ pub struct AgentContext {
 impl Conversation {
     /// Blocks while another hook has it.
     pub fn open(folder: &Path, id: &str) -> io::Result<Self> {
-        let mut folders = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-        folders.recursive(true).create(folder)?;
-        let file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(folder.join(hex_digest(id, 16)))?;
+        let path = folder.join(hex_digest(id, 16));
+        private_files::folder_for(&path)?;
+        let file = private_files::open(&path)?;
         file.lock()?;
         let stored = io::read_to_string(&file).unwrap_or_default();
         if stored.is_empty() {

@@ -16,15 +16,7 @@ pub struct Line<'a> {
 
 /// `source` tells the format by its extension.
 pub fn prose_lines<'a>(body: &'a str, source: &str) -> Vec<Line<'a>> {
-    let extension = source
-        .rsplit('.')
-        .next()
-        .unwrap_or_default()
-        .to_ascii_lowercase();
-    let as_markdown: String = body
-        .split_inclusive('\n')
-        .map(|line| as_markdown(line, &extension))
-        .collect();
+    let as_markdown = markdown::with_markdown_headings(body, source);
     let mut parts = markdown::structure(&as_markdown).into_iter().peekable();
     let (mut lines, mut end) = (Vec::new(), 0);
     for line in body.split_inclusive('\n') {
@@ -44,26 +36,6 @@ pub fn prose_lines<'a>(body: &'a str, source: &str) -> Vec<Line<'a>> {
         }
     }
     lines
-}
-
-/// The line with Markdown's marks for a heading. Its length stays, so places hold for both texts.
-fn as_markdown<'a>(line: &'a str, extension: &str) -> Cow<'a, str> {
-    let opened_by = |mark: char| {
-        let rest = line.trim_start_matches(mark);
-        let is_heading = rest.starts_with(' ');
-        is_heading.then(|| "#".repeat(line.len() - rest.len()) + rest)
-    };
-    let is_underline = |mark: &char| line.trim_end().chars().all(|c| c == *mark);
-    let changed = match extension {
-        "org" => opened_by('*'),
-        "adoc" | "asciidoc" => opened_by('='),
-        "rst" => "~^*#+\"`'"
-            .chars()
-            .find(is_underline)
-            .map(|mark| line.replace(mark, "-")),
-        _ => None,
-    };
-    changed.map_or(line.into(), Cow::Owned)
 }
 
 /// The text with `…` for the data of each `data:…;base64,` address, which may be wrapped.

@@ -18,10 +18,11 @@ pub fn about_file(snapshot: &Snapshot<'_>, path: &Path) -> Result<Vec<Recalled>,
     let mut recalled = Vec::new();
     for record in notes_about(snapshot, &folder.join(path).to_string_lossy())? {
         let opening = snapshot.blocks(&record, 0..1)?.pop();
-        recalled.push(Recalled {
+        let note = Recalled {
             summary: snapshot.summary(&record)?,
             text: opening.map(|block| block.text).unwrap_or_default(),
-        });
+        };
+        recalled.extend(note.after_newer(snapshot, 0)?);
     }
     Ok(recalled)
 }

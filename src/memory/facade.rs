@@ -191,6 +191,7 @@ impl Memory {
         parts: Vec<String>,
         skip: HashSet<String>,
     ) -> Result<Vec<Recalled>, Error> {
+        self.journal.vectors().catch_up().await;
         self.journal
             .read_with_renames(move |snapshot| recall::recall(snapshot, &parts, &skip))
             .await

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::Recalled;
 use crate::error::Error;
-use crate::search::find_locally;
+use crate::search::{find_locally, fits};
 use crate::snapshot::{Snapshot, State};
-use crate::text::{self, Query};
+use crate::text::{self, Query, knob};
 
 const RECALLED_NOTES: usize = 3;
 /// A term is counted in no more notes than this.
@@ -16,6 +16,10 @@ const RARE_ONE_IN: usize = 50;
 const ALWAYS_RARE: usize = 3;
 /// The share of the prompt's weight that a note must hold.
 const COVERAGE: f32 = 0.5;
+/// Among up to this many notes with a term, copies of one text count once.
+const MOST_COPIES: usize = 24;
+/// The hook shows so much of a passage.
+const PASSAGE_CHARS: usize = 800;
 
 struct Term {
     weight: f32,
@@ -39,43 +43,55 @@ pub fn recall(
     Ok(recalled)
 }
 
+/// A passage matches clearly by its meaning, or by rare words unless its meaning is far off.
 fn matching(snapshot: &Snapshot<'_>, prompt: &str) -> Result<Vec<Recalled>, Error> {
     let terms = weigh(snapshot, prompt)?;
-    if !matches_clearly(&terms, |_, term| term.notes > 0) {
+    let has_model = snapshot.vectors().embedder().kind().is_ok();
+    if !has_model && !matches_clearly(&terms, |_, term| term.notes > 0) {
         return Ok(Vec::new());
     }
     let findings = find_locally(snapshot, prompt)?;
-    let mut recalled: Vec<Recalled> = Vec::new();
-    for excerpt in &findings.excerpts {
+    let (mut recalled, mut seen, mut best) = (Vec::new(), HashSet::new(), 0.0_f32);
+    // Those without signals were put ahead of an older note, and come only with it.
+    for excerpt in findings.excerpts.iter().filter(|it| fits(it.signals)) {
         let Some(note) = findings.notes.get(excerpt.candidate) else {
             continue;
         };
         let summary = &note.summary;
-        let is_shown = recalled
-            .iter()
-            .any(|shown| shown.summary.note.id == summary.note.id);
-        if is_shown || summary.other_project || summary.state != State::Current {
+        if seen.contains(&summary.note.id)
+            || summary.other_project
+            || summary.state != State::Current
+        {
             continue;
         }
-        let passages = note
-            .passages
-            .get(excerpt.passages.clone())
-            .unwrap_or_default();
-        let text: String = passages
-            .iter()
-            .map(|passage| passage.text.as_str())
-            .collect();
+        let passages = note.passages.get(excerpt.passages.clone());
+        let passages = passages.unwrap_or_default();
+        let text: String = passages.iter().map(|it| it.text.as_str()).collect();
+        // A narrower way to show it follows.
+        if passages.len() > 1 && text.chars().count() > PASSAGE_CHARS {
+            continue;
+        }
+        best = best.max(excerpt.score);
+        let is_close = excerpt.signals.evidence() >= Some(knob("HT", 0.5))
+            && excerpt.score >= knob("HN", 0.75) * best;
         let held: HashSet<String> = [&text, summary.note.title()]
             .into_iter()
             .flat_map(text::terms)
             .collect();
-        if matches_clearly(&terms, |word, _| held.contains(word)) {
-            recalled.push(Recalled {
-                summary: summary.clone(),
-                text,
-            });
+        if is_close || matches_clearly(&terms, |word, _| held.contains(word)) {
+            let block = passages.first().map_or(0, |passage| passage.piece);
+            let summary = summary.clone();
+            seen.insert(summary.note.id);
+            for note in (Recalled { summary, text }).after_newer(snapshot, block)? {
+                if !recalled
+                    .iter()
+                    .any(|it: &Recalled| it.summary.note.id == note.summary.note.id)
+                {
+                    recalled.push(note);
+                }
+            }
         }
-        if recalled.len() == RECALLED_NOTES {
+        if seen.len() == RECALLED_NOTES {
             break;
         }
     }
@@ -94,10 +110,11 @@ fn weigh(snapshot: &Snapshot<'_>, prompt: &str) -> Result<HashMap<String, Term>,
         .iter()
         .filter(|word| telling.contains(*word))
     {
-        let notes = snapshot
-            .reader()
-            .latest_notes_with(word, MOST_COUNTED)?
-            .len();
+        let notes = snapshot.reader().latest_notes_with(word, MOST_COUNTED)?;
+        let notes = match notes.len() {
+            count if count <= rare || count > MOST_COPIES => count,
+            _ => distinct_texts(snapshot, &notes)?,
+        };
         let weight = (1.0 + all as f32 / notes.max(1) as f32).ln();
         terms.insert(
             word.clone(),
@@ -109,6 +126,15 @@ fn weigh(snapshot: &Snapshot<'_>, prompt: &str) -> Result<HashMap<String, Term>,
         );
     }
     Ok(terms)
+}
+
+fn distinct_texts(snapshot: &Snapshot<'_>, notes: &[i64]) -> Result<usize, Error> {
+    let mut openings = HashSet::new();
+    for key in notes {
+        let opening = snapshot.reader().blocks(*key, 0..1)?.pop();
+        openings.insert(opening.map(|block| text::squeeze(&block.text)));
+    }
+    Ok(openings.len())
 }
 
 /// Two terms or more, a rare one among them, and enough of the prompt's weight.

@@ -12,6 +12,7 @@ use crate::memory::Findings;
 /// A call that finds nothing must cost little, and one that is wrong about it must still lead on.
 pub const REPLY_CHARS: usize = 1450;
 const NOTES: usize = 5;
+const FIRST_LINE_CHARS: usize = 400;
 const LINE_CHARS: usize = 220;
 
 /// The lines that fit, and their notes as JSON.
@@ -32,8 +33,19 @@ pub fn nearest(texts: &Texts, findings: &Findings, mut room: Size) -> (String, V
             .iter()
             .map(|passage| passage.text.as_str())
             .collect();
+        let from_start = note.from_start && excerpt.passages.start == 0;
+        let to_end = note.to_end && excerpt.passages.end == note.passages.len();
+        let chars = if shown.is_empty() {
+            FIRST_LINE_CHARS
+        } else {
+            LINE_CHARS
+        };
+        // A narrower way to show it follows, which starts nearer to what matched.
+        if passages.len() > 1 && passage.chars().count() > chars && !(from_start && to_end) {
+            continue;
+        }
         let label = label(texts, &note.summary, &note.replaces, Detail::Full);
-        let line = format!("{label} {}\n", one_line(&passage, LINE_CHARS));
+        let line = format!("{label} {}\n", one_line(&passage, chars));
         if !Size::of(&line).fits(room) {
             break;
         }
@@ -43,8 +55,8 @@ pub fn nearest(texts: &Texts, findings: &Findings, mut room: Size) -> (String, V
         let fields = json!({
             "replaces": note.replaces,
             "fragments": [passage],
-            "from_start": note.from_start && excerpt.passages.start == 0,
-            "to_end": note.to_end && excerpt.passages.end == note.passages.len(),
+            "from_start": from_start,
+            "to_end": to_end,
             "signals": excerpt.signals,
         });
         notes.push(merged(&note.summary, fields));

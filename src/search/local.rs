@@ -52,5 +52,5 @@ pub fn fits(signals: Signals) -> bool {
     signals.words >= knob("FALL", 1.0)
         || signals
             .evidence()
-            .map_or(signals.words > 0.0, |evidence| evidence >= knob("FT", 0.52))
+            .map_or(signals.words > 0.0, |evidence| evidence >= knob("FT", 0.46))
 }

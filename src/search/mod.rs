@@ -16,5 +16,6 @@ mod sources;
 
 pub use compose::{find_locally, find_within};
 pub use findings::{Findings, FoundNote, Search};
+pub use local::fits;
 pub use request::{MAX_QUERY_CHARS, SearchMode, SearchRequest, SearchSettings};
 pub use run::search;

@@ -9,11 +9,13 @@ use crate::error::Error;
 use crate::note::Project;
 use crate::snapshot::{Newer, Snapshot, newer_notes};
 use crate::store::Record;
-use crate::text;
 use crate::text::rank::{Excerpt, Passage};
+use crate::text::{self, knob};
 
-/// So much of a newer note is shown ahead of the older one. Its other passages take their turn.
+/// So much of a newer note is shown, if there is room. Its other passages take their turn.
 const OPENING_BLOCKS: u32 = 2;
+/// Only so much of it is sure of its room, or it could crowd out the note that the query is about.
+const LEAD_CHARS: usize = 240;
 /// More notes than this fill any reply, which then still warns in its labels.
 const MOST_PUT_AHEAD: usize = 30;
 
@@ -24,6 +26,8 @@ struct Reordering<'a> {
     /// For each of the notes that has been looked at.
     newer: HashMap<usize, Vec<Newer>>,
     put_ahead: HashSet<usize>,
+    /// The whole openings of the notes put ahead, for the room that is left at the end.
+    rests: Vec<Excerpt>,
 }
 
 pub fn put_newer_first(
@@ -38,26 +42,21 @@ pub fn put_newer_first(
         findings,
         newer: HashMap::new(),
         put_ahead: HashSet::new(),
+        rests: Vec::new(),
     };
-    ranked
-        .into_iter()
-        .try_for_each(|excerpt| reordering.add(excerpt))
+    for excerpt in ranked {
+        reordering.add(excerpt)?;
+    }
+    reordering.findings.excerpts.append(&mut reordering.rests);
+    Ok(())
 }
 
 impl Reordering<'_> {
     fn add(&mut self, excerpt: Excerpt) -> Result<(), Error> {
         let older = excerpt.candidate;
         for newer in self.concerning(&excerpt)? {
-            let id = newer.record.note.id;
-            if let Some(summary) = self
-                .findings
-                .notes
-                .get_mut(older)
-                .map(|note| &mut note.summary)
-                && !newer.is_correction()
-                && !summary.newer.contains(&id)
-            {
-                summary.newer.push(id);
+            if let Some(note) = self.findings.notes.get_mut(older) {
+                newer.mark(&mut note.summary);
             }
             if self.put_ahead.len() >= MOST_PUT_AHEAD {
                 continue;
@@ -76,15 +75,21 @@ impl Reordering<'_> {
             let opening = note.passages.iter().skip(1);
             let opening =
                 opening.take_while(|it| it.follows_previous && it.piece < first + OPENING_BLOCKS);
-            // Its first passage alone is for a budget that is running out.
-            for end in [1 + opening.count(), 1] {
-                self.add(Excerpt {
-                    candidate,
-                    passages: 0..end,
-                    score: excerpt.score,
-                    ..Excerpt::default()
-                })?;
-            }
+            let whole = 1 + opening.count();
+            let mut chars = 0;
+            let lead = note.passages.iter().take(whole).take_while(|passage| {
+                chars += passage.text.chars().count();
+                chars <= knob("LEAD", LEAD_CHARS as f32) as usize
+            });
+            let lead = lead.count().max(1);
+            let first = |end| Excerpt {
+                candidate,
+                passages: 0..end,
+                score: excerpt.score,
+                ..Excerpt::default()
+            };
+            self.add(first(lead))?;
+            self.rests.push(first(whole));
         }
         self.findings.excerpts.push(excerpt);
         Ok(())

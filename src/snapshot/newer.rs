@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use sha2::{Digest, Sha256};
 
-use super::{Snapshot, State};
+use super::{NoteSummary, Snapshot, State};
 use crate::error::Error;
 use crate::note::{Note, NoteId};
 use crate::store::Record;
@@ -35,6 +35,14 @@ impl Newer {
             Concern::Whole => true,
             Concern::Block(concerned) => *concerned == block,
             Concern::Corrected(parts) => parts.is_empty() || parts.contains(&part_digest(passage)),
+        }
+    }
+
+    /// Has the older note's label name this one, now that the part concerned is shown.
+    pub fn mark(&self, older: &mut NoteSummary) {
+        let id = self.record.note.id;
+        if !self.is_correction() && !older.newer.contains(&id) {
+            older.newer.push(id);
         }
     }
 

@@ -9,6 +9,10 @@ use crate::error::Error;
 use crate::store::{Nearest, Record, Unit};
 use crate::text::knob;
 
+/// The cosine of unrelated texts.
+pub const USUAL_MEAN: f32 = 0.1;
+/// For how many passages it counts beside those of a small memory.
+const USUAL_WEIGHT: f32 = 20.0;
 /// So much of a text tells its script.
 const SAMPLED_LETTERS: usize = 300;
 /// What a model that is not known here takes for alike shows where its cosines start.
@@ -60,7 +64,8 @@ impl Sense {
         }))
     }
 
-    /// Among the notes in scope that `admit` takes.
+    /// Among the notes in scope that `admit` takes. The mean tells what counts as unrelated here: in
+    /// a memory about one product, every note is somewhat close to every text about it.
     pub fn nearest(
         &self,
         snapshot: &Snapshot<'_>,
@@ -78,6 +83,9 @@ impl Sense {
         {
             *cosine = self.scaled(*cosine);
         }
+        let blocks = snapshot.reader().index_totals()?.blocks as f32;
+        nearest.mean =
+            (nearest.mean * blocks + USUAL_MEAN * USUAL_WEIGHT) / (blocks + USUAL_WEIGHT);
         Ok(nearest)
     }
 

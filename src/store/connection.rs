@@ -18,6 +18,7 @@ const UNDELIVERED_VIEW: &str = "CREATE TEMP VIEW undelivered AS SELECT * FROM ou
         SELECT 1 FROM documents JOIN notes ON key = note
         WHERE note = job.note AND state = 'processed' AND role = iif(forgotten, 'tombstone', 'copy')))";
 pub const BUSY_TIMEOUT: Duration = Duration::from_secs(15);
+const BUSY_POLL: Duration = Duration::from_millis(2);
 
 pub struct Open {
     pub connection: Connection,
@@ -68,12 +69,16 @@ pub fn open_file(path: &Path) -> Result<Connection, Error> {
         return Err(Error::Emptied);
     }
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let connection = Connection::open_with_flags(path, flags)?;
+    let mut connection = Connection::open_with_flags(path, flags)?;
     // SQLite would go on read-only, and leave side files that outlast the user's cure.
     if connection.is_readonly(rusqlite::MAIN_DB)? {
         return Err(Error::ReadOnly);
     }
-    connection.busy_timeout(BUSY_TIMEOUT)?;
+    // SQLite's own pauses grow to 100 ms, and so sleep through the gaps that an import leaves.
+    connection.busy_handler(Some(|tries: i32| {
+        std::thread::sleep(BUSY_POLL);
+        BUSY_POLL * tries.unsigned_abs() < BUSY_TIMEOUT
+    }))?;
     Ok(connection)
 }
 

@@ -1,5 +1,6 @@
 //! The structure of a whole Markdown text.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
@@ -25,4 +26,32 @@ pub fn structure(text: &str) -> Vec<Part> {
         .into_offset_iter()
         .filter_map(part)
         .collect()
+}
+
+/// The text with Markdown's marks for the headings of the format that `source` has by its
+/// extension. Its length stays, so places hold for both texts.
+pub fn with_markdown_headings(text: &str, source: &str) -> String {
+    let extension = source.rsplit('.').next().unwrap_or_default();
+    let extension = extension.to_ascii_lowercase();
+    let lines = text.split_inclusive('\n');
+    lines.map(|line| as_markdown(line, &extension)).collect()
+}
+
+fn as_markdown<'a>(line: &'a str, extension: &str) -> Cow<'a, str> {
+    let opened_by = |mark: char| {
+        let rest = line.trim_start_matches(mark);
+        let is_heading = rest.starts_with(' ');
+        is_heading.then(|| "#".repeat(line.len() - rest.len()) + rest)
+    };
+    let is_underline = |mark: &char| line.trim_end().chars().all(|c| c == *mark);
+    let changed = match extension {
+        "org" => opened_by('*'),
+        "adoc" | "asciidoc" => opened_by('='),
+        "rst" => "~^*#+\"`'"
+            .chars()
+            .find(is_underline)
+            .map(|mark| line.replace(mark, "-")),
+        _ => None,
+    };
+    changed.map_or(line.into(), Cow::Owned)
 }

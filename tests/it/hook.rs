@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::import::in_repository;
 use crate::support::sandbox::{Process, Sandbox};
 
-const START: &str = r#"{"hook_event_name":"SessionStart","source":"compact"}"#;
+pub const START: &str = r#"{"hook_event_name":"SessionStart","source":"compact"}"#;
 
 pub fn save(sandbox: &Sandbox, arguments: &[&str]) -> String {
     let saved = sandbox
@@ -22,7 +22,7 @@ pub fn hook(sandbox: &Sandbox, event: impl ToString) -> String {
     sandbox.run_with_input(&["hook"], event.to_string()).ok()
 }
 
-fn prompt(text: &str) -> Value {
+pub fn prompt(text: &str) -> Value {
     json!({"hook_event_name": "UserPromptSubmit", "prompt": text})
 }
 
@@ -254,6 +254,44 @@ fn the_brief_gives_a_records_decision_and_leaves_out_replaced_records() {
         .ok();
     assert!(brief.contains("Use PostgreSQL."), "{brief}");
     assert_eq!(brief.matches("Storage").count(), 1, "{brief}");
+}
+
+#[test]
+fn the_brief_finds_a_records_decision_under_any_formats_headings() {
+    let context = "Orders were kept in spreadsheets. ".repeat(30);
+    for (file, [title, before, decision]) in [
+        (
+            "1.md",
+            ["Storage\n=======", "Context\n-------", "Decision\n--------"],
+        ),
+        (
+            "1.rst",
+            ["Storage\n=======", "Context\n~~~~~~~", "Decision\n~~~~~~~~"],
+        ),
+        ("1.org", ["* Storage", "** Context", "** Decision"]),
+        ("1.adoc", ["= Storage", "== Context", "== Decision"]),
+    ] {
+        let machine = Sandbox::offline();
+        let text = format!("{title}\n\n{before}\n\n{context}\n\n{decision}\n\nUse PostgreSQL.\n");
+        machine.write(format!("adr/{file}"), text);
+        machine.run(&["import", "adr", "--kind", "decision"]).ok();
+        let brief = hook(&machine, START);
+        assert!(brief.contains("Use PostgreSQL."), "{file}: {brief}");
+    }
+}
+
+#[test]
+fn copies_of_a_note_do_not_silence_it_and_come_once() {
+    let machine = Sandbox::offline();
+    let text = "The invoice exporter needs LEDGER_BATCH=200, or it times out.";
+    for conversation in 0..6 {
+        save(
+            &machine,
+            &[text, "--source", &format!("talk-{conversation}")],
+        );
+    }
+    let given = hook(&machine, prompt("Why does the invoice exporter time out?"));
+    assert_eq!(given.matches(text).count(), 1, "{given}");
 }
 
 #[test]

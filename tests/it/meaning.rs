@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::hook::{hook, prompt};
 use crate::support::expect::{header, omits, says};
 use crate::support::mcp::saved_id;
 use crate::support::sandbox::Sandbox;
@@ -125,4 +126,13 @@ fn a_newer_note_is_paired_by_meaning_alone() {
         )],
     );
     assert!(found.find("We sold") < found.find(CAR), "{found}");
+}
+
+#[test]
+fn the_hook_recalls_by_meaning_and_keeps_quiet_about_what_is_far() {
+    let machine = machine();
+    let given = hook(&machine, prompt("Does anyone know where I left the car?"));
+    says(&given, &[CAR]);
+    omits(&given, &[DOCTOR]);
+    assert_eq!(hook(&machine, prompt("How deep is the river here?")), "");
 }

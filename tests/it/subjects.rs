@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::hook::{self, START, hook, prompt};
+use crate::import::in_repository;
 use crate::support::expect::{label, omits, says};
 use crate::support::fake::Fake;
 use crate::support::mcp::{Mcp, saved_id};
@@ -44,6 +46,32 @@ fn a_newer_note_with_the_same_source_leads_though_it_shares_no_word() {
         .ok();
     says(&past, &[OLD]);
     omits(&past, &[NEW, "outdated"]);
+}
+
+#[test]
+fn the_hook_gives_the_newer_note_first_in_a_brief_for_a_prompt_and_for_a_file() {
+    let app = in_repository(Sandbox::offline(), "app", "app");
+    app.write("app/.travis.yml", "");
+    let old = [OLD, "--source", "ci", "--kind", "decision", "--pinned"];
+    let old = hook::save(
+        &app,
+        &[
+            &old[..],
+            &["--date", "2026-01-15", "--files", ".travis.yml"],
+        ]
+        .concat(),
+    );
+    let new = hook::save(&app, &[NEW, "--source", "ci"]);
+    let read = json!({
+        "hook_event_name": "PostToolUse", "session_id": "one",
+        "tool_name": "Read", "tool_input": {"file_path": ".travis.yml"},
+    });
+    let asked = prompt("Do builds run on Travis or AppVeyor?");
+    for event in [START.to_owned(), asked.to_string(), read.to_string()] {
+        let given = hook(&app, event);
+        comes_before(&given, NEW, OLD);
+        says(label(&given, &old), &["may be outdated", &new]);
+    }
 }
 
 #[test]

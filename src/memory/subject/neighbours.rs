@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::likeness::{Likeness, Wording};
 use crate::error::Error;
 use crate::note::{DEFAULT_SOURCE, Note};
-use crate::snapshot::{Sense, Snapshot};
+use crate::snapshot::{Sense, Snapshot, USUAL_MEAN};
 use crate::store::{Record, Unit};
 
 /// A note of up to this many blocks is about one thing.
@@ -20,6 +20,9 @@ const OFFERED_NOTES: usize = 5;
 const MOST_NAMESAKES: usize = 3;
 /// A subject that has changed often has this many superseded namesakes.
 const READ_NAMESAKES: usize = 40;
+
+/// A note that may be on the subject, and of a long one the block that is near.
+type Offered = (Record, Option<u32>);
 
 pub struct Neighbour {
     pub record: Record,
@@ -39,15 +42,18 @@ pub fn neighbours(
     sense: Option<&Sense>,
 ) -> Result<Vec<Neighbour>, Error> {
     let namesakes = namesakes(snapshot, note)?;
-    let mut offered: Vec<(Record, Option<u32>)> =
-        namesakes.iter().map(|it| (it.clone(), None)).collect();
+    let mut offered: Vec<Offered> = namesakes.iter().map(|it| (it.clone(), None)).collect();
     offered.extend(
         sharing_rare_terms(snapshot, note, wording)?
             .into_iter()
             .map(|it| (it, None)),
     );
+    let mut in_common = 0.0;
     if let Some(sense) = sense {
-        offered.splice(0..0, nearest(snapshot, note, sense)?);
+        let (near, mean) = nearest(snapshot, note, sense)?;
+        offered.splice(0..0, near);
+        in_common =
+            crate::text::knob("LM", 1.0) * (mean - crate::text::knob("LU", USUAL_MEAN)).max(0.0);
     }
     let mut neighbours: Vec<Neighbour> = Vec::new();
     for (record, block) in offered {
@@ -68,7 +74,7 @@ pub fn neighbours(
             cosine: cosines
                 .into_iter()
                 .flatten()
-                .map(|(_, cosine)| cosine)
+                .map(|(_, cosine)| (cosine - in_common) / (1.0 - in_common))
                 .reduce(f32::max),
             same_source: namesakes.iter().any(|it| it.note.id == record.note.id),
         };
@@ -115,12 +121,12 @@ pub fn may_overlap(snapshot: &Snapshot<'_>, note: &Note, other: &Record) -> Resu
     )
 }
 
-/// Of a long note, with the block that is near.
+/// With the mean cosine.
 fn nearest(
     snapshot: &Snapshot<'_>,
     note: &Note,
     sense: &Sense,
-) -> Result<Vec<(Record, Option<u32>)>, Error> {
+) -> Result<(Vec<Offered>, f32), Error> {
     let mut records = HashMap::new();
     let nearest = sense.nearest(snapshot, OFFERED_NOTES, |key| {
         match snapshot.reader().record_by_key(key)? {
@@ -135,7 +141,8 @@ fn nearest(
         let block = (record.blocks > SHORT_BLOCKS).then_some(unit.block);
         Some((record, block))
     };
-    Ok(nearest.units.into_iter().filter_map(place).collect())
+    let near = nearest.units.into_iter().filter_map(place);
+    Ok((near.collect(), nearest.mean))
 }
 
 fn namesakes(snapshot: &Snapshot<'_>, note: &Note) -> Result<Vec<Record>, Error> {

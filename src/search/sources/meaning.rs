@@ -11,8 +11,6 @@ use crate::text::knob;
 use crate::text::rank::MeaningScale;
 
 const UNITS_WANTED: usize = 40;
-/// The cosine of unrelated texts, and for how many passages it counts beside a small memory's own.
-const USUAL_MEAN: (f32, f32) = (0.1, 20.0);
 
 pub struct Hits {
     pub sense: Sense,
@@ -39,10 +37,7 @@ pub fn hits(
     let mut stood_for = HashMap::new();
     let admit = |key| Ok(worth_gathering(snapshot, key, project, &mut stood_for)?.is_some());
     let nearest = sense.nearest(snapshot, UNITS_WANTED, admit)?;
-    // In a memory about one product, every note is somewhat close to every question about it.
-    let (blocks, (usual, weight)) = (snapshot.reader().index_totals()?.blocks as f32, USUAL_MEAN);
-    let mean = (nearest.mean * blocks + usual * weight) / (blocks + weight);
-    let unrelated = usual + knob("MEAN", 1.0) * (mean - usual);
+    let unrelated = nearest.mean;
     let scale = MeaningScale {
         unrelated,
         close: unrelated + knob("SPAN", 0.45),

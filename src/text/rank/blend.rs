@@ -53,7 +53,7 @@ impl Blend {
         let meaning = ((cosine - scale.unrelated) / (scale.close - scale.unrelated)).max(0.0);
         let share = self.trust
             * if is_short_note {
-                knob("AS", 0.6)
+                knob("AS", 0.75)
             } else {
                 knob("AL", 0.4)
             };

@@ -57,7 +57,8 @@ impl<'a> Scored<'a> {
             .collect();
         let is_short =
             candidate.whole && candidate.length <= knob("SHORT", SHORT_NOTE as f32) as usize;
-        let score = |signals: &Signals| blend.score(*signals, is_short) * candidate.boost;
+        let has_one_vector = candidate.whole && candidate.length <= knob("ONE", 1000.0) as usize;
+        let score = |signals: &Signals| blend.score(*signals, has_one_vector) * candidate.boost;
         let support = candidate.pieces.iter().map(|piece| piece.support);
         let mut note = Self {
             candidate,
@@ -183,7 +184,7 @@ pub fn choose(mut notes: Vec<Scored>, scorer: &Scorer, blend: &Blend) -> Vec<Exc
     // With meaning at hand, the scores part the relevant from the rest more sharply, and a source
     // that goes by meaning too has less to add.
     let (cutoff, favour) = match blend.has_meaning() {
-        true => (knob("CUT", 0.55), knob("FAV", 0.75)),
+        true => (knob("CUT", 0.44), knob("FAV", 0.75)),
         false => (CUTOFF, 1.0),
     };
     for note in &mut notes {

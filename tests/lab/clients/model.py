@@ -111,7 +111,8 @@ def offered(request: Json, name: str = TOOL) -> Json | None:
     for item in objects(found):
         if item.get("type") == "namespace" and any(tool.get("name") == name for tool in item["tools"]):
             return {"namespace": item["name"], "name": name}
-        if item.get("name") == name or str(item.get("name")).endswith((f"_{name}", f"-{name}")):
+        # Clients put the server's name before an MCP tool's.
+        if item.get("name") == name or (name.startswith("memory_") and str(item.get("name")).endswith(name)):
             return {"name": item["name"]}
     return None
 

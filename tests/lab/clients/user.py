@@ -132,6 +132,7 @@ class User:
                 config.write_text(f"{rest}\nmodel: {json.dumps(lab)}\n", encoding="utf-8")
                 self.run("hermes", "chat", "--accept-hooks", *options, "--query", prompt, OPENAI_API_KEY="none")
             case "gemini":
+                options += ("--allowed-tools", f"mcp_{NAME}_memory_search,mcp_{NAME}_memory_save")
                 self.run(
                     *("gemini", "--model", "gemini-2.5-flash", "--approval-mode", "auto_edit", *options, "-p", prompt),
                     GOOGLE_GEMINI_BASE_URL=model.url,

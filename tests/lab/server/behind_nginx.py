@@ -13,12 +13,12 @@ import ssl
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
 from contextlib import ExitStack
 from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
 from typing import Any
 
+from checks import check, wait
 from gateway import http
 
 HERE = Path(__file__).resolve().parent
@@ -119,23 +119,6 @@ def exercise(team: Team, first: str) -> None:
 
 def documents(team: Team) -> list[Any]:
     return list(http(f"http://127.0.0.1:{team.port}/documents/paginated", {"page": 1, "page_size": 10})["documents"])
-
-
-def check(claim: str, holds: object) -> None:
-    if not holds:
-        raise SystemExit(f"FAILED: {claim}")
-    print(f"ok: {claim}", flush=True)
-
-
-def wait(claim: str, holds: Callable[[], object]) -> None:
-    for _ in range(120):
-        try:
-            if holds():
-                return check(claim, True)
-        except OSError:
-            pass
-        time.sleep(0.5)
-    check(claim, False)
 
 
 if __name__ == "__main__":
