@@ -268,7 +268,7 @@ fn a_mistaken_argument_is_named_and_nothing_is_done() {
         (
             "memory_save",
             json!({"text": "x", "tags": ["a"]}),
-            "supersedes, based_on",
+            "supersedes, corrects, based_on",
         ),
         (
             "memory_save",

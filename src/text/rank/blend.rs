@@ -28,7 +28,7 @@ impl Blend {
     pub fn new(scale: Option<MeaningScale>, literal_share: f32) -> Self {
         Self {
             scale,
-            trust: 1.0 - knob("LIT", 0.7) * literal_share * literal_share,
+            trust: 1.0 - knob("LIT", 0.7) * literal_share.powf(knob("LITP", 1.0)),
         }
     }
 
@@ -50,7 +50,7 @@ impl Blend {
         let Some(cosine) = signals.meaning else {
             return words + support;
         };
-        let meaning = ((cosine - scale.unrelated) / (scale.close - scale.unrelated)).max(0.0);
+        let meaning = ((cosine - scale.unrelated) / (scale.close - scale.unrelated)).clamp(0.0, knob("CAP", 9.0));
         let share = self.trust
             * if is_short_note {
                 knob("AS", 0.75)

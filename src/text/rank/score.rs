@@ -145,9 +145,11 @@ fn surroundings(outline: &Outline, at: usize, paragraph: &Paragraph) -> Vec<(Fou
                 .map(|other| (other.found, share)),
         );
     };
+    // A heading ends what stands before it.
+    let before = if outline.is_heading(paragraph) { 0.0 } else { BEFORE };
     let mut fade = 1.0;
     for distance in 1..=REACH {
-        add(at.checked_sub(distance), BEFORE * fade);
+        add(at.checked_sub(distance), before * fade);
         add(Some(at + distance), AFTER * fade);
         fade *= FADE;
     }
