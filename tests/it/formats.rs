@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::expect::{omits, says};
 use crate::support::fake::Fake;
@@ -18,9 +18,9 @@ fn sample(name: &str) -> PathBuf {
 }
 
 /// The names and texts that the sample journal's notes have on a server.
-fn documents() -> Vec<(String, String)> {
-    let rows: Vec<Value> =
-        serde_json::from_slice(&fs::read(sample("documents-v1.json")).unwrap()).unwrap();
+fn documents(version: u32) -> Vec<(String, String)> {
+    let file = sample(&format!("documents-v{version}.json"));
+    let rows: Vec<Value> = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
     let field = |row: &Value, name| row[name].as_str().unwrap().to_owned();
     rows.iter()
         .map(|row| (field(row, "name"), field(row, "text")))
@@ -28,7 +28,7 @@ fn documents() -> Vec<(String, String)> {
 }
 
 #[track_caller]
-fn knows_the_sample(machine: &Sandbox) {
+fn knows_version_1(machine: &Sandbox) {
     let search = |extra: &[&str]| {
         machine
             .run(&[&["search", "billing stores"], extra].concat())
@@ -63,30 +63,71 @@ fn knows_the_sample(machine: &Sandbox) {
     omits(&listed, &["sauna", "old password"]);
 }
 
-#[test]
-fn a_version_1_journal_opens_and_sends_version_1_documents() {
-    let fake = Fake::start();
-    let machine = Sandbox::on(&fake).env("LIGHTRAG_MCP_JOURNAL", "sample");
-    let data = machine.home().join("data");
-    machine.write(
-        "data/journals/sample-af2bdbe1.db",
-        fs::read(sample("journal-v1.db")).unwrap(),
+#[track_caller]
+fn knows_version_2(machine: &Sandbox) {
+    let found = machine.run(&["search", "8080"]).ok();
+    says(&found, &["port 9090", "corrected in part by mkhagx6yav"]);
+    let note = |id| machine.run(&["read", id, "--json"]).json()["notes"][0].take();
+    let anchored = note("q0prepwp13");
+    assert_eq!(anchored["user"], "the owner");
+    assert_eq!(
+        anchored["anchors"],
+        json!({
+            "commit": "b1150b944feb", "branch": "main", "repository": "shop.b8d4a4",
+            "files": ["src/db.rs"], "identifiers": ["open_pool"],
+        })
     );
-    let machine = machine.env("LIGHTRAG_MCP_DATA_DIR", data);
-    knows_the_sample(&machine);
+    assert_eq!(note("swa98t6veh")["pinned"], true);
+    assert_eq!(note("w5fds6bkd1")["state"], "trashed");
+    assert_eq!(note("mtvxgecw3r")["state"], "forgotten");
+}
+
+const VERSIONS: [(u32, fn(&Sandbox)); 2] = [(1, knows_version_1), (2, knows_version_2)];
+
+#[track_caller]
+fn sends(machine: &Sandbox, fake: &Fake, version: u32) {
     machine.run(&["sync"]).ok();
     let mut sent = fake.texts();
     sent.sort();
-    assert_eq!(sent, documents());
+    assert_eq!(sent, documents(version));
 }
 
 #[test]
-fn version_1_documents_on_a_server_are_read_whole() {
+fn a_journal_of_each_version_opens_and_sends_its_documents() {
+    for (version, knows_it) in VERSIONS {
+        let fake = Fake::start();
+        let machine = Sandbox::on(&fake).env("LIGHTRAG_MCP_JOURNAL", "sample");
+        let data = machine.home().join("data");
+        machine.write(
+            "data/journals/sample-af2bdbe1.db",
+            fs::read(sample(&format!("journal-v{version}.db"))).unwrap(),
+        );
+        let machine = machine.env("LIGHTRAG_MCP_DATA_DIR", data);
+        knows_it(&machine);
+        sends(&machine, &fake, version);
+    }
+}
+
+#[test]
+fn documents_of_each_version_on_a_server_are_read_whole() {
+    for (version, knows_it) in VERSIONS {
+        let fake = Fake::start();
+        for (name, text) in documents(version) {
+            fake.plant(&name, &text);
+        }
+        let machine = Sandbox::on(&fake);
+        machine.run(&["sync"]).ok();
+        knows_it(&machine);
+    }
+}
+
+#[test]
+fn a_version_2_export_comes_back_the_same_and_its_private_note_stays() {
+    let export = include_str!("../fixtures/export-v2.jsonl");
     let fake = Fake::start();
-    documents()
-        .iter()
-        .for_each(|(name, text)| fake.plant(name, text));
     let machine = Sandbox::on(&fake);
-    machine.run(&["sync"]).ok();
-    knows_the_sample(&machine);
+    machine.run_with_input(&["import", "-"], export).ok();
+    knows_version_2(&machine);
+    assert_eq!(machine.run(&["export"]).ok(), export);
+    sends(&machine, &fake, 2);
 }

@@ -272,7 +272,9 @@ fn the_brief_finds_a_records_decision_under_any_formats_headings() {
         ("1.adoc", ["= Storage", "== Context", "== Decision"]),
     ] {
         let machine = Sandbox::offline();
-        let text = format!("{title}\n\nStatus: accepted\n\n{before}\n\n{context}\n\n{decision}\n\nUse PostgreSQL.\n");
+        let text = format!(
+            "{title}\n\nStatus: accepted\n\n{before}\n\n{context}\n\n{decision}\n\nUse PostgreSQL.\n"
+        );
         machine.write(format!("adr/{file}"), text);
         machine.run(&["import", "adr"]).ok();
         let brief = hook(&machine, START);

@@ -70,7 +70,10 @@ fn the_hook_gives_the_newer_note_first_in_a_brief_for_a_prompt_and_for_a_file() 
     for event in [START.to_owned(), asked.to_string(), read.to_string()] {
         let given = hook(&app, event);
         comes_before(&given, NEW, OLD);
-        says(&given, &[&old, &format!("may be outdated by the newer {new}")]);
+        says(
+            &given,
+            &[&old, &format!("may be outdated by the newer {new}")],
+        );
     }
 }
 

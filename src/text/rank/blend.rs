@@ -50,7 +50,8 @@ impl Blend {
         let Some(cosine) = signals.meaning else {
             return words + support;
         };
-        let meaning = ((cosine - scale.unrelated) / (scale.close - scale.unrelated)).clamp(0.0, knob("CAP", 9.0));
+        let meaning = ((cosine - scale.unrelated) / (scale.close - scale.unrelated))
+            .clamp(0.0, knob("CAP", 9.0));
         let share = self.trust
             * if is_short_note {
                 knob("AS", 0.75)

@@ -146,7 +146,11 @@ fn surroundings(outline: &Outline, at: usize, paragraph: &Paragraph) -> Vec<(Fou
         );
     };
     // A heading ends what stands before it.
-    let before = if outline.is_heading(paragraph) { 0.0 } else { BEFORE };
+    let before = if outline.is_heading(paragraph) {
+        0.0
+    } else {
+        BEFORE
+    };
     let mut fade = 1.0;
     for distance in 1..=REACH {
         add(at.checked_sub(distance), before * fade);
