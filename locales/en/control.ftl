@@ -18,6 +18,7 @@ trashed-not-erased = It is hidden from every reply, and not erased. Tell the use
 error-forget-is-off = The owner does not let agents forget. The user can run: lightrag-memory forget ID
 forget-ids = The notes' ids. Without them, the filters choose the notes, as they do for list.
 forget-yes = Do not ask.
+forget-overlap = Nothing was erased, because both notes of a pair would go. Take the ids from `list --state overlap`.
 forget-blank-filter = Nothing was erased, because a filter is empty.
 forget-ask = Notes to erase for good: { $count }. Erase them? [y/N]
 forget-declined = Nothing was erased. To erase without being asked, add --yes.
@@ -31,7 +32,7 @@ saved-private = It is private: it stays on this machine, and teammates do not ge
 read-user = Person: { $name }
 read-forgotten-by = Forgotten by: { $name }
 tool-save-private = Keep it on this machine, away from the server and teammates: for the user's personal preferences.
-error-private-changes-shared = On this shared gateway, a private note cannot supersede or correct the shared note { $id }. Save it without that link.
+error-private-changes-shared = Here a private note cannot supersede or correct the shared note { $id }. Save it without that link.
 
 ## Listing
 

@@ -86,6 +86,7 @@ import-newer-format = it is in version { $version } of the export format. Upgrad
 import-missing-field = the field "{ $field }" is missing.
 import-bad-field = the field "{ $field }" has a value that it cannot have.
 import-name-disagrees = the field "name" does not agree with the id, source, date, project or links. If you changed those on purpose, remove it.
+import-made-private = the note is shared, and an edit cannot take it back from the team. Forget it, and save it again as private.
 import-text-differs = the memory has another text under this id, and notes are never rewritten. Save the new text as a note that supersedes it.
 
 ## Exporting

@@ -192,6 +192,7 @@ page-graph-needs-server-advice = LightRAG reads each note and links the people, 
 
 page-activity-title = Activity and health
 page-activity-purpose = What agents asked on this machine in the last 30 days, and what they were given.
+page-activity-scoped = The log tells of every project, so it is not shown under a scope.
 page-no-activity = No activity recorded
 page-no-activity-advice = Each search and each hook appears here, unless the activity log is turned off.
 page-latest-calls = Latest calls

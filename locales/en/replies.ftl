@@ -119,7 +119,7 @@ notice-other-journals-brief = other journals
 ## Delivery
 
 delivery = Delivery: { $stage }.
-delivery-local = kept in the local journal; there is no server
+delivery-local = kept in this machine's journal only
 delivery-queued = queued for LightRAG
 delivery-accepted = accepted by LightRAG, not yet indexed
 delivery-repairing = failed, next try in { $time }
@@ -192,7 +192,7 @@ answer-undelivered =
        *[other] { $count } notes are not indexed yet and were not used; memory_search finds them
     }
 answer-no-match = LightRAG found nothing to answer from. Try memory_search; if that finds nothing, tell the user so and do not invent an answer.
-answer-withheld = The answer is withheld: it cites forgotten notes that LightRAG has not deleted yet ({ $ids }). Use memory_search, or ask again later.
+answer-withheld = The answer is withheld: it cites forgotten notes that LightRAG still has ({ $ids }). Use memory_search. An erased note goes soon, and one in the trash when the user erases it.
 
 ## Reading
 

@@ -10,6 +10,7 @@ token-person = person { $name }
 token-scope = scope { $scope }
 token-unscoped = no scope
 token-read-only = read-only
+token-blank-flag = No token was made, because --{ $flag } is empty.
 token-bad-name = The names of a token and of its person are each one line of 1 to { $most } characters.
 token-exists = There is a token { $name } already. Revoke it first, or choose another name.
 token-unknown = There is no token { $name }. `lightrag-memory token list` shows them.

@@ -10,6 +10,7 @@ token-person = человек { $name }
 token-scope = область { $scope }
 token-unscoped = без ограничения области
 token-read-only = только чтение
+token-blank-flag = Токен не создан: значение --{ $flag } пусто.
 token-bad-name = Имя токена и имя человека должны занимать одну строку длиной от 1 до { $most } знаков.
 token-exists = Токен { $name } уже есть. Сначала отзовите его или выберите другое имя.
 token-unknown = Токена { $name } нет. Список покажет `lightrag-memory token list`.

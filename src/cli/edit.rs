@@ -36,9 +36,9 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
         Ok(found) => found,
         Err(error) => return context.fail_with(&error),
     };
-    let editor = ["VISUAL", "EDITOR"].into_iter().flat_map(env::var);
-    let editor = (editor.into_iter().find(|name| !name.trim().is_empty()))
-        .unwrap_or_else(|| USUAL_EDITOR.to_owned());
+    let mut editors = ["VISUAL", "EDITOR"].into_iter().flat_map(env::var);
+    let editor =
+        (editors.find(|name| !name.trim().is_empty())).unwrap_or_else(|| USUAL_EDITOR.to_owned());
     let (file, bytes) = match edit_in(&editor, &before) {
         Ok(edited) => edited,
         Err(error) => {

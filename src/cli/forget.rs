@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches};
 use super::context::print_aside;
 use super::{Checks, Command, Context, Exit, tool_command};
 use crate::i18n::{Texts, tr};
-use crate::memory::{Error, ListRequest, ListedNote, Memory};
+use crate::memory::{Error, ListRequest, ListState, ListedNote, Memory};
 use crate::render;
 use crate::tools::{self, Parameter};
 
@@ -64,6 +64,9 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
             // A script's unset variable must not stand for everything.
             Ok(_) if has_blank_filter(matches) => {
                 return context.misuse(&tr!(texts, "forget-blank-filter"));
+            }
+            Ok(request) if request.state == ListState::Overlap => {
+                return context.misuse(&tr!(texts, "forget-overlap"));
             }
             Ok(request) => memory.list_all(request).await,
             Err(exit) => return exit,

@@ -7,7 +7,7 @@ use clap::{Arg, ArgMatches};
 
 use super::context::print_aside;
 use super::{Checks, Command, Context, Exit};
-use crate::config::Origin;
+use crate::config::{self, Origin};
 use crate::http::{Token, Tokens};
 use crate::i18n::{Texts, tr};
 use crate::memory::{MAX_AUTHOR_CHARS, UserSource};
@@ -48,6 +48,12 @@ fn run(context: &Context, matches: &ArgMatches) -> Exit {
             .map_or("", |word| word.trim())
     };
     let tokens = Tokens::in_data_dir(&context.config.memory.data_dir);
+    // A script's unset variable must not make a token that sees everything.
+    let mut flags = config::flags::given(matches);
+    if let Some((setting, _)) = flags.find(|(_, value)| value.trim().is_empty()) {
+        let flag = setting.flag.unwrap_or_default();
+        return context.misuse(&tr!(context.texts(), "token-blank-flag", flag));
+    }
     let outcome = match word("action") {
         "add" => add(context, &tokens, word("name")),
         "revoke" => revoke(context, &tokens, word("name")),

@@ -33,7 +33,7 @@ pub static CLIENT: Client = Client {
             &["agents.md"],
             &["CLAUDE.md"],
             &["claude.md"],
-            &[".cursorrules"],
+            &[".cursorrules", ".cursor/rules"],
         ],
         ..Files::NONE
     },

@@ -26,10 +26,13 @@ pub(super) struct Fields {
     pub source: Option<String>,
     prompt: Option<String>,
     pub tool_name: Option<String>,
+    pub tool_use_id: Option<String>,
     #[serde(default)]
     pub tool_input: Value,
     /// The turn that ends was itself asked for by a hook.
     pub stop_hook_active: Option<bool>,
+    /// Cursor's count of such turns.
+    pub loop_count: Option<u32>,
     /// How the turn ended.
     pub status: Option<String>,
 }

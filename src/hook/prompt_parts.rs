@@ -114,9 +114,14 @@ fn prose_and_pasted(text: &str) -> (Vec<&str>, Vec<&str>) {
     if lines.len() > 2 * MOST_LINES {
         lines.drain(MOST_LINES..lines.len() - MOST_LINES);
     }
+    // People too open a line with a ticket's number, or indent one.
+    let odd_lines = lines
+        .iter()
+        .filter(|(line, is_fenced)| !is_fenced && looks_pasted(line));
+    let has_paste = odd_lines.count() > 2;
     let (mut prose, mut pasted) = (Vec::new(), Vec::new());
     for &(line, is_fenced) in &lines {
-        match is_fenced || (lines.len() > 1 && looks_pasted(line)) {
+        match is_fenced || (has_paste && looks_pasted(line)) {
             true => pasted.push(line),
             false => prose.push(line),
         }

@@ -5,8 +5,9 @@ use std::time::{Duration, SystemTime};
 use super::conversation::AgentContext;
 use super::{Event, Hook};
 use crate::clients::Moment;
-use crate::memory::Error;
+use crate::memory::{Error, Recalled};
 use crate::render;
+use crate::text::squeeze;
 
 /// A client that has loaded the hook twice reports the same start within this time.
 const SAME_START: Duration = Duration::from_secs(5);
@@ -28,10 +29,13 @@ pub async fn brief(
     }
     context.briefed = Some((cause, SystemTime::now()));
     context.was_compacted = false;
-    Ok(render::brief::brief(
-        hook.texts,
-        &hook.memory.brief().await?,
-    ))
+    let brief = hook.memory.brief().await?;
+    let text = render::brief::brief(hook.texts, &brief);
+    let sections = [&brief.pinned, &brief.review, &brief.tasks, &brief.decisions];
+    let notes = sections.into_iter().flat_map(|section| &section.notes);
+    let shown_whole = notes.filter(|note| text.contains(&squeeze(&note.text)));
+    context.given.extend(shown_whole.map(Recalled::key));
+    Ok(text)
 }
 
 /// The brief for a client that could not take it when it was due.

@@ -18,7 +18,7 @@ pub fn observe(event: &Event, work: &mut Work) -> Vec<PathBuf> {
         fields.tool_name.as_deref().unwrap_or_default(),
         &fields.tool_input,
     );
-    work.count(call.effect);
+    work.count(call.effect, fields.tool_use_id.as_ref());
     let folder = fields.cwd.clone().unwrap_or_default();
     let files = call.files.iter().map(|file| folder.join(file));
     let files = files.filter_map(|file| std::path::absolute(file).ok());

@@ -79,7 +79,9 @@ impl ToolCall {
                 .unwrap_or_default()
                 .to_lowercase()
             {
-                "git" if has("commit") && !has("--dry-run") => effect = Effect::Commit,
+                "git" if git_command(arguments) == Some("commit") && !has("--dry-run") => {
+                    effect = Effect::Commit
+                }
                 "lightrag-memory" if has("save") => effect = Effect::Save,
                 program if READING_PROGRAMS.contains(&program) => {
                     files.extend_from_slice(arguments)
@@ -89,6 +91,17 @@ impl ToolCall {
         }
         files.truncate(MOST_WORDS);
         Self { effect, files }
+    }
+}
+
+fn git_command(arguments: &[String]) -> Option<&str> {
+    let mut words = arguments.iter();
+    loop {
+        match words.next()?.as_str() {
+            "-c" | "-C" => _ = words.next(),
+            option if option.starts_with('-') => {}
+            command => return Some(command),
+        }
     }
 }
 

@@ -179,7 +179,19 @@ fn labelled<'a>(lines: &[Line<'a>]) -> Vec<(String, &'a str)> {
             .iter()
             .filter_map(|cell| cell.trim_start_matches(':').split_once([':', '：']));
         found.extend(pairs.map(|(label, value)| (label_of(label), value)));
-        if let [label, value] = cells.as_slice() {
+        // The head of a table, whose one row holds the values.
+        if let Some([rule, row]) = lines.get(place + 1..place + 3)
+            && rule.text.starts_with('|')
+            && rule.text.chars().all(|mark| "|-: ".contains(mark))
+            && !lines
+                .get(place + 3)
+                .is_some_and(|next| next.text.starts_with('|'))
+            && cells.iter().all(|cell| !cell.contains(char::is_numeric))
+            && cells.iter().any(|cell| STATUS_KEYS.contains(&&*bare(cell)))
+        {
+            let values = row.text.trim().trim_matches('|').split('|');
+            found.extend(cells.iter().map(|cell| label_of(cell)).zip(values));
+        } else if let [label, value] = cells.as_slice() {
             found.push((label_of(label), value));
         }
         let next = lines

@@ -68,7 +68,7 @@ fn successor(snapshot: &Snapshot<'_>, last: &Note, file: &Note, id: NoteId) -> R
         kind: file.kind,
         status: file.status,
         pinned: file.pinned,
-        private: last.private || file.private,
+        private: last.private,
         based_on: file.based_on.clone(),
         corrects: last.corrects.clone(),
         corrected_parts: last.corrected_parts.clone(),

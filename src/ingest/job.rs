@@ -103,7 +103,13 @@ impl Job {
             (place, item)
         });
         let piped = (self.piped.iter()).flat_map(|copy| read_jsonl(copy, Path::new("-"), options));
-        let pruned = self.vanished.iter().filter_map(|gone| {
+        // Another checkout may have the file, and bring it back after each retraction.
+        let went_lately = |gone: &&Vanished| {
+            let mut places = gone.path.ancestors();
+            let changed = places.find_map(|place| place.metadata().ok()?.modified().ok());
+            changed.map(DateTime::from) >= self.last_run
+        };
+        let pruned = self.vanished.iter().filter(went_lately).filter_map(|gone| {
             let pruned = Incoming::Pruned {
                 note: gone.note.clone(),
                 text: options.prune.clone()?,

@@ -11,9 +11,11 @@ const STATUS_LINES: usize = 4;
 const ACCEPTED: &str = "accepted|approved|adopted|decided|принят|утвержд|одобрен";
 const NOT_IN_FORCE: &str = "superseded|superceded|deprecated|obsolete|rejected|declined|withdrawn\
     |proposed|draft|pending|not accepted|under review|in review|under discussion|open|deferred\
+    |wip|in progress|в работе\
     |устарел|отклон|отмен|не принят|предлож|черновик|на рассмотр|на обсужд|ожида|отложен";
 const TO_DO: &str = "to do|to-do|todo|backlog|к выполнению";
-const DONE: &str = "done|complete|closed|finished|cancel|won't|wontfix|resolved\
+const DONE: &str = "done|complete|closed|finished|cancel|won't|wontfix|resolved|fixed|archived\
+    |implemented|merged|исправлен\
     |готов|выполнен|сделан|закрыт|заверш|отмен";
 
 const SUPERSEDED_BY: [&str; 5] = [
@@ -24,6 +26,12 @@ const SUPERSEDED_BY: [&str; 5] = [
     "заменён",
 ];
 const IN_PART: [&str; 4] = ["partly", "partially", "in part", "частично"];
+/// The words before those in a sentence that is about the record itself.
+#[rustfmt::skip]
+const OF_ITSELF: [&str; 17] = [
+    "this", "it", "adr", "decision", "record", "is", "was", "has", "been", "now", "and",
+    "это", "решение", "запись", "был", "было", "и",
+];
 const TASK_PLACES: [&str; 7] = [
     "task",
     "tasks",
@@ -44,8 +52,10 @@ pub struct Standing {
 /// `stated` is the kind that its fields give, and `status` its own word for how it stands.
 pub fn standing(stated: &str, status: &str, lines: &[Line<'_>], source: &str) -> Standing {
     let remarks = format!("{}\n{}", status.to_lowercase(), status_section(lines));
-    let status = bare(status);
-    let status_is = |words: &str| words.split('|').any(|word| status.starts_with(word));
+    let statuses: Vec<String> = remarks.lines().map(without_struck).collect();
+    let status = statuses.first().cloned().unwrap_or_default();
+    let opens = |line: &str, words: &str| words.split('|').any(|word| line.starts_with(word));
+    let status_is = |words: &str| opens(&status, words);
     let headings: Vec<String> = lines
         .iter()
         .filter(|line| line.is_heading)
@@ -58,9 +68,11 @@ pub fn standing(stated: &str, status: &str, lines: &[Line<'_>], source: &str) ->
     };
     let is_record =
         has(["decision", "решение"]) && (has(["context", "контекст"]) || has(STATUS_KEYS));
-    let is_among_tasks = (source.rsplit('/').take(3))
-        .filter_map(|part| part.split(['-', '_', ' ']).next())
-        .any(|word| TASK_PLACES.contains(&&*word.to_lowercase()));
+    let is_among_tasks = source.rsplit('/').take(3).any(|part| {
+        // `tasks` or `task-12 …`, and not `task-queue.md`.
+        let name = part.split(char::is_numeric).next().unwrap_or_default();
+        TASK_PLACES.contains(&&*bare(name))
+    });
     let kind = match bare(stated).as_str() {
         "fact" | "факт" => Kind::Fact,
         "decision" | "adr" | "решение" => Kind::Decision,
@@ -72,7 +84,10 @@ pub fn standing(stated: &str, status: &str, lines: &[Line<'_>], source: &str) ->
     };
     let superseded_by = successor(&remarks);
     // A record that is not in force is history, and must not be briefed as a current decision.
-    let is_history = kind == Kind::Decision && (superseded_by.is_some() || status_is(NOT_IN_FORCE));
+    let mut last_stated = statuses.iter().rev();
+    let last_stated = last_stated.find(|it| opens(it, ACCEPTED) || opens(it, NOT_IN_FORCE));
+    let is_in_force = last_stated.is_none_or(|it| opens(it, ACCEPTED)) && !offers_a_choice(&status);
+    let is_history = kind == Kind::Decision && (superseded_by.is_some() || !is_in_force);
     Standing {
         kind: if is_history { Kind::Fact } else { kind },
         status: (kind == Kind::Task).then(|| {
@@ -86,15 +101,35 @@ pub fn standing(stated: &str, status: &str, lines: &[Line<'_>], source: &str) ->
     }
 }
 
-/// A record that is superseded only in part stands.
+/// A status without what has been struck out of it.
+fn without_struck(line: &str) -> String {
+    bare(&line.split("~~").step_by(2).collect::<String>())
+}
+
+/// As a template does: `accepted | proposed`.
+fn offers_a_choice(status: &str) -> bool {
+    let mut others = status.split(['|', '/']).skip(1).map(bare);
+    others.any(|other| NOT_IN_FORCE.split('|').any(|word| other.starts_with(word)))
+}
+
+/// A record that is superseded only in part stands, and so does one that tells of something else.
 fn successor(remarks: &str) -> Option<String> {
     remarks.lines().find_map(|line| {
-        let (_, after) = SUPERSEDED_BY
+        let (before, after) = SUPERSEDED_BY
             .iter()
             .find_map(|words| line.split_once(words))?;
         let is_blank = ["", "n/a", "na", "none", "null", "нет"].contains(&&*bare(after))
             && !after.contains(char::is_numeric);
-        (!is_blank && !IN_PART.iter().any(|words| line.contains(words))).then(|| after.to_owned())
+        let subject = before
+            .rsplit(['.', ',', ';', ':', '~'])
+            .next()
+            .unwrap_or_default();
+        let is_of_another = (subject.split_whitespace().map(bare))
+            .filter(|word| !word.is_empty() && !OF_ITSELF.contains(&word.as_str()))
+            .count()
+            > 1;
+        let is_in_part = IN_PART.iter().any(|words| line.contains(words));
+        (!is_blank && !is_of_another && !is_in_part).then(|| after.to_owned())
     })
 }
 

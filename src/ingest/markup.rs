@@ -26,7 +26,8 @@ pub fn prose_lines<'a>(body: &'a str, source: &str) -> Vec<Line<'a>> {
         let part = parts.peek().filter(|part| part.span.start < end);
         let is_fenced = part.is_some_and(|part| part.level.is_none());
         let is_underline = part.is_some() && !line.contains(char::is_alphanumeric);
-        if !is_fenced && !is_underline && !line.trim().is_empty() {
+        let is_comment = line.starts_with("<!--") && line.trim_end().ends_with("-->");
+        if !is_fenced && !is_underline && !is_comment && !line.trim().is_empty() {
             // People also write `##Status`, which Markdown does not take for a heading.
             let is_heading = part.is_some() || line.starts_with('#');
             lines.push(Line {

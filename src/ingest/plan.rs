@@ -143,6 +143,7 @@ fn plan_exported(
         .get(note.id)?
         .filter(|record| !record.note.forgotten)
     {
+        Some(record) if note.private && !record.note.private => return Err(Problem::MadePrivate),
         // The server has lost it, and this copy can bring it back.
         Some(record) if record.missing && !record.in_journal => Outcome::New,
         Some(record) if is_editable && snapshot.has_whole_text(&record) => {

@@ -60,6 +60,8 @@ pub enum Problem {
     NameDisagrees,
     /// The memory holds another text under this id.
     TextDiffers,
+    /// The export of a shared note has been marked private.
+    MadePrivate,
     Refused(memory::Error),
 }
 

@@ -200,17 +200,23 @@ fn link_successors(files: &mut Vec<File>, glances: &[Option<Glance>]) {
     };
     let successors: Vec<Option<usize>> = files.iter().zip(glances).map(successor_of).collect();
     let sources: Vec<String> = files.iter().map(|file| file.source.clone()).collect();
-    for (source, successor) in sources.into_iter().zip(&successors) {
-        if let Some(successor) = successor.and_then(|place| files.get_mut(place)) {
-            successor.history.replaces.push(source);
-        }
-    }
     let chain_from = |start| {
         let chain = std::iter::successors(Some(start), |place: &usize| *successors.get(*place)?);
-        chain.take(successors.len()).count()
+        chain.take(successors.len())
     };
+    // The whole chain, since only its end gets a new note when an early record is edited.
+    for (start, source) in sources.into_iter().enumerate() {
+        for later in chain_from(start)
+            .skip(1)
+            .take_while(|later| *later != start)
+        {
+            if let Some(successor) = files.get_mut(later) {
+                successor.history.replaces.push(source.clone());
+            }
+        }
+    }
     let mut ordered: Vec<(usize, File)> = files.drain(..).enumerate().collect();
-    ordered.sort_by_cached_key(|(place, _)| std::cmp::Reverse(chain_from(*place)));
+    ordered.sort_by_cached_key(|(place, _)| std::cmp::Reverse(chain_from(*place).count()));
     files.extend(ordered.into_iter().map(|(_, file)| file));
 }
 

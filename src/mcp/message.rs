@@ -16,10 +16,11 @@ pub type Refusal = Box<ServerJsonRpcMessage>;
 /// One message, or an array of them: a batch, which protocol 2025-03-26 allows.
 pub fn read(texts: &Texts, bytes: &[u8]) -> Result<Value, Refusal> {
     let text = without_half_pairs(&String::from_utf8_lossy(bytes));
-    let mut json = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-        let message = tr!(texts, "message-not-json", column = error.column());
-        refusal(ErrorData::parse_error(message, None), outer_id(&text, ""))
-    })?;
+    let mut json =
+        serde_json::from_str(text.trim_start_matches('\u{feff}').trim_end()).map_err(|error| {
+            let message = tr!(texts, "message-not-json", column = error.column());
+            refusal(ErrorData::parse_error(message, None), outer_id(&text, ""))
+        })?;
     match &mut json {
         Value::Array(batch) if batch.is_empty() || batch.len() > MAX_REQUESTS => {
             let message = tr!(texts, "message-batch-size", limit = MAX_REQUESTS);

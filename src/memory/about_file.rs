@@ -22,7 +22,7 @@ pub fn about_file(snapshot: &Snapshot<'_>, path: &Path) -> Result<Vec<Recalled>,
             summary: snapshot.summary(&record)?,
             text: opening.map(|block| block.text).unwrap_or_default(),
         };
-        recalled.extend(note.after_newer(snapshot, 0)?);
+        recalled.extend(note.after_newer(snapshot, "", 0)?);
     }
     Ok(recalled)
 }

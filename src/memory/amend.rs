@@ -31,7 +31,14 @@ pub async fn amend(journal: &Journal, id: NoteId, amendment: Amendment) -> Resul
         };
         match amendment {
             Amendment::Pinned(pinned) => note.pinned = pinned,
-            Amendment::Replaces(other) => note.supersedes.push(standing(snapshot, other)?.note.id),
+            Amendment::Replaces(other) => {
+                // The successor would be private, and the team's note with it.
+                if standing(snapshot, other)?.note.private != note.private {
+                    let id = if note.private { other } else { id };
+                    return Err(Error::PrivateChangesShared { id });
+                }
+                note.supersedes.push(other);
+            }
             Amendment::Joins(other) => {
                 text = format!("{}\n\n{text}", text_of(&standing(snapshot, other)?)?);
                 note.supersedes.push(other);

@@ -73,7 +73,7 @@ pub fn brief(snapshot: &Snapshot<'_>) -> Result<Brief, Error> {
         &mut brief.decisions,
     ] {
         for recalled in std::mem::take(&mut section.notes) {
-            let notes = recalled.after_newer(snapshot, 0)?.into_iter();
+            let notes = recalled.after_newer(snapshot, "", 0)?.into_iter();
             (section.notes).extend(notes.filter(|note| shown.insert(note.key())));
         }
     }

@@ -4,6 +4,7 @@
 use chrono::{SubsecRound, TimeDelta, Utc};
 use serde::Serialize;
 
+use super::revise::whole_text;
 use crate::error::Error;
 use crate::note::NoteId;
 use crate::snapshot::{Delivery, Journal, Snapshot, State, delivery};
@@ -36,7 +37,11 @@ pub struct Erased {
 
 pub async fn erase(journal: &Journal, reference: String, force: bool) -> Result<Forgotten, Error> {
     let erase = move |snapshot: &Snapshot<'_>, writer: &Writer<'_>| {
-        erase_one(snapshot, writer, forgettable(snapshot, reference, force)?)
+        let record = forgettable(snapshot, reference, force)?;
+        if let Some(key) = record.key.filter(|_| force && record.note.forgotten) {
+            writer.erase_again(key)?;
+        }
+        erase_one(snapshot, writer, record)
     };
     let forgotten = journal.write(erase).await?;
     let remnants = journal.store().scrub_with(Effort::Prompt).await;
@@ -74,15 +79,10 @@ pub async fn trash(journal: &Journal, reference: String, force: bool) -> Result<
         let (id, state) = (record.note.id, snapshot.state(&record)?);
         let already = matches!(state, State::Trashed | State::Forgotten);
         if !already {
-            let now = Utc::now().trunc_subsecs(0);
-            let after_others = writer
-                .last_succession(id)?
-                .map(|last| last + TimeDelta::seconds(1));
-            let mark = record
-                .note
-                .trash_mark(after_others.map_or(now, |date| date.max(now)));
-            let mark = snapshot.access().sign(mark);
-            record = writer.add_to_journal(&mark, TRASH_MARK_TEXT, None, Priority::Usual)?;
+            for copy in earlier_copies(snapshot, &record)? {
+                mark_trashed(snapshot, writer, &copy)?;
+            }
+            record = mark_trashed(snapshot, writer, &record)?;
         }
         Ok(Forgotten {
             id,
@@ -94,6 +94,36 @@ pub async fn trash(journal: &Journal, reference: String, force: bool) -> Result<
         })
     };
     journal.write(trash).await
+}
+
+fn mark_trashed(
+    snapshot: &Snapshot<'_>,
+    writer: &Writer<'_>,
+    record: &Record,
+) -> Result<Record, Error> {
+    let now = Utc::now().trunc_subsecs(0);
+    let last = writer.last_succession(record.note.id)?;
+    let date = last.map_or(now, |last| now.max(last + TimeDelta::seconds(1)));
+    let mark = snapshot.access().sign(record.note.trash_mark(date));
+    Ok(writer.add_to_journal(&mark, TRASH_MARK_TEXT, None, Priority::Usual)?)
+}
+
+/// Pinning, restoring and the like leave the very same text behind in a superseded note.
+fn earlier_copies(snapshot: &Snapshot<'_>, record: &Record) -> Result<Vec<Record>, Error> {
+    let (mut copies, mut ahead) = (Vec::<Record>::new(), record.note.supersedes.clone());
+    let Some(text) = whole_text(snapshot, record)? else {
+        return Ok(copies);
+    };
+    while let Some(id) = ahead.pop() {
+        let is_new = id != record.note.id && copies.iter().all(|copy| copy.note.id != id);
+        if let Some(old) = snapshot.get(id)?.filter(|_| is_new && !id.is_foreign())
+            && whole_text(snapshot, &old)?.as_ref() == Some(&text)
+        {
+            ahead.extend(&old.note.supersedes);
+            copies.push(old);
+        }
+    }
+    Ok(copies)
 }
 
 fn forgettable(snapshot: &Snapshot<'_>, reference: String, force: bool) -> Result<Record, Error> {
@@ -114,6 +144,9 @@ fn erase_one(
 ) -> Result<Forgotten, Error> {
     let already = record.note.forgotten;
     if !already {
+        for copy in earlier_copies(snapshot, &record)? {
+            writer.forget(&snapshot.access().sign(copy.note.tombstone()))?;
+        }
         record.note = snapshot.access().sign(record.note.tombstone());
         writer.forget(&record.note)?;
     }

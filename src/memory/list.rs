@@ -223,7 +223,9 @@ fn is_in_state(snapshot: &Snapshot<'_>, record: &Record, wanted: ListState) -> R
     );
     let stands = matches!(state, State::Current | State::Scheduled) && !note.is_retraction();
     Ok(match wanted {
-        ListState::Current | ListState::Overlap | ListState::Open => stands,
+        ListState::Current | ListState::Open => stands,
+        // A pair overlaps, and no note by itself.
+        ListState::Overlap => false,
         ListState::Review => stands && needs_review(snapshot, record)?,
         ListState::Conflict => stands && validity.rivals(note.id).next().is_some(),
         ListState::Undelivered => snapshot.has_server(),

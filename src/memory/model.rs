@@ -20,10 +20,10 @@ pub async fn report(journal: &Journal) -> Result<ModelReport, embed::Error> {
     let checked = tokio::task::spawn_blocking(move || vectors.embedder().checked());
     let (model, id) = checked.await.unwrap_or(Err(embed::Error::TurnedOff))?;
     let count = move |snapshot: &mut Snapshot<'_>| snapshot.reader().unembedded_notes(id);
-    let waiting = journal
-        .read_as_of(ReadPriority::InOrder, None, count)
-        .await
-        .ok();
+    let waiting = match journal.exists() {
+        true => (journal.read_as_of(ReadPriority::InOrder, None, count).await).ok(),
+        false => Some(0),
+    };
     Ok(ModelReport { model, waiting })
 }
 

@@ -57,7 +57,10 @@ struct Mark {
 
 /// What the last profile of this journal and scope said, if it found any notes.
 pub fn stored(journal: &Journal) -> Option<Overview> {
-    let overview = exists(journal).then(|| read(&path_for(journal)))??.overview;
+    let overview = journal
+        .exists()
+        .then(|| read(&path_for(journal)))??
+        .overview;
     (overview.notes > 0).then_some(overview)
 }
 
@@ -67,7 +70,7 @@ pub async fn keep_fresh(journal: Journal) {
         sleep(pause.max(took * IDLE_FACTOR)).await;
         let started = Instant::now();
         let path = path_for(&journal);
-        if exists(&journal)
+        if journal.exists()
             && let Ok(Some((census, mark))) = journal.read(move |it| recount(it, &path)).await
         {
             took = started.elapsed();
@@ -115,10 +118,6 @@ async fn store(journal: &Journal, census: &Census, counted: Mark) {
     {
         tracing::debug!(%error, "the profile was not stored");
     }
-}
-
-fn exists(journal: &Journal) -> bool {
-    journal.store().location().path().is_file()
 }
 
 /// Each scope has its own, or one would tell of another's projects.

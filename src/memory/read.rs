@@ -150,7 +150,10 @@ pub(super) fn note_text(
         }
     }
     let outline = match runs.as_slice() {
-        [text] => text::sections(text),
+        [text] => text::sections(&text::markdown::with_markdown_headings(
+            text,
+            &record.note.source,
+        )),
         _ => Vec::new(),
     };
     Ok(Some(NoteText {

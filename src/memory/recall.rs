@@ -36,15 +36,18 @@ pub fn recall(
 ) -> Result<Vec<Recalled>, Error> {
     let (mut recalled, mut keys) = (Vec::new(), skip.clone());
     for part in parts {
-        let found = matching(snapshot, part)?.into_iter();
-        recalled.extend(found.filter(|passage| keys.insert(passage.key())));
+        for notes in matching(snapshot, part)? {
+            if recalled.len() < RECALLED_NOTES {
+                recalled.extend(notes.into_iter().filter(|note| keys.insert(note.key())));
+            }
+        }
     }
-    recalled.truncate(RECALLED_NOTES);
     Ok(recalled)
 }
 
-/// A passage matches clearly by its meaning, or by rare words unless its meaning is far off.
-fn matching(snapshot: &Snapshot<'_>, prompt: &str) -> Result<Vec<Recalled>, Error> {
+/// Each match, after the notes that must come ahead of it. A passage matches clearly by its meaning,
+/// or by rare words unless its meaning is far off.
+fn matching(snapshot: &Snapshot<'_>, prompt: &str) -> Result<Vec<Vec<Recalled>>, Error> {
     let terms = weigh(snapshot, prompt)?;
     let has_model = snapshot.vectors().embedder().kind().is_ok();
     if !has_model && !matches_clearly(&terms, |_, term| term.notes > 0) {
@@ -64,11 +67,9 @@ fn matching(snapshot: &Snapshot<'_>, prompt: &str) -> Result<Vec<Recalled>, Erro
         {
             continue;
         }
-        let passages = note.passages.get(excerpt.passages.clone());
-        let passages = passages.unwrap_or_default();
-        let text: String = passages.iter().map(|it| it.text.as_str()).collect();
+        let text = note.text_of(excerpt);
         // A narrower way to show it follows.
-        if passages.len() > 1 && text.chars().count() > PASSAGE_CHARS {
+        if excerpt.passages.len() > 1 && text.chars().count() > PASSAGE_CHARS {
             continue;
         }
         best = best.max(excerpt.score);
@@ -79,19 +80,14 @@ fn matching(snapshot: &Snapshot<'_>, prompt: &str) -> Result<Vec<Recalled>, Erro
             .flat_map(text::terms)
             .collect();
         if is_close || matches_clearly(&terms, |word, _| held.contains(word)) {
-            let block = passages.first().map_or(0, |passage| passage.piece);
+            let first = note.passages.get(excerpt.passages.start);
+            let block = first.map_or(0, |passage| passage.piece);
             let summary = summary.clone();
-            seen.insert(summary.note.id);
-            for note in (Recalled { summary, text }).after_newer(snapshot, block)? {
-                if !recalled
-                    .iter()
-                    .any(|it: &Recalled| it.summary.note.id == note.summary.note.id)
-                {
-                    recalled.push(note);
-                }
-            }
+            let mut notes = Recalled { summary, text }.after_newer(snapshot, prompt, block)?;
+            notes.retain(|note| seen.insert(note.summary.note.id));
+            recalled.push(notes);
         }
-        if seen.len() == RECALLED_NOTES {
+        if recalled.len() == RECALLED_NOTES {
             break;
         }
     }

@@ -38,6 +38,7 @@ impl Recalled {
     pub(super) fn after_newer(
         mut self,
         snapshot: &Snapshot<'_>,
+        asked: &str,
         block: u32,
     ) -> Result<Vec<Self>, Error> {
         let Some(record) = snapshot.get(self.summary.note.id)? else {
@@ -55,7 +56,9 @@ impl Recalled {
         let mut notes = Vec::new();
         for newer in newer {
             newer.mark(&mut self.summary);
-            notes.push(Self::with_gist(snapshot, &newer.record)?);
+            if newer.leads(snapshot, asked, &self.text)? {
+                notes.push(Self::with_gist(snapshot, &newer.record)?);
+            }
         }
         notes.push(self);
         Ok(notes)

@@ -9,7 +9,9 @@ use super::subject::{self, ImpliedLinks, QuotedNote, implied_links};
 use crate::error::{Error, ensure_count, ensure_length, ensure_not_blank};
 use crate::note::{Anchors, DEFAULT_SOURCE, Kind, Note, NoteId, PrivateNotes, Project, Status};
 use crate::secrets;
-use crate::snapshot::{Delivery, Journal, Notice, Snapshot, State, delivery, notices};
+use crate::snapshot::{
+    Delivery, Journal, Notice, Snapshot, State, corrected_documents, delivery, notices,
+};
 use crate::store::{Priority, Record, Writer};
 
 pub const MAX_TEXT_BYTES: usize = 1 << 20;
@@ -127,18 +129,37 @@ pub fn checked(mut draft: Draft, mask_secrets: bool) -> Result<(Draft, Vec<&'sta
 }
 
 fn commit(snapshot: &Snapshot<'_>, writer: &Writer<'_>, draft: &Draft) -> Result<Saved, Error> {
-    let note = complete(snapshot, draft, NoteId::random())?;
+    let mut note = complete(snapshot, draft, NoteId::random())?;
+    ensure_trash_is_left_alone(snapshot, &note)?;
     let fingerprint = fingerprint(draft, &note);
     if let Some(same) = writer.latest_with_fingerprint(&fingerprint)?
         && matches!(snapshot.state(&same)?, State::Current | State::Scheduled)
     {
-        return outcome(snapshot, writer, same, true);
+        // Said again after a newer note on its subject, it is news: the fact has changed back.
+        if draft.date.is_some() || snapshot.summary(&same)?.newer.is_empty() {
+            return outcome(snapshot, writer, same, true);
+        }
+        note.supersedes = vec![same.note.id];
     }
     let implied = implied_links(snapshot, &note, &draft.text)?;
     let note = implied.added_to(note);
     let record = writer.add_to_journal(&note, &draft.text, Some(&fingerprint), Priority::Usual)?;
     let saved = outcome(snapshot, writer, record, false)?;
     Ok(Saved { implied, ..saved })
+}
+
+/// A successor would take a note out of the trash, and a retraction with the trash's source put it in.
+fn ensure_trash_is_left_alone(snapshot: &Snapshot<'_>, note: &Note) -> Result<(), Error> {
+    for old in snapshot.records(note.predecessors(), usize::MAX)? {
+        if snapshot.withholds(&old)? {
+            let reference = old.note.id.to_string();
+            return Err(Error::UnknownNote { reference });
+        }
+    }
+    if note.is_trash_mark() {
+        snapshot.access().forgets_to_trash()?;
+    }
+    Ok(())
 }
 
 pub(super) fn outcome(
@@ -160,9 +181,14 @@ pub(super) fn outcome(
     })
 }
 
-/// The successor of a private note is private. On a shared gateway it may change no shared note.
+/// The successor of a private note is private, and stays with that note's person. On a shared gateway
+/// it may change no shared note.
 pub(super) fn with_privacy(snapshot: &Snapshot<'_>, mut note: Note) -> Result<Note, Error> {
     let reader = snapshot.reader();
+    let predecessors = snapshot.records(note.predecessors(), usize::MAX)?;
+    if let Some(old) = predecessors.into_iter().find(|old| old.note.private) {
+        note.user = old.note.user;
+    }
     note.private |= reader.any_is_private(note.predecessors())?;
     if note.private && snapshot.access().scope.private_notes != PrivateNotes::All {
         for id in note.predecessors() {
@@ -196,6 +222,14 @@ pub fn complete(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<No
     let (superseded, corrected) = (linked(&draft.supersedes)?, linked(&draft.corrects)?);
     let (kind, status) = kind_and_status(draft, superseded.first())?;
     let ids = |notes: &[Note]| notes.iter().map(|note| note.id).collect();
+    let mut corrects: Vec<NoteId> = ids(&corrected);
+    // A correction that is reworded still corrects.
+    if let Some(old) = superseded.first()
+        && corrects.is_empty()
+        && status != Some(Status::Retracted)
+    {
+        corrects = corrected_documents(snapshot, old)?;
+    }
     let mut note = Note {
         anchors: draft.anchors.clone(),
         date: Some(draft.date.unwrap_or_else(Utc::now).trunc_subsecs(0)),
@@ -206,7 +240,7 @@ pub fn complete(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<No
         private: draft.private,
         supersedes: ids(&superseded),
         based_on: ids(&linked(&draft.based_on)?),
-        corrects: ids(&corrected),
+        corrects,
         scheduled: draft.date.is_some_and(lies_ahead),
         pinned: draft
             .pinned

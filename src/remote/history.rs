@@ -28,6 +28,10 @@ pub struct ReplyHistory(pub PathBuf);
 struct Recent {
     /// Milliseconds, for each kind of request, oldest first.
     replies: BTreeMap<String, VecDeque<u64>>,
+    /// Milliseconds that commands wait since one gave up. They exit before a late reply, so only a
+    /// longer wait tells them a slow server from a frozen one.
+    #[serde(default)]
+    patience: BTreeMap<String, u64>,
     /// The Unix time at which each mode was last seen to stall.
     stalls: BTreeMap<String, i64>,
 }
@@ -38,8 +42,20 @@ impl ReplyHistory {
         usual_wait(self.read().replies.remove(&kind(retrieval))?.into())
     }
 
+    pub fn commands_patience(&self, retrieval: &Retrieval) -> Option<Duration> {
+        (self.read().patience.remove(&kind(retrieval))).map(Duration::from_millis)
+    }
+
+    pub fn note_giving_up(&self, retrieval: &Retrieval, waited: Duration) {
+        let longer = 2 * waited.as_millis() as u64;
+        self.update(|recent| _ = recent.patience.insert(kind(retrieval), longer));
+    }
+
     pub fn add_reply(&self, retrieval: &Retrieval, took: Duration) {
         self.update(|recent| {
+            if let Some(patience) = recent.patience.get_mut(&kind(retrieval)) {
+                *patience = (*patience).min(took.as_millis() as u64 * 3 / 2);
+            }
             let replies = recent.replies.entry(kind(retrieval)).or_default();
             replies.push_back(took.as_millis() as u64);
             replies.drain(..replies.len().saturating_sub(REPLIES_KEPT));

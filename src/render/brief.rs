@@ -25,7 +25,7 @@ const PASSAGE: Size = Size {
 
 pub fn brief(texts: &Texts, brief: &Brief) -> String {
     let mut sections = vec![
-        SectionText::new(texts, "hook-pinned", &brief.pinned, PINNED_CHARS),
+        rules(texts, &brief.pinned),
         SectionText::new(texts, "hook-review", &brief.review, OPENING_CHARS),
         SectionText::new(texts, "hook-tasks", &brief.tasks, OPENING_CHARS),
         SectionText::new(texts, "hook-decisions", &brief.decisions, OPENING_CHARS),
@@ -72,6 +72,17 @@ pub fn brief(texts: &Texts, brief: &Brief) -> String {
         text += if is_cut { &more } else { "" };
     }
     close(&text)
+}
+
+/// A newer note on a rule's subject stands ahead of it, and must not pass for a rule itself.
+fn rules(texts: &Texts, pinned: &Section) -> SectionText {
+    let mut rules = SectionText::new(texts, "hook-pinned", pinned, PINNED_CHARS);
+    for (line, note) in rules.lines.iter_mut().zip(&pinned.notes) {
+        if !note.summary.note.pinned {
+            *line = format!("{} [{}]\n", line.trim_end(), tr!(texts, "hook-no-rule"));
+        }
+    }
+    rules
 }
 
 pub fn on_files(texts: &Texts, notes: &Section) -> String {

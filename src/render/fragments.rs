@@ -16,6 +16,7 @@ use super::reply::merged;
 use crate::i18n::{Texts, tr};
 use crate::memory::{Findings, FoundNote};
 use crate::text::bare_title;
+use crate::text::markdown::has_markdown_headings;
 use crate::text::rank::{Excerpt, Signals};
 
 const GAP: &str = "…\n";
@@ -254,6 +255,7 @@ struct ShownNote<'a> {
 impl<'a> ShownNote<'a> {
     fn new(found: &'a FoundNote, best: Option<&Excerpt>) -> Self {
         let heading = best.and_then(|best| found.passages.get(best.heading?));
+        let heading = heading.filter(|_| has_markdown_headings(&found.summary.note.source));
         let shown = vec![false; found.passages.len()];
         Self {
             found,

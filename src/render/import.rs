@@ -237,6 +237,7 @@ fn problem(texts: &Texts, problem: &Problem, settings: &Settings) -> String {
         Problem::MissingField { field } => tr!(texts, "import-missing-field", field),
         Problem::BadField { field } => tr!(texts, "import-bad-field", field),
         Problem::NameDisagrees => tr!(texts, "import-name-disagrees"),
+        Problem::MadePrivate => tr!(texts, "import-made-private"),
         Problem::TextDiffers => tr!(texts, "import-text-differs"),
         Problem::Refused(Error::Blank { .. }) => tr!(texts, "import-blank"),
         Problem::Refused(error) => super::error(texts, error, settings).text,

@@ -25,14 +25,7 @@ pub fn nearest(texts: &Texts, findings: &Findings, mut room: Size) -> (String, V
         if shown.contains(&excerpt.candidate) || shown.len() == NOTES {
             continue;
         }
-        let passages = note
-            .passages
-            .get(excerpt.passages.clone())
-            .unwrap_or_default();
-        let passage: String = passages
-            .iter()
-            .map(|passage| passage.text.as_str())
-            .collect();
+        let passage = note.text_of(excerpt);
         let from_start = note.from_start && excerpt.passages.start == 0;
         let to_end = note.to_end && excerpt.passages.end == note.passages.len();
         let chars = if shown.is_empty() {
@@ -41,7 +34,8 @@ pub fn nearest(texts: &Texts, findings: &Findings, mut room: Size) -> (String, V
             LINE_CHARS
         };
         // A narrower way to show it follows, which starts nearer to what matched.
-        if passages.len() > 1 && passage.chars().count() > chars && !(from_start && to_end) {
+        if excerpt.passages.len() > 1 && passage.chars().count() > chars && !(from_start && to_end)
+        {
             continue;
         }
         let label = label(texts, &note.summary, &note.replaces, Detail::Full);

@@ -99,7 +99,11 @@ fn find(
     project: Option<&Project>,
 ) -> Result<Findings, Error> {
     let anchored = files::spans(snapshot, asked, project)?;
-    let may_fit_nothing = hits.meaning.is_some() && anchored.is_empty();
+    let may_fit_nothing = hits
+        .meaning
+        .as_ref()
+        .is_some_and(|it| !it.best_stands_out())
+        && anchored.is_empty();
     let spans = [
         words::spans(snapshot, &hits.words)?,
         meaning::spans(snapshot, hits.meaning.as_ref())?,
@@ -109,7 +113,7 @@ fn find(
     let spans = spans.into_iter().flatten();
     let mut findings = fuse(snapshot, query, hits, spans)?;
     findings.nothing_fits = may_fit_nothing && !findings.excerpts.iter().any(|it| fits(it.signals));
-    put_newer_first(snapshot, project, &mut findings)?;
+    put_newer_first(snapshot, asked, project, &mut findings)?;
     Ok(findings)
 }
 

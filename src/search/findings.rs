@@ -51,3 +51,11 @@ pub struct FoundNote {
     /// The older notes, as indexes of `notes`, that it is to be shown before.
     pub ahead_of: Vec<usize>,
 }
+
+impl FoundNote {
+    pub fn text_of(&self, excerpt: &Excerpt) -> String {
+        let passages = self.passages.get(excerpt.passages.clone());
+        let passages = passages.unwrap_or_default().iter();
+        passages.map(|passage| passage.text.as_str()).collect()
+    }
+}

@@ -18,9 +18,12 @@ const OPENING_BLOCKS: u32 = 2;
 const LEAD_CHARS: usize = 240;
 /// More notes than this fill any reply, which then still warns in its labels.
 const MOST_PUT_AHEAD: usize = 30;
+/// A newer note may have newer ones of its own, and a long series must not bury its first.
+const MOST_AHEAD_OF_ONE: usize = 3;
 
 struct Reordering<'a> {
     snapshot: &'a Snapshot<'a>,
+    asked: &'a str,
     project: Option<&'a Project>,
     findings: &'a mut Findings,
     /// For each of the notes that has been looked at.
@@ -32,12 +35,14 @@ struct Reordering<'a> {
 
 pub fn put_newer_first(
     snapshot: &Snapshot<'_>,
+    asked: &str,
     project: Option<&Project>,
     findings: &mut Findings,
 ) -> Result<(), Error> {
     let ranked = std::mem::take(&mut findings.excerpts);
     let mut reordering = Reordering {
         snapshot,
+        asked,
         project,
         findings,
         newer: HashMap::new(),
@@ -45,20 +50,23 @@ pub fn put_newer_first(
         rests: Vec::new(),
     };
     for excerpt in ranked {
-        reordering.add(excerpt)?;
+        let most_ahead = MOST_PUT_AHEAD.min(reordering.put_ahead.len() + MOST_AHEAD_OF_ONE);
+        reordering.add(excerpt, most_ahead)?;
     }
     reordering.findings.excerpts.append(&mut reordering.rests);
     Ok(())
 }
 
 impl Reordering<'_> {
-    fn add(&mut self, excerpt: Excerpt) -> Result<(), Error> {
+    fn add(&mut self, excerpt: Excerpt, most_ahead: usize) -> Result<(), Error> {
         let older = excerpt.candidate;
         for newer in self.concerning(&excerpt)? {
-            if let Some(note) = self.findings.notes.get_mut(older) {
-                newer.mark(&mut note.summary);
-            }
-            if self.put_ahead.len() >= MOST_PUT_AHEAD {
+            let Some(note) = self.findings.notes.get_mut(older) else {
+                continue;
+            };
+            newer.mark(&mut note.summary);
+            let is_full = self.put_ahead.len() >= most_ahead && !newer.is_correction();
+            if is_full || !newer.leads(self.snapshot, self.asked, &note.text_of(&excerpt))? {
                 continue;
             }
             let candidate = self.place_of(&newer.record)?;
@@ -88,7 +96,7 @@ impl Reordering<'_> {
                 score: excerpt.score,
                 ..Excerpt::default()
             };
-            self.add(first(lead))?;
+            self.add(first(lead), most_ahead)?;
             self.rests.push(first(whole));
         }
         self.findings.excerpts.push(excerpt);

@@ -104,7 +104,11 @@ async fn ask_both(
     };
     let (history, primary) = (&remote.health.history, retrieval(mode));
     let may_hurry = !settings.deadline_is_set && !request.wait;
+    let is_stalled = history.is_stalled(mode);
+    let is_probing = !remote.is_followed() && !is_stalled;
+    let patience = history.commands_patience(&primary).filter(|_| is_probing);
     let usual_wait = history.usual_wait(&primary).filter(|_| may_hurry);
+    let usual_wait = usual_wait.map(|wait| wait.max(patience.unwrap_or_default()));
     let (seat, known) = remote.health.admit();
     let before = started.elapsed();
     if seat.is_some() {
@@ -118,7 +122,7 @@ async fn ask_both(
         started,
         deadline: remote.deadline,
         wait: request.wait,
-        is_stalled: known.is_stalled() || history.is_stalled(mode),
+        is_stalled: known.is_stalled() || is_stalled,
         known,
         // A listing that came does not count against the search; one that did not has used it up.
         usual_wait: usual_wait
@@ -153,10 +157,9 @@ async fn ask_both(
         (raced.reply, raced.miss) = (None, Some(miss));
     }
     if let (Some(ServerFailure::SlowerThanUsual { .. }), Some(wait)) = (&raced.miss, usual_wait)
-        && !remote.is_followed()
+        && is_probing
     {
-        // A command exits before the reply, and must still learn that the server has slowed down.
-        history.add_reply(&primary, wait * 2);
+        history.note_giving_up(&primary, wait);
     }
     (local.map(|local| local.map(|(hits, _)| hits)), raced)
 }

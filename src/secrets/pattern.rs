@@ -35,7 +35,7 @@ pub struct Pattern {
 pub enum Form {
     /// A mark opens the secret, and the expression and the sample say only what follows it.
     Token,
-    /// A mark ends a name, and `:` or `=` follows.
+    /// A mark is in a name, and `:` or `=` follows.
     Assignment,
     Other,
 }
@@ -93,7 +93,12 @@ impl Pattern {
     }
 
     fn shows(&self, mark: &str, text: &str, lower: &str) -> bool {
-        let is_assigned = |rest: &str| rest.trim_start_matches(AFTER_NAME).starts_with([':', '=']);
+        let is_assigned = |rest: &str| {
+            let is_in_name =
+                |c: char| rest.starts_with('_') && (c == '_' || c.is_ascii_alphanumeric());
+            let rest = rest.trim_start_matches(is_in_name);
+            rest.trim_start_matches(AFTER_NAME).starts_with([':', '='])
+        };
         match self.form {
             Form::Token => text.contains(mark),
             Form::Assignment => lower.contains(mark) && lower.split(mark).skip(1).any(is_assigned),

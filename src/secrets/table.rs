@@ -4,8 +4,8 @@ use super::pattern::Form::{Assignment, Other, Token};
 use super::pattern::Pattern;
 use super::pattern::Releases::{AfterFirst, All, OnlyFirst};
 use super::values::{
-    holds_key, is_generated, is_header_value, is_jwt, is_key_like, is_literal, is_placeholder,
-    is_url_password,
+    holds_key, is_assigned, is_generated, is_header_value, is_jwt, is_key_like, is_literal,
+    is_long_literal, is_placeholder, is_random, is_url_password,
 };
 
 /// Parts that several expressions share.
@@ -38,7 +38,7 @@ const SECRETS: &[&str] = &[
     "private_key", "signing_key", "encryption_key", "master_key", "app_key", "auth_key",
     "license_key", "credentials", "токен", "Токен",
 ];
-const FLAGS: &[&str] = &["-password ", "-api-key ", "-token ", "-secret "];
+const FLAGS: &[&str] = &["-password", "-api-key", "-token", "-secret"];
 
 const fn token(
     kind: &'static str,
@@ -60,7 +60,7 @@ const fn variable(
         (kind, Assignment, AfterFirst),
         names,
         regex,
-        is_literal,
+        is_assigned,
         sample,
     )
 }
@@ -83,7 +83,7 @@ const fn field(
 
 /// Tokens come before names, so that one in a header or a URL is reported as what it is.
 #[rustfmt::skip]
-pub static PATTERNS: [Pattern; 43] = [
+pub static PATTERNS: [Pattern; 45] = [
     Pattern::new(("private-key", Other, All), &["private key"],
         concat!("(", part!(armour "BEGIN"), "(?:[^-]|-{1,4}[^-])*", part!(armour "END"), ")"),
         holds_key, "«-----BEGIN {0}PRIVATE KEY-----\n{64}\n-----END PRIVATE KEY-----»"),
@@ -150,8 +150,15 @@ pub static PATTERNS: [Pattern; 43] = [
     Pattern::new(("password", Assignment, AfterFirst), PASSWORDS,
         concat!("<mark>", part!(is), r#"(?:\\?"([^\s"\\]+)\\?"|'([^\s']+)')|(?:Password|Pwd)=([^\s;"']+);"#),
         is_literal, r#"{"user": "app", "password": "«letmein»"}"#),
-    Pattern::new(("secret", Other, AfterFirst), FLAGS, concat!(r"-[\w-]*<mark> *", part!(value)),
+    Pattern::new(("secret", Other, AfterFirst), FLAGS, concat!(r#"-[\w-]*<mark>(?: +|\\?["'], *)"#, part!(value)),
         is_generated, "lightrag-memory setup --api-key «{24}»"),
+    Pattern::new(("api-key", Other, AfterFirst), &["api-key", "api_key", "apikey", "client_secret"],
+        concat!("<mark>", part!(is), r#"(?:\\?"([^\s"\\]+)\\?"|'([^\s']+)')|--api-key[ =]([\w-]+)(?:[\s`]|$)"#),
+        is_long_literal, "lightrag-memory --api-key «supersecretkey» search"),
+    // The mark is inside the name, or says little, so only a random value goes.
+    Pattern::new(("secret", Assignment, AfterFirst), &["password", "pass", "secret", "token", "_key", "auth_accounts"],
+        concat!(r"<MARK>\w*_(?:ID|ARN|UR[IL]|FILE|PATH|NAME|HASH)=|<MARK>(?:_[A-Z0-9]+)*=", part!(value)),
+        is_random, "DB_PASSWORD_PROD=«{16}»"),
     Pattern::new(("password", Other, AfterFirst), &["curl "],
         concat!(r#"curl (?:(?:[^\n]|\\\r?\n)*?\s)?(?:-[a-zA-Z]*u *|--(?:proxy-)?user[ =])["']?[^\s:"']*:"#, part!(value)),
         is_literal, "curl -s -u admin:«letmein» https://example.com"),

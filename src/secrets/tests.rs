@@ -104,6 +104,21 @@ fn a_value_of_any_shape_goes_whole_when_its_name_gives_it_away() {
 }
 
 #[test]
+fn a_value_that_only_resembles_a_reference_or_a_word_goes_too() {
+    for value in ["Winter.2024", "!Summer2024", "$ecret123", "$abcDefgh"] {
+        assert_masks("DB_PASSWORD={} make", value, "password");
+    }
+    for place in [
+        "STRIPE_KEY={}",
+        "GITHUB_TOKEN_CI={}",
+        r#""args": ["--api-key", "{}"]"#,
+    ] {
+        assert_masks(place, &random(16), "secret");
+    }
+    assert_masks(r#""client_secret": "{}""#, "abcdefghijklmnop", "api-key");
+}
+
+#[test]
 fn a_password_in_a_url_goes_and_the_address_stays() {
     for password in [
         "hunter2",
@@ -209,6 +224,8 @@ fn what_only_resembles_a_credential_is_left_alone() {
         "token: refreshAccessToken, Token::new(), if token == expected, MAX_TOKEN=4096 USE_TOKEN=true max_tokens: 100000",
         "Pass --api-key instead, or --token <TOKEN>. curl -u $USER:$PASS, curl -u user:password, mysql -u root -p shop",
         "{\"password\": \"Enter your password\"} DB_PASSWORD_FILE=db2pass The secret: don't retry. Пароль: в хранилище.",
+        "REQUIRE_TOKEN=disabled API_KEY=$apiKey DB_PASSWORD=settings.db_password PARTITION_KEY=customer_region",
+        "TOKEN_URL=https://example.com/oauth2/v20240101 TOKEN_TTL=3600s SECRET_ID=123e4567-e89b-12d3-a456-426614174000",
         "Токен лежит в хранилище, пароль меняем раз в год.",
         &mention,
         &certificate,

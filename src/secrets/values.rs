@@ -1,9 +1,12 @@
 //! Tells a credential from what stands where one would: a reference, code, a word of prose.
 
 /// What follows a credential's name in prose, schemas and switches.
-const KEYWORDS: &str = "true false yes off none null nil undefined empty unset required optional \
+const KEYWORDS: &str = "true false yes off enabled disabled none null nil undefined empty unset required optional \
     string str text secret token changeme example redacted include omit same-origin \
     argon2 argon2id pbkdf2 sha256 sha512 base64 oauth2 ed25519";
+
+/// Parts of the names of variables and fields that hold credentials.
+const HOLDERS: &str = "pass pw key token secret cred auth env vault conf var";
 
 /// Whether this stands where a credential would: `${TOKEN}`, `<key>`, `xxxx`, `YOUR_API_KEY`.
 pub fn is_placeholder(value: &str) -> bool {
@@ -43,6 +46,32 @@ pub fn is_literal(value: &str) -> bool {
         && !is_keyword
         && !is_placeholder(value)
         && !is_reference(value)
+}
+
+/// After `NAME=`, what only looks like a variable or a field is one if it says what it holds:
+/// `$dbPassword` and `settings.key`, and not `$ecret123` or `Winter.2024`.
+pub fn is_assigned(value: &str) -> bool {
+    let lower = value.to_lowercase();
+    let says_what_it_holds = (HOLDERS.split(' ')).any(|word| lower.contains(word));
+    let is_shell_variable = (value.strip_prefix('$'))
+        .is_some_and(|name| name.chars().all(|c| c.is_ascii_lowercase() || c == '_'));
+    let is_bare = !value.contains(|c: char| c.is_whitespace() || "/\\([{<:=".contains(c));
+    is_literal(value)
+        || (value.len() >= 6
+            && is_bare
+            && is_reference(value)
+            && !is_placeholder(value)
+            && !says_what_it_holds
+            && !is_shell_variable)
+}
+
+/// Longer than the words that follow a credential's name in prose.
+pub fn is_long_literal(value: &str) -> bool {
+    value.len() >= 14 && is_literal(value)
+}
+
+pub fn is_random(value: &str) -> bool {
+    value.len() >= 12 && is_generated(value) && !is_name(value)
 }
 
 /// Whether the value could be nothing but a credential: no word, name or phrase.

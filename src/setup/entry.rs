@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 
 use super::format::object_at;
-use super::launch::names_this_program;
+use super::launch::{names_this_program, parse_arguments};
 use super::{Error, NAME, SetupOptions};
 use crate::clients::Client;
 
@@ -98,6 +98,17 @@ pub fn our_variables(entry: &Value, client: &Client) -> BTreeMap<String, String>
         .filter(|(name, _)| name.starts_with("LIGHTRAG_"));
     ours.filter_map(|(name, value)| Some((name.clone(), word(value)?)))
         .collect()
+}
+
+/// What its variables and then its flags set, by the variables' names.
+pub fn settings(entry: &Value, client: &Client) -> BTreeMap<String, String> {
+    let words = entry.as_object().and_then(arguments).unwrap_or_default();
+    let flags = parse_arguments(&words)
+        .into_iter()
+        .filter_map(|it| it.setting);
+    let mut given = our_variables(entry, client);
+    given.extend(flags.map(|(setting, value)| (setting.env.to_owned(), value)));
+    given
 }
 
 /// A scalar as a client passes it to a program.

@@ -10,7 +10,12 @@ use crate::clients::{Hooks, Moment, Quoting};
 const NO_RECALL: &str = "--no-recall";
 
 /// Adds a hook for each wanted moment that has none of ours, and brings all of ours up to date.
-pub fn register(root: &mut Value, hooks: &Hooks, options: &SetupOptions) -> Result<(), Error> {
+pub fn register(
+    root: &mut Value,
+    hooks: &Hooks,
+    options: &SetupOptions,
+    entrys_flags: &[String],
+) -> Result<(), Error> {
     let mut wanted = options.hooks.clone();
     // Version 0.1 had only the brief and the prompt.
     let start = hooks.events.iter().find(|event| event.0 == Moment::Start);
@@ -40,7 +45,7 @@ pub fn register(root: &mut Value, hooks: &Hooks, options: &SetupOptions) -> Resu
                 &mut handler,
                 hooks,
                 &options.launch,
-                &Vec::from_iter(arguments.map(String::from)),
+                &Vec::from_iter(arguments.map(String::from).chain(entrys_flags.to_vec())),
             );
             add(root, hooks, (*moment, event), handler)?;
         }

@@ -89,12 +89,7 @@ impl Verdict {
 
 /// Whether any client has an entry of ours, for the user or for this repository.
 pub fn is_registered(places: &Places) -> bool {
-    let has_entry = |client, level| {
-        let root = places
-            .servers_file(client, level)
-            .and_then(|file| format::read(&file).ok());
-        root.is_some_and(|root| entry::ours(&root, client).next().is_some())
-    };
+    let has_entry = |client, level| !places.entries(client, level).is_empty();
     let mut all = clients::ALL.iter();
     all.any(|client| has_entry(client, Level::User) || has_entry(client, Level::Project))
 }

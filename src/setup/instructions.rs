@@ -114,6 +114,10 @@ pub fn place(places: &Places, client: &Client, level: Level) -> Option<PathBuf> 
     for group in &mut groups {
         group.retain(|file| has_theirs(file) || !would_hide(places, level, file));
     }
+    // A folder of rules can be hidden, but not written to.
+    groups
+        .iter_mut()
+        .for_each(|group| group.retain(|file| !file.is_dir()));
     let loaded = loaded(&groups);
     let existing = loaded.iter().find(|file| has_ours(file)).or(loaded.first());
     let is_usual = |file: &&PathBuf| file.ends_with("CLAUDE.md") || file.ends_with("AGENTS.md");

@@ -3,7 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::format;
+use serde_json::Value;
+
+use super::{entry, format};
 use crate::clients::{Client, Level, path_variable};
 
 pub struct Places {
@@ -22,7 +24,7 @@ impl Places {
     }
 
     pub(super) fn around(here: &Path) -> io::Result<Self> {
-        let root = crate::repo::root_of(&here);
+        let root = crate::repo::root_of(here);
         Ok(Self {
             home: etcetera::home_dir().map_err(io::Error::other)?,
             project: root.unwrap_or(here).to_owned(),
@@ -39,21 +41,27 @@ impl Places {
 
     /// Whether a runner such as `uvx`, `pipx run` or `npx` has put the program there, and may delete it.
     pub fn is_in_cache(&self, program: &Path) -> bool {
-        let usual =
-            [".cache", "Library/Caches", ".local/pipx/.cache"].map(|name| self.home.join(name));
-        let moved = ["XDG_CACHE_HOME", "UV_CACHE_DIR"]
+        let mut moved = ["XDG_CACHE_HOME", "UV_CACHE_DIR"]
             .into_iter()
             .filter_map(path_variable);
-        let is_runners = |name: &str| name == "_npx" || name.starts_with("archive-v");
+        let is_runners = |name: String| {
+            ["cache", ".cache", "caches", "_npx"].contains(&&*name) || name.starts_with("archive-v")
+        };
         let program = which::which(program).unwrap_or_default();
-        usual
-            .into_iter()
-            .chain(moved)
-            .any(|cache| program.starts_with(cache))
-            || program
-                .iter()
-                .filter_map(|name| name.to_str())
-                .any(is_runners)
+        let mut names = program
+            .iter()
+            .map(|name| name.to_string_lossy().to_lowercase());
+        moved.any(|cache| program.starts_with(cache)) || names.any(is_runners)
+    }
+
+    /// Ours, in the client's list of servers.
+    pub(super) fn entries(&self, client: &Client, level: Level) -> Vec<Value> {
+        let file = self.servers_file(client, level);
+        let root = file
+            .and_then(|file| format::read(&file).ok())
+            .unwrap_or_default();
+        let ours = entry::ours(&root, client);
+        ours.map(|(_, entry)| entry.clone()).collect()
     }
 
     pub(super) fn servers_file(&self, client: &Client, level: Level) -> Option<PathBuf> {

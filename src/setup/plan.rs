@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Launch, Part, Places, Step, file, instructions};
+use super::settings::FOR_ENTRY;
+use super::{Launch, Part, Places, Step, entry, file, instructions};
 use crate::clients::{self, Client, Level, Moment};
+use crate::config::{SETTINGS, Setting};
 
 /// What the files should say afterwards.
 #[derive(Clone)]
@@ -44,6 +46,7 @@ pub fn steps(
                 part,
                 file,
                 removes,
+                entrys_flags: entrys_flags(places, client, level),
             });
         }
     };
@@ -77,5 +80,40 @@ pub fn steps(
             push(client, Part::Instructions, file, true);
         }
     }
+    if removes {
+        let kept = files_of_others(places, chosen, level);
+        steps.retain(|step| step.part == Part::Server || !kept.contains(&step.file));
+    }
     steps
+}
+
+/// A value with a `$` is a client's placeholder, which only its list of servers knows.
+fn entrys_flags(places: &Places, client: &Client, level: Level) -> Vec<String> {
+    let entry = places.entries(client, level).into_iter().next();
+    let given = entry::settings(&entry.unwrap_or_default(), client);
+    let spelled = |setting: &Setting| {
+        let value = given
+            .get(setting.env)
+            .filter(|value| !value.contains('$'))?;
+        Some(format!("--{}={value}", setting.flag?))
+    };
+    let for_entry = SETTINGS.iter().filter(|it| FOR_ENTRY.contains(&it.key));
+    for_entry.filter_map(spelled).collect()
+}
+
+/// The instructions and hooks of the clients that will still have our entry without the `chosen`.
+fn files_of_others(places: &Places, chosen: &[&'static Client], level: Level) -> Vec<PathBuf> {
+    let list = |client| places.servers_file(client, level);
+    let mut files = Vec::new();
+    for &other in clients::ALL {
+        if chosen.iter().all(|one| list(one) != list(other))
+            && !places.entries(other, level).is_empty()
+        {
+            files.extend(instructions::loaded(
+                &places.instruction_files(other, level),
+            ));
+            files.extend(places.hooks_file(other, level));
+        }
+    }
+    files
 }

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::launch::parse_arguments;
-use super::{Places, entry, format};
+use super::{Places, entry};
 use crate::clients::{self, Level};
 use crate::config::{self, Config};
 
@@ -22,25 +21,20 @@ pub fn repository_settings(folder: &Path) -> Vec<Config> {
     };
     let mut settings = Vec::new();
     for client in clients::ALL {
-        let file = places.servers_file(client, Level::Project);
         // In the home folder, a project's file is the user's, and is that client's business alone.
-        let file = file.filter(|file| {
-            file.exists() && places.servers_file(client, Level::User).as_ref() != Some(file)
-        });
-        let root = file
-            .and_then(|file| format::read(&file).ok())
-            .unwrap_or_default();
-        for (_, entry) in entry::ours(&root, client) {
-            let words = entry
-                .as_object()
-                .and_then(entry::arguments)
-                .unwrap_or_default();
-            let flags = parse_arguments(&words)
-                .into_iter()
-                .filter_map(|argument| argument.setting);
-            let mut given = entry::our_variables(entry, client);
-            given.extend(flags.map(|(setting, value)| (setting.env.to_owned(), value)));
+        if places.servers_file(client, Level::Project) == places.servers_file(client, Level::User) {
+            continue;
+        }
+        for entry in places.entries(client, Level::Project) {
+            let mut given = entry::settings(&entry, client);
             given.retain(|name, _| ABOUT_ACCESS.contains(&name.as_str()));
+            // The server starts at the root, and the hook anywhere.
+            if let Some(file) = given
+                .get_mut("LIGHTRAG_MCP_CONFIG")
+                .filter(|it| !it.starts_with('~'))
+            {
+                *file = places.project.join(&*file).display().to_string();
+            }
             if !given.is_empty() {
                 settings.push(config::load_with(&[], given));
             }

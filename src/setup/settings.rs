@@ -7,7 +7,7 @@ use secrecy::ExposeSecret;
 use crate::config::{self, Config, Origin, Problem, Setting, Stored};
 
 /// These describe one agent or repository, and so go into its entry. No secret is among them.
-const FOR_ENTRY: [&str; 6] = [
+pub(super) const FOR_ENTRY: [&str; 6] = [
     "config",
     "read_only",
     "scope",

@@ -15,6 +15,8 @@ pub struct Step {
     pub file: PathBuf,
     /// What is ours goes out of the file.
     pub removes: bool,
+    /// Those of the client's entry, which a new hook must obey too.
+    pub entrys_flags: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,7 +117,9 @@ impl Step {
                 match (part, self.removes) {
                     (Part::Server, false) => entry::register(root, self.client, options)?,
                     (Part::Server, true) => entry::remove(root, self.client),
-                    (_, false) => hooks::register(root, &self.client.hooks, options)?,
+                    (_, false) => {
+                        hooks::register(root, &self.client.hooks, options, &self.entrys_flags)?
+                    }
                     (_, true) => hooks::remove(root),
                 }
                 Ok(())

@@ -57,22 +57,30 @@ pub fn code_changes(snapshot: &Snapshot<'_>, record: &Record) -> Vec<CodeChange>
     else {
         return Vec::new();
     };
-    let absent = files.iter().filter(|file| !work_tree.has(file));
-    let changes: Vec<_> = absent
-        .map(|file| absence(snapshot, work_tree, note, file))
-        .collect();
-    if !changes.is_empty() || identifiers.is_empty() {
+    let (mut changes, mut present) = (Vec::new(), Vec::new());
+    for file in files {
+        let change = (!work_tree.has(file)).then(|| absence(snapshot, work_tree, note, file));
+        match &change {
+            None => present.push(file.clone()),
+            Some(CodeChange::Moved { to, .. }) => present.push(to.clone()),
+            Some(_) => {}
+        }
+        changes.extend(change);
+    }
+    // A file that is gone explains its identifiers.
+    if present.len() < files.len() || identifiers.is_empty() {
         return changes;
     }
-    let code: Option<Vec<String>> = files.iter().map(|file| work_tree.code_of(file)).collect();
+    let code: Option<Vec<String>> = present.iter().map(|file| work_tree.code_of(file)).collect();
     let is_gone = |word: &&String| {
         (code.as_ref()).is_some_and(|code| !code.iter().any(|code| has_identifier(code, word)))
     };
     let gone = |identifier: &String| CodeChange::IdentifierGone {
         identifier: identifier.clone(),
-        files: files.clone(),
+        files: present.clone(),
     };
-    identifiers.iter().filter(is_gone).map(gone).collect()
+    changes.extend(identifiers.iter().filter(is_gone).map(gone));
+    changes
 }
 
 /// Whether it is a decision whose evidence, or whose code, has changed.

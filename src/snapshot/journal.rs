@@ -64,6 +64,11 @@ impl Journal {
         &self.store
     }
 
+    /// Any read makes the file.
+    pub fn exists(&self) -> bool {
+        self.store().location().path().is_file()
+    }
+
     pub fn vectors(&self) -> &Arc<Vectors> {
         &self.vectors
     }

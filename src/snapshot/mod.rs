@@ -20,7 +20,7 @@ pub use code::{CodeChange, needs_review, notes_about, path_outside_repository};
 pub use delivery::{Delivery, delivery};
 pub use graph_lines::{EntityLine, GraphLines, RelationLine, Said, graph_lines, source_names};
 pub use journal::Journal;
-pub use newer::{Newer, newer_notes, part_digest, stands};
+pub use newer::{Newer, corrected_documents, newer_notes, part_digest, stands};
 pub use notice::{Notice, left_behind, notices, other_journals};
 pub use sense::{Sense, USUAL_MEAN};
 pub use validity::Moment;

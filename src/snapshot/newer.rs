@@ -38,6 +38,14 @@ impl Newer {
         }
     }
 
+    /// Whether it is to stand ahead of `text`, the older note's. Of a series, such as releases or
+    /// tickets, the one that was `asked` for comes first, and only its label warns.
+    pub fn leads(&self, snapshot: &Snapshot<'_>, asked: &str, text: &str) -> Result<bool, Error> {
+        let opening = snapshot.blocks(&self.record, 0..1)?.pop();
+        Ok(self.is_correction()
+            || !opening.is_some_and(|opening| text::is_about_another(asked, text, &opening.text)))
+    }
+
     /// Has the older note's label name this one, now that the part concerned is shown.
     pub fn mark(&self, older: &mut NoteSummary) {
         let id = self.record.note.id;
@@ -108,7 +116,7 @@ pub(super) fn corrections(snapshot: &Snapshot<'_>) -> Result<Vec<(NoteId, Record
 }
 
 /// The current documents of which `correction` still corrects a part.
-pub(super) fn corrected_documents(
+pub fn corrected_documents(
     snapshot: &Snapshot<'_>,
     correction: &Note,
 ) -> Result<Vec<NoteId>, Error> {

@@ -93,7 +93,7 @@ impl Writer<'_> {
         let absent: Vec<(i64, bool, String)> = self.all(
             "SELECT key, forgotten, name FROM visible
              WHERE (in_journal OR forgotten OR (gone_at IS NOT NULL AND whole)) AND NOT private
-               AND NOT private AND key NOT IN (SELECT note FROM outbox WHERE task = 'send')
+               AND key NOT IN (SELECT note FROM outbox WHERE task = 'send')
                AND NOT EXISTS (SELECT 1 FROM documents WHERE note = key AND state = 'processed'
                                                        AND role = iif(forgotten, 'tombstone', 'copy'))",
             [],
@@ -126,6 +126,11 @@ impl Writer<'_> {
         );
         if self.column::<bool>(sql, params![now, version, deleted, note])? == [true] {
             self.drop_mirrored(note, "done")?;
+        }
+        if !deleted {
+            // What looked like deletions a moment ago was the start of this loss.
+            let sql = "UPDATE notes SET missing = 0 WHERE gone_at > ? AND missing AND in_journal";
+            self.run(sql, [now - AT_ONCE.num_milliseconds()])?;
         }
         Ok(())
     }

@@ -109,6 +109,11 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// For another tool's document that is back under a forgotten name.
+    pub fn erase_again(&self, note: i64) -> Result<(), Error> {
+        self.queue(note, Task::Erase, Priority::Usual)
+    }
+
     /// Gives up notes that another journal has taken over. The next listing brings back those
     /// that this server has.
     pub fn hand_over(&self, ids: &[NoteId]) -> Result<(), Error> {

@@ -31,10 +31,18 @@ pub fn structure(text: &str) -> Vec<Part> {
 /// The text with Markdown's marks for the headings of the format that `source` has by its
 /// extension. Its length stays, so places hold for both texts.
 pub fn with_markdown_headings(text: &str, source: &str) -> String {
-    let extension = source.rsplit('.').next().unwrap_or_default();
-    let extension = extension.to_ascii_lowercase();
-    let lines = text.split_inclusive('\n');
+    let (extension, lines) = (extension(source), text.split_inclusive('\n'));
     lines.map(|line| as_markdown(line, &extension)).collect()
+}
+
+/// In the other formats, a line that starts with `#` is a comment.
+pub fn has_markdown_headings(source: &str) -> bool {
+    !["org", "adoc", "asciidoc", "rst"].contains(&&*extension(source))
+}
+
+fn extension(source: &str) -> String {
+    let extension = source.rsplit('.').next().unwrap_or_default();
+    extension.to_ascii_lowercase()
 }
 
 fn as_markdown<'a>(line: &'a str, extension: &str) -> Cow<'a, str> {
@@ -45,7 +53,9 @@ fn as_markdown<'a>(line: &'a str, extension: &str) -> Cow<'a, str> {
     };
     let is_underline = |mark: &char| line.trim_end().chars().all(|c| c == *mark);
     let changed = match extension {
+        "org" | "adoc" | "asciidoc" if line.starts_with("# ") => Some(line.replacen('#', "%", 1)),
         "org" => opened_by('*'),
+        "adoc" | "asciidoc" if line.trim_end() == "----" => Some(line.replace('-', "`")),
         "adoc" | "asciidoc" => opened_by('='),
         "rst" => "~^*#+\"`'"
             .chars()

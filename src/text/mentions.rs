@@ -6,7 +6,7 @@ const MAX_NAME_BYTES: usize = 300;
 pub fn mentioned_paths(text: &str) -> Vec<&str> {
     // Only backticks tell where a name with spaces ends.
     let quoted = quoted_spans(text).filter(|span| span.contains(' ') && span.contains('/'));
-    let words = text.split(|c: char| c.is_whitespace() || "`\"'«»“”<>,;|*=".contains(c));
+    let words = text.split(|c: char| c.is_whitespace() || "`\"'«»“”<>,;|*=—–".contains(c));
     let words = words.flat_map(|word| word.split("]("));
     let paths = words
         .filter(|word| !word.contains("://"))

@@ -33,9 +33,11 @@ pub fn sections(text: &str) -> Vec<Section> {
             .get(counted..part.span.start)
             .map_or(0, |passed| passed.chars().count());
         counted = part.span.start;
+        // reStructuredText may have a line over it too.
+        let title = (heading.lines()).find(|line| line.contains(char::is_alphanumeric));
         open.push((sections.len(), level));
         sections.push(Section {
-            title: bare_title(heading.lines().next().unwrap_or_default()).to_owned(),
+            title: bare_title(title.unwrap_or_default()).to_owned(),
             level,
             offset,
             bytes: part.span.start..text.len(),

@@ -100,7 +100,8 @@ async fn correct_part(page: &Page<'_>) -> Result<Saved, Failure> {
     let correction = Draft {
         text: runs.concat(),
         source: Some(summary.note.source),
-        private: summary.note.private,
+        based_on: (summary.note.based_on.iter().map(NoteId::to_string)).collect(),
+        files: summary.note.anchors.files,
         supersedes: vec![new.to_string()],
         corrects: vec![old.to_string()],
         ..Draft::default()

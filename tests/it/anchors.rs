@@ -98,6 +98,10 @@ fn an_edit_marks_nothing_and_a_lost_identifier_or_file_is_named() {
     );
     shop.git("checkout .");
     assert_eq!(changes(&shop, &note), json!([]));
+
+    shop.git("mv src/db/pool.rs src/pool.rs");
+    shop.write("src/pool.rs", "pub fn connect() {}\n");
+    assert!(review().contains("open_pool is no longer in src/pool.rs"));
 }
 
 #[test]

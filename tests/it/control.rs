@@ -142,6 +142,8 @@ fn with_forgetting_off_agents_have_no_such_tool_and_the_owner_still_erases() {
         &agent.call("memory_forget", json!({"id": id})).error(),
         &["does not let agents"],
     );
+    let mark = json!({"text": "-", "source": "trashed", "status": "retracted", "supersedes": [id]});
+    agent.call("memory_save", mark).error();
     machine.run(&["forget", &id]).ok();
     assert!(machine.files_holding("Redis").is_empty());
     let mistyped = machine.env("LIGHTRAG_MCP_FORGET", "bin").run(&["list"]);
@@ -266,4 +268,34 @@ fn forgetting_many_shows_them_and_erases_only_after_a_yes() {
         &["erased: 2"],
     );
     assert_eq!(listed(&machine, &["--state", "all"]), [kept]);
+}
+
+#[test]
+fn the_trash_takes_a_notes_earlier_copies_and_no_agent_gets_one_out() {
+    let owner = Sandbox::offline().env("LIGHTRAG_MCP_FORGET", "trash");
+    let text = "The vault opens to zanzibar.";
+    let first = save(&owner, &[text]);
+    let pinned = save(&owner, &[text, "--pinned", "--supersedes", &first]);
+    let mut agent = owner.mcp();
+    agent.call("memory_forget", json!({"id": pinned})).ok();
+    for id in [&first, &pinned] {
+        let successor = json!({"text": "It is shut.", "supersedes": [id]});
+        agent.call("memory_save", successor).error();
+        let read = agent.call("memory_read", json!({"ids": [id]}));
+        omits(&read.text, &["zanzibar"]);
+    }
+    let restored = saved_id(&owner.run(&["restore", &pinned]).ok());
+    omits(&agent.search("vault"), &["conflict"]);
+    assert_eq!(listed(&owner, &[]), [&*restored]);
+    owner.run(&["forget", &restored]).ok();
+    assert!(owner.files_holding("zanzibar").is_empty());
+}
+
+#[test]
+fn overlaps_are_not_erased_wholesale() {
+    let owner = Sandbox::offline();
+    let id = save(&owner, &["The cache is Redis."]);
+    let refused = owner.run(&["forget", "--state", "overlap", "--yes"]);
+    says(&refused.stderr, &["Nothing was erased"]);
+    assert_eq!(listed(&owner, &[]), [id]);
 }

@@ -14,6 +14,7 @@ use crate::support::mcp::saved_id;
 #[cfg(target_os = "linux")]
 use crate::support::mcp::{Handshake, Mcp};
 use crate::support::sandbox::{BINARY, Sandbox};
+use crate::support::server::Server;
 use crate::support::wait::eventually;
 
 const NOTES: usize = 150;
@@ -222,6 +223,37 @@ fn a_journal_cut_to_nothing_is_reported_and_its_notes_come_back_from_the_server(
     );
     machine.run(&["sync"]).ok();
     says(&machine.run(&["read", &id]).ok(), &["Redis"]);
+}
+
+#[test]
+fn repair_finds_the_latest_saves_in_the_log_of_a_journal_cut_to_nothing() {
+    let machine = Sandbox::offline();
+    let mut agent = machine.mcp();
+    agent.save("The cache is Redis.");
+    let file = journal_file(&machine);
+    let log = file.with_extension("db-wal");
+    let as_after_a_kill = fs::read(&log).unwrap();
+    drop(agent);
+    fs::write(&file, "").unwrap();
+    fs::write(&log, as_after_a_kill).unwrap();
+    says(&machine.run(&["repair"]).ok(), &["salvaged: 1."]);
+    says(&machine.run(&["search", "cache"]).ok(), &["Redis"]);
+}
+
+#[test]
+fn the_last_copy_of_a_lost_note_is_not_rebuilt_away() {
+    let fake = Fake::start();
+    for n in 0..12 {
+        fake.plant(&format!("{n}.md"), &text(n + 1));
+    }
+    let machine = Sandbox::on(&fake);
+    machine.run(&["sync"]).ok();
+    fake.wipe();
+    machine.run(&["sync"]);
+    spoil(&machine, "blocks");
+    machine.run(&["export"]);
+    doctor_finds_damage(&machine);
+    assert_eq!(machine.run(&["repair", "--json"]).json()["repaired"], true);
 }
 
 /// The disk is a small tmpfs that only the gateway sees, which takes user namespaces.

@@ -122,6 +122,9 @@ fn another_tools_document_needs_force_on_the_command_line() {
     assert!(machine.files_holding("zanzibarquux").is_empty());
     fake.plant("door.md", "The Vault Door is made of steel.");
     says(&machine.run(&["sync"]).ok(), &["names were forgotten: 1"]);
+    machine.run(&["forget", "door.md", "--force"]).ok();
+    machine.run(&["sync"]).ok();
+    omits(&format!("{:?}", fake.texts()), &["steel"]);
 }
 
 #[test]

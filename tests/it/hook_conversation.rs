@@ -107,6 +107,9 @@ fn what_surrounds_a_question_neither_hides_it_nor_stands_for_one() {
         "<ide_opened_file>cart/totals.ts is open.</ide_opened_file>\n{QUESTION}"
     )));
     assert!(recalls(format!("{log}{QUESTION}")));
+    assert!(recalls(
+        "PROJ-1234: the invoice exporter times out.\nAdd a test.".to_owned()
+    ));
     assert!(recalls(format!(
         "Act as a seasoned accountant. {QUESTION} Draw a diagram for my manager."
     )));
@@ -206,6 +209,32 @@ fn the_reminder_comes_once_after_work_that_was_not_saved() {
     assert!(!is_reminded(&sandbox), "the last one led to nothing");
     edit(&sandbox, 1);
     assert!(is_reminded(&sandbox));
+}
+
+#[test]
+fn no_reminder_comes_of_a_call_seen_twice_a_look_at_commits_or_work_just_saved() {
+    let sandbox = repository();
+    let run = |command: &str| tool(&sandbox, "Bash", json!({"command": command}));
+    for id in ["a", "a", "b", "b"] {
+        let call = json!({"tool_name": "Edit", "tool_use_id": id, "tool_input": {"file_path": "src/other.rs"}});
+        send(&sandbox, "PostToolUse", call);
+    }
+    run("git log --grep commit");
+    assert!(!is_reminded(&sandbox));
+    run("lightrag-memory save 'A finding.'");
+    run("git commit -m done");
+    assert!(!is_reminded(&sandbox));
+    run("git -C . commit -m more");
+    assert!(is_reminded(&sandbox));
+}
+
+#[test]
+fn a_note_that_the_brief_gave_whole_is_not_recalled_again() {
+    let sandbox = repository();
+    let asked = json!({"prompt": "Are releases frozen in December?"});
+    assert!(hook(&sandbox, &asked).contains(DECISION));
+    send(&sandbox, "SessionStart", json!({}));
+    assert_eq!(send(&sandbox, "UserPromptSubmit", asked), "");
 }
 
 #[test]

@@ -170,6 +170,40 @@ fn superseded_by_becomes_a_link_whichever_record_came_first() {
 }
 
 #[test]
+fn an_edit_does_not_bring_back_a_record_that_was_superseded_twice() {
+    let sandbox = Sandbox::offline();
+    sandbox.write("adr/2.md", record("Superseded by 3", "Redis."));
+    sandbox.write("adr/3.md", record("Accepted", "Valkey."));
+    for decision in ["Memcached.", "Memcached, at first."] {
+        sandbox.write("adr/1.md", record("Superseded by 2", decision));
+        import(&sandbox, &["adr"]);
+        assert_eq!(current(&sandbox, &["source"]), ["~/adr/3.md"]);
+    }
+}
+
+#[test]
+fn a_record_is_a_decision_only_while_its_latest_status_is_in_force() {
+    for (status, kind) in [
+        ("~~Accepted~~ Deprecated", "fact"),
+        ("Accepted 2020-01-01\n\nDeprecated 2022-01-01", "fact"),
+        ("Proposed 2020-01-01\n\nAccepted 2020-02-01", "decision"),
+        ("In progress", "fact"),
+        ("<!-- one of four -->\nRejected", "fact"),
+        ("{accepted | proposed}", "fact"),
+        ("This decision has been superseded by a later one.", "fact"),
+        (
+            "Accepted. The old cron job is replaced by timers.",
+            "decision",
+        ),
+    ] {
+        let sandbox = Sandbox::offline();
+        sandbox.write("adr/1.md", record(status, "Redis."));
+        import(&sandbox, &["adr"]);
+        assert_eq!(current(&sandbox, &["kind"]), [kind], "{status}");
+    }
+}
+
+#[test]
 fn a_file_is_dated_by_the_commit_that_last_changed_its_text() {
     let app = Checkout::new(Sandbox::offline(), "app");
     for name in ["kept", "moved", "edited", "uncommitted"] {
@@ -261,4 +295,7 @@ fn each_edit_of_a_markdown_export_supersedes_the_last() {
         assert_eq!(import(&sandbox, &["notes"])[outcome], 1, "{expected}");
         assert_eq!(current(&sandbox, &["opening", "status"]), [expected]);
     }
+    fs::write(&file, exported.replace("kind:", "private: true\nkind:")).unwrap();
+    let refused = sandbox.run(&["import", "notes"]);
+    assert!((refused.stdout + &refused.stderr).contains("the note is shared"));
 }

@@ -66,6 +66,16 @@ fn each_format_gives_its_kind_and_date() {
             "fact | -",
         ),
         (
+            "rejected.md",
+            "| Status | Date |\n|--|--|\n| Rejected | 2024-03-04 |\n\n## Context\nIt confuses.\n## Decision\nDrop it.",
+            "fact | -",
+        ),
+        (
+            "task-queue.md",
+            "Date: 2024-03-04\nStatus: living document\n\nJobs wait in Redis.",
+            "fact | -",
+        ),
+        (
             "tasks/l.md",
             "---\nstatus: Done\ndate: 2024-03-04\n---\nNest cards.",
             "task | done",
@@ -83,6 +93,38 @@ fn each_format_gives_its_kind_and_date() {
         current(&sandbox, &["source", "kind", "status", "date"]),
         expected
     );
+}
+
+#[test]
+fn each_format_is_read_by_section_and_a_comment_is_no_heading() {
+    for (name, text) in [
+        (
+            "a.org",
+            "* Guide\n** Linux\n#+BEGIN_SRC sh\n# fetch\nmake all\n#+END_SRC\n** Windows\nUse WSL.\n",
+        ),
+        (
+            "a.adoc",
+            "= Guide\n\n== Linux\n\n[source,sh]\n----\n# fetch\nmake all\n----\n\n== Windows\n\nUse WSL.\n",
+        ),
+        (
+            "a.rst",
+            "=====\nGuide\n=====\n\nLinux\n~~~~~\n\nmake all\n\nWindows\n~~~~~~~\n\nUse WSL.\n",
+        ),
+    ] {
+        let sandbox = Sandbox::offline();
+        sandbox.write(name, text);
+        import(&sandbox, &[name]);
+        let read = sandbox
+            .run(&["read", &format!("~/{name}"), "--section", "Linux"])
+            .ok();
+        assert!(read.contains("make all") && !read.contains("WSL"), "{read}");
+        assert!(
+            !sandbox
+                .run(&["search", "make all"])
+                .ok()
+                .contains("§ fetch")
+        );
+    }
 }
 
 #[test]

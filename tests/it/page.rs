@@ -159,6 +159,7 @@ fn read_only_and_scope_hold() {
     for address in [
         "?state=all",
         "search?query=sells",
+        &format!("note?id={inside}"),
         &format!("erase?id={inside}&id={outside}"),
     ] {
         let shown = page.get(address).text;
@@ -166,6 +167,7 @@ fn read_only_and_scope_hold() {
         omits(&shown, &["sells nothing", &outside]);
     }
     assert_eq!(page.get(&format!("note?id={outside}")).status, 404);
+    assert_eq!(page.get("activity").status, 200);
     act(&page, &outside, 404);
     assert_eq!(owner.run(&["list"]).ok(), before);
 }
@@ -200,4 +202,16 @@ fn it_takes_the_port_that_it_is_given_and_stops_on_a_signal() {
     says(&second.stderr, &[command[3]]);
     page.process.signal("INT");
     assert!(page.process.wait().success());
+}
+
+#[test]
+fn a_shared_note_is_not_made_private_by_replacing_a_private_one() {
+    let owner = Sandbox::offline();
+    let private = save(&owner, &["The staging port is 5433.", "--private"]);
+    let shared = save(&owner, &["The staging port is 6543."]);
+    let page = Page::start(&owner, &["ui"]);
+    omits(&page.get("review").text, &["Newer replaces older"]);
+    let refused = page.post("replace", &[("old", &private), ("new", &shared)]);
+    says(&refused.text, &["cannot supersede"]);
+    says(&owner.run(&["list"]).ok(), &[&private, &shared]);
 }

@@ -514,11 +514,12 @@ fn one_repository_cannot_repoint_every_client_or_drop_the_key() {
 
 #[test]
 fn our_lines_go_where_the_client_reads_and_hide_no_rules() {
-    let cases: [(&str, &[&str], &str); 8] = [
+    let cases: [(&str, &[&str], &str); 9] = [
         ("claude", &["AGENTS.md"], "AGENTS.md"),
         ("claude", &["AGENTS.md", "CLAUDE.md"], "CLAUDE.md"),
         ("claude", &[".claude/CLAUDE.md"], ".claude/CLAUDE.md"),
         ("claude", &[".cursorrules"], ".claude/CLAUDE.md"),
+        ("claude", &[".cursor/rules/a.mdc"], ".claude/CLAUDE.md"),
         ("copilot", &["CLAUDE.md"], "CLAUDE.md"),
         ("hermes", &["CLAUDE.md"], "CLAUDE.md"),
         ("codex", &["CLAUDE.md"], "AGENTS.override.md"),

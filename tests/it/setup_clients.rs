@@ -154,3 +154,36 @@ fn the_hooks_of_version_0_1_are_upgraded_and_codex_users_are_told_to_trust_them(
     );
     assert!(!read(&sandbox, ".codex/hooks.json").contains("/old/"));
 }
+
+#[test]
+fn a_hook_that_is_added_later_obeys_the_entry() {
+    let sandbox = Sandbox::offline();
+    sandbox
+        .run(&["setup", "codex", "--scope", "shop", "--read-only"])
+        .ok();
+    sandbox
+        .run(&["setup", "codex", "--yes", "--save-reminder"])
+        .ok();
+    let hooks = std::fs::read_to_string(sandbox.home().join(".codex/hooks.json")).unwrap();
+    let commands: Vec<&str> = hooks
+        .lines()
+        .filter(|line| line.contains(" hook"))
+        .collect();
+    let obeys = |line: &&str| line.contains("--scope=shop") && line.contains("--read-only=on");
+    assert!(commands.len() > 1 && commands.iter().all(obeys), "{hooks}");
+}
+
+#[test]
+fn removing_one_client_leaves_what_it_shares_with_another() {
+    for (stays, goes, shared) in [
+        ("claude", "opencode", ".claude/CLAUDE.md"),
+        ("copilot", "vscode", ".copilot/hooks/lightrag-memory.json"),
+    ] {
+        let sandbox = Sandbox::offline();
+        sandbox.run(&["setup", stays, goes, "--yes"]).ok();
+        sandbox.run(&["setup", goes, "--remove"]).ok();
+        assert!(sandbox.home().join(shared).exists(), "{shared}");
+        sandbox.run(&["setup", stays, "--remove"]).ok();
+        assert!(!sandbox.home().join(shared).exists(), "{shared}");
+    }
+}

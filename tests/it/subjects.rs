@@ -66,6 +66,7 @@ fn the_hook_gives_the_newer_note_first_in_a_brief_for_a_prompt_and_for_a_file() 
         "hook_event_name": "PostToolUse", "session_id": "one",
         "tool_name": "Read", "tool_input": {"file_path": ".travis.yml"},
     });
+    says(&hook(&app, START), &[&format!("{NEW} [no rule itself")]);
     let asked = prompt("Do builds run on Travis or AppVeyor?");
     for event in [START.to_owned(), asked.to_string(), read.to_string()] {
         let given = hook(&app, event);
@@ -173,6 +174,67 @@ fn done_closes_the_one_task_that_it_clearly_means() {
     let still_open = list(&mut agent, "open");
     says(&still_open, &[&login, &staging, &production]);
     omits(&still_open, &[&flag]);
+}
+
+#[test]
+fn other_work_on_the_same_thing_closes_no_task() {
+    let closes = |task: &str, report: &str| {
+        let mut agent = Sandbox::offline().mcp();
+        let id = agent.save_with(json!({"text": task, "status": "open"}));
+        save(&mut agent, json!({"text": report, "status": "done"}));
+        !list(&mut agent, "open").contains(&id)
+    };
+    #[rustfmt::skip]
+    let cases = [
+        ("Billing service: add retries to the webhook sender", "Billing service: fixed the typo in the footer", false),
+        ("For the mobile app, add dark mode", "Fixed the crash at startup of the mobile app", false),
+        ("Write docs for the export command", "Fixed a crash in the export command", false),
+        ("Написать документацию для команды экспорта", "Исправил падение команды экспорта", false),
+        ("Migrate the billing database to Postgres", "Backed up the billing database", false),
+        ("Add tests for parse_config", "Renamed parse_config and added logging", false),
+        ("Enable rate limiting on the API", "Disabled rate limiting on the API", false),
+        ("Fix the flaky login test", "Investigated the flaky login test, could not fix it yet", false),
+        ("Add dark mode", "Implemented dark mode", true),
+        ("Remove the legacy exporter", "Dropped the legacy exporter", true),
+        ("Billing service: add retries to the webhook sender", "Done: added retries to the webhook sender", true),
+    ];
+    for (task, report, expected) in cases {
+        assert_eq!(closes(task, report), expected, "{report}");
+    }
+}
+
+#[test]
+fn a_fact_that_changes_back_leads_again() {
+    let mut agent = Sandbox::offline().mcp();
+    let [on, off] = ["on", "off"].map(|it| format!("Colour output is {it} by default."));
+    let [first, _, again] = [&on, &off, &on].map(|text| agent.save(text));
+    assert_ne!(first, again);
+    assert_eq!(agent.save(&on), again);
+    comes_before(&agent.search("colour output"), &on, &off);
+    assert_eq!(list(&mut agent, "current").matches(&on).count(), 1);
+}
+
+#[test]
+fn of_a_series_the_one_that_is_asked_for_comes_first() {
+    let machine = Sandbox::offline();
+    let release = |n| format!("Release 1.{n}.0 of the mobile app was published to the store.");
+    for n in 1..=6 {
+        hook::save(&machine, &[&release(n)]);
+    }
+    let first = &machine.run(&["search", "release 1.1.0", "--json"]).json()["notes"][0];
+    assert_eq!(first["fragments"][0], release(1));
+    let given = hook(&machine, prompt("When was release 1.1.0 published?"));
+    says(&given, &[&release(1)]);
+}
+
+#[test]
+fn a_reworded_correction_still_corrects() {
+    let mut agent = Sandbox::offline().mcp();
+    let document = agent.save(&readme(WRONG, ""));
+    let first = "The worker listens on port 9000.";
+    let first = agent.save_with(json!({"text": first, "corrects": [document]}));
+    agent.save_with(json!({"text": RIGHT, "supersedes": [first]}));
+    comes_before(&agent.search("8080"), RIGHT, WRONG);
 }
 
 const WRONG: &str = "The worker listens on port 8080.";

@@ -171,6 +171,15 @@ fn a_private_note_belongs_to_its_tokens_person_and_the_shared_token_works_as_bef
         &gateway.call_as(&laptop, "memory_save", hiding).error(),
         &["shared note"],
     );
+    let retraction = json!({"text": "No.", "status": "retracted", "supersedes": [id]});
+    gateway.save_as(&laptop, retraction);
+    let restored = saved_id(&machine.run(&["restore", &id]).ok());
+    says(
+        &gateway.all_about(&laptop, &restored, "indents"),
+        &[&restored, "zanzibarquux"],
+    );
+    let unset = machine.run(&["token", "add", "ci", "--scope", ""]);
+    says(&unset.stderr, &["--scope is empty"]);
 }
 
 #[test]

@@ -53,6 +53,20 @@ fn a_server_that_has_become_slow_is_soon_waited_for_again() {
 }
 
 #[test]
+fn commands_that_give_up_do_not_teach_a_gateway_to_wait() {
+    let fake = Fake::start();
+    let machine = used_to_quick_replies(&fake);
+    fake.fail(Route::Retrieve, Fault::Hang);
+    for _ in 0..12 {
+        cause(&machine, "cache");
+    }
+    says(
+        header(&machine.mcp().search("cache")),
+        &["no reply in the usual"],
+    );
+}
+
+#[test]
 fn a_known_stall_holds_up_no_search_in_any_process() {
     let fake = Fake::start();
     let machine = used_to_quick_replies(&fake);

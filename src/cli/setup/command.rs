@@ -132,15 +132,7 @@ async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Exit> {
             report.remarks.push(Remark::PrintStoresNothing);
         }
     } else if installs {
-        let may_look_for_server = !were_named && level == Level::User && !report.dry_run;
-        store_settings(
-            context,
-            &places,
-            &mut given,
-            may_look_for_server,
-            &mut report,
-        )
-        .await?;
+        store_settings(context, &places, &mut given, &mut report).await?;
         report.remarks.extend(limits(&chosen, &options, were_named));
     }
     let backups = config.memory.data_dir.join("backups");
@@ -191,13 +183,12 @@ async fn store_settings(
     context: &Context,
     places: &Places,
     given: &mut GivenSettings,
-    may_look_for_server: bool,
     report: &mut SetupReport,
 ) -> Result<(), Exit> {
     let file = &context.config.file;
     if !file.exists() && !setup::is_registered(places) {
         given.add_default("LIGHTRAG_MCP_FORGET", "trash");
-        if may_look_for_server {
+        if !report.dry_run {
             report.local_server = first_run::local_server(context).await;
         }
         if report.starts_without_server() {

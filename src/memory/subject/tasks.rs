@@ -19,6 +19,17 @@ const LEAD: f32 = 0.2;
 const MEANING_HANDICAP: f32 = 0.2;
 /// Under this, a task is not worth naming.
 const RELATED: f32 = 0.2;
+/// A shorter first clause names only the area, as in "Billing service: add retries".
+const CLAUSE_TERMS: usize = 3;
+/// The terms that say only that work is over.
+const FINISHED: [&str; 6] = ["do", "finish", "complet", "готов", "сдела", "выполн"];
+/// Taking a thing away does not finish a task that asks for it, nor the other way round.
+#[rustfmt::skip]
+const UNDOING: [&str; 12] = [
+    "remov", "delet", "drop", "disabl", "revert", "uninstal",
+    "удал", "убра", "убер", "отключ", "выключ", "откат",
+];
+const NEGATIONS: [&str; 4] = [" not ", "n't ", "cannot ", " не "];
 
 pub enum TaskMeant {
     Clearly(Box<QuotedNote>),
@@ -31,6 +42,7 @@ struct Statement {
     clause: Vec<String>,
     terms: HashSet<String>,
     identifiers: HashSet<String>,
+    is_negated: bool,
 }
 
 pub fn task_meant(snapshot: &Snapshot<'_>, note: &Note, text: &str) -> Result<TaskMeant, Error> {
@@ -55,7 +67,9 @@ pub fn task_meant(snapshot: &Snapshot<'_>, note: &Note, text: &str) -> Result<Ta
                 tasks.push((
                     score,
                     // A link between a private note and a shared one is never made unasked.
-                    task.differs_from(&done) || record.note.private != note.private,
+                    task.differs_from(&done)
+                        || task.is_other_work(&done)
+                        || record.note.private != note.private,
                     QuotedNote::new(&record, &text),
                 ));
             }
@@ -80,14 +94,18 @@ pub fn task_meant(snapshot: &Snapshot<'_>, note: &Note, text: &str) -> Result<Ta
 impl Statement {
     fn new(text: &str) -> Self {
         let text: String = text.chars().take(COMPARED_CHARS).collect();
-        let ends = [": ", "; ", ", ", ". ", " (", "\n"]
-            .iter()
-            .filter_map(|mark| text.find(mark));
-        let clause = text
-            .get(..ends.min().unwrap_or(text.len()))
-            .unwrap_or_default();
+        let marks = [": ", "; ", ", ", ". ", " (", "\n"].iter();
+        let mut ends: Vec<usize> = marks
+            .flat_map(|mark| text.match_indices(mark).map(|(at, _)| at))
+            .collect();
+        ends.sort_unstable();
+        let mut clauses = ends.into_iter().filter_map(|end| text.get(..end));
+        let clause = clauses.find(|clause| text::content_terms(clause).len() >= CLAUSE_TERMS);
+        let mut clause = text::content_terms(clause.unwrap_or(&text));
+        clause.retain(|term| !FINISHED.contains(&term.as_str()));
         Self {
-            clause: text::content_terms(clause),
+            clause,
+            is_negated: NEGATIONS.iter().any(|word| text.contains(word)),
             terms: text::content_terms(&text).into_iter().collect(),
             identifiers: text::identifiers(&text).map(str::to_lowercase).collect(),
         }
@@ -118,6 +136,21 @@ impl Statement {
         self.words_missing_from(report)
             .iter()
             .any(|place| theirs.contains(place))
+    }
+
+    /// Whether the report tells of other work on the same thing. One that opens with a word of its
+    /// own may only reword the verb, but then it repeats all the rest.
+    fn is_other_work(&self, report: &Self) -> bool {
+        let (Some((asked, object)), Some(done)) =
+            (self.clause.split_first(), report.clause.first())
+        else {
+            return false;
+        };
+        let undoes = |verb: &String| UNDOING.iter().any(|start| verb.starts_with(start));
+        !self.terms.contains(done)
+            && (report.is_negated
+                || undoes(asked) != undoes(done)
+                || !object.iter().all(|term| report.terms.contains(term)))
     }
 
     /// For each word of the clause that `other` lacks, the words before and after it. The first is

@@ -23,6 +23,20 @@ impl Hits {
     pub fn best_cosine(&self) -> f32 {
         self.units.first().map_or(0.0, |(_, cosine)| *cosine)
     }
+
+    /// A paraphrase is not very close to its note, but far closer than to the others. A question
+    /// with no answer is about as close to many.
+    pub fn best_stands_out(&self) -> bool {
+        let best = self.units.first().map(|(unit, _)| unit.note);
+        let mut others = self
+            .units
+            .iter()
+            .filter(|(unit, _)| Some(unit.note) != best);
+        let crowd = others
+            .nth(knob("NTH", 1.0) as usize)
+            .map_or(self.scale.unrelated, |(_, it)| *it);
+        self.best_cosine() >= knob("SMIN", 0.3) && self.best_cosine() - crowd >= knob("STAND", 0.15)
+    }
 }
 
 /// `None` without a model that can read the query, or before any note has a vector.

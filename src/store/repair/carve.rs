@@ -11,6 +11,9 @@ use crate::store::migrations::MIGRATIONS;
 use crate::store::{Error, files};
 
 const PAGE_BYTES: u64 = 4096;
+const FRAME_HEADER_BYTES: usize = 24;
+/// A larger number in the log is damage.
+const MOST_PAGES: u32 = 1 << 22;
 /// The first byte of a page that holds a table's rows.
 const TABLE_LEAF: u8 = 0x0d;
 /// Where the header has the number of pages. Zero stands for the size of the file.
@@ -78,15 +81,41 @@ fn copy_with_blank_first_page(path: &Path, copy: &Path) -> Result<Vec<u64>, Erro
         .skip(PAGE_COUNT_AT)
         .take(4)
         .for_each(|byte| *byte = 0);
-    let length = fs::copy(path, copy)?;
+    fs::copy(path, copy)?;
     let mut file = File::options().read(true).write(true).open(copy)?;
+    lay_log_over(&mut file, &files::with_suffix(path, "-wal"))?;
+    file.rewind()?;
     file.write_all(&first_page)?;
     let mut pages = Vec::new();
-    for page in 2..=length / PAGE_BYTES {
+    for page in 2..=file.metadata()?.len() / PAGE_BYTES {
         let mut kind = [0];
         file.seek(SeekFrom::Start((page - 1) * PAGE_BYTES))?;
         file.read_exact(&mut kind)?;
         pages.extend((kind == [TABLE_LEAF]).then_some(page));
     }
     Ok(pages)
+}
+
+/// The latest saves are only in the write-ahead log, which SQLite drops if the file has no header.
+fn lay_log_over(file: &mut File, log: &Path) -> Result<(), Error> {
+    let log = if log.exists() {
+        fs::read(log)?
+    } else {
+        Vec::new()
+    };
+    let Some((header, frames)) = log.split_first_chunk::<32>() else {
+        return Ok(());
+    };
+    for frame in frames.chunks_exact(FRAME_HEADER_BYTES + PAGE_BYTES as usize) {
+        let (head, page) = frame.split_at(FRAME_HEADER_BYTES);
+        let number = head
+            .first_chunk()
+            .map_or(0, |bytes| u32::from_be_bytes(*bytes));
+        // Frames with another salt are left over from before the last checkpoint.
+        if head.get(8..16) == header.get(16..24) && (1..=MOST_PAGES).contains(&number) {
+            file.seek(SeekFrom::Start(u64::from(number - 1) * PAGE_BYTES))?;
+            file.write_all(page)?;
+        }
+    }
+    Ok(())
 }

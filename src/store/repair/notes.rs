@@ -17,7 +17,7 @@ use crate::store::upkeep::Upkeep;
 use crate::store::{Error, Priority, Reader, Record, Writer};
 
 /// The tables that hold what nothing else can give back.
-const ORIGINALS: [&str; 3] = ["notes", "journal", "outbox"];
+const ORIGINALS: [&str; 5] = ["notes", "journal", "outbox", "followed", "erase_elsewhere"];
 
 const IS_SHARED: &str =
     "SELECT ?1 IN (SELECT note FROM outbox) OR EXISTS (SELECT 1 FROM documents WHERE note = ?1)";
@@ -222,6 +222,9 @@ fn reindex(
         if record.in_journal {
             writer.run("UPDATE notes SET in_journal = 0 WHERE key = ?", [key])?;
             writer.run("DELETE FROM outbox WHERE note = ?", [key])?;
+        }
+        // The mirror may have held the last copy.
+        if record.in_journal || (!index_is_intact && writer.is_lost(key)?) {
             salvage.lost.push(LostNote {
                 id: note.id,
                 source: note.source.clone(),

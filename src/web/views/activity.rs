@@ -37,18 +37,27 @@ pub async fn view(page: &Page<'_>) -> Result<View, Failure> {
         ..ActivityRequest::default()
     };
     let (is_about_a_note, found_nothing) = (listed.note.is_some(), listed.found_nothing);
-    let measured = memory.activity(measured).await?;
-    let listed = memory.activity(listed).await?;
+    // The log tells of every project, so a scope keeps it closed.
+    let is_scoped = memory.access().scope.is_limited();
+    let (measured, listed, unused) = match is_scoped {
+        true => Default::default(),
+        false => (
+            memory.activity(measured).await?,
+            memory.activity(listed).await?,
+            unused_notes(page).await?,
+        ),
+    };
     let given = listed
         .iter()
         .flat_map(|call| call.notes.iter().take(LINKED_NOTES));
     let given = memory.read_held(given.copied().collect()).await?;
-    let unused = unused_notes(page).await?;
     let at = |offset: usize| fields.link("activity", &[("offset", &offset.to_string())]);
     let title = tr!(texts, "page-activity-title");
     let body = html! {
         (heading(&title, &tr!(texts, "page-activity-purpose"), html! {}))
-        @if measured.is_empty() {
+        @if is_scoped {
+            p.muted { (tr!(texts, "page-activity-scoped")) }
+        } @else if measured.is_empty() {
             (empty(Section::Activity, &tr!(texts, "page-no-activity"), &tr!(texts, "page-no-activity-advice")))
         } @else {
             (figures(texts, &measured))

@@ -122,7 +122,11 @@ fn history(texts: &Texts, found: &NoteText, earlier: &[NoteText]) -> Markup {
 async fn details(page: &Page<'_>, found: &NoteText) -> Result<Markup, Failure> {
     let (texts, memory, note) = (page.call.texts, &page.call.memory, &found.summary.note);
     let tracked = memory.track(note.id.as_str()).await?;
-    let used = memory.note_use().await?.remove(&note.id);
+    // The log tells of every project, so a scope keeps it closed.
+    let used = match memory.access().scope.is_limited() {
+        true => None,
+        false => Some(memory.note_use().await?.remove(&note.id)),
+    };
     let anchors = &note.anchors;
     Ok(html! {
         aside.card {
@@ -145,15 +149,17 @@ async fn details(page: &Page<'_>, found: &NoteText) -> Result<Markup, Failure> {
                 @if let Tracked::Note(_, delivery) = &tracked {
                     dt { (tr!(texts, "page-delivery")) } dd { (render::delivery(texts, delivery)) }
                 }
-                dt { (tr!(texts, "page-use")) }
-                dd id="use" {
-                    @match used {
-                        Some(used) => {
-                            a href=(link("activity", &[("note", note.id.as_str())])) {
-                                (tr!(texts, "page-used", count = used.times, last = local_time(used.last)))
+                @if let Some(used) = used {
+                    dt { (tr!(texts, "page-use")) }
+                    dd id="use" {
+                        @match used {
+                            Some(used) => {
+                                a href=(link("activity", &[("note", note.id.as_str())])) {
+                                    (tr!(texts, "page-used", count = used.times, last = local_time(used.last)))
+                                }
                             }
+                            None => { (tr!(texts, "page-not-used")) }
                         }
-                        None => { (tr!(texts, "page-not-used")) }
                     }
                 }
             }

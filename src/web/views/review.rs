@@ -106,6 +106,7 @@ async fn pair(
         Doubt::Conflict => ("join", None),
         Doubt::Overlap(part) => ("both-true", Some(part)),
     };
+    let may_link = older.summary.note.private == newer.summary.note.private;
     // Replacing a long document would hide all that the newer note does not speak of.
     let part = part.filter(|_| held_text(&older).chars().nth(SHOWN_CHARS).is_some());
     Ok(Some(html! {
@@ -122,9 +123,9 @@ async fn pair(
             (side(texts, "page-newer-note", &newer))
             @if page.may_write() {
                 div.toolbar {
-                    @if part.is_some() {
+                    @if may_link && part.is_some() {
                         (action("correct-part", &both, &tr!(texts, "page-newer-corrects")))
-                    } @else {
+                    } @else if may_link {
                         (action("replace", &both, &tr!(texts, "page-newer-replaces")))
                         (action("replace", &[("old", new), ("new", old)], &tr!(texts, "page-older-replaces")))
                     }

@@ -50,7 +50,7 @@ def expect_listed(user: User, client: str) -> None:
     listing = user.list_servers(client)
     expect(NAME, listing)
     if client in ("claude", "gemini", "opencode"):
-        expect(" connected", listing.lower())
+        expect(" connected", re.sub(r"\x1b\[[\d;]*m", "", listing).lower())
     if client == "codex":
         entry = json.loads(user.run("codex", "mcp", "get", NAME, "--json"))
         assert entry["tool_timeout_sec"] > 180, entry
@@ -153,6 +153,8 @@ def official_client(call_all: Callable[[User], tuple[list[str], list[str]]], use
     assert sorted(tools) == sorted(tool for tool, _, _ in CALLS), tools
     for (_, _, words), reply in zip(CALLS, replies, strict=True):
         expect(words.replace("ID", saved_id(replies)), reply)
+    # From the trash, it would have the next client's answer withheld.
+    user.run(NAME, "forget", saved_id(replies))
     user.run(NAME, "sync")
     return f"{len(tools)} tools"
 
