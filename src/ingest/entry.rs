@@ -166,7 +166,7 @@ impl Fields {
         };
         note.anchors.imported = note.author.as_deref() == Some(IMPORTER);
         note = if note.forgotten {
-            note.tombstone()
+            note.tombstone().signed_like(&note)
         } else {
             note.named()
         };

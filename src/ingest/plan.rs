@@ -166,7 +166,10 @@ fn plan_tombstone(snapshot: &Snapshot<'_>, tombstone: Note) -> Result<(Note, Out
     let scope = &snapshot.access().scope;
     match snapshot.get(tombstone.id)? {
         Some(record) if record.note.forgotten => Ok((record.note, Outcome::Unchanged)),
-        Some(record) => Ok((record.note.tombstone(), Outcome::Tombstone)),
+        Some(record) => {
+            let tombstone = record.note.tombstone().signed_like(&tombstone);
+            Ok((tombstone, Outcome::Tombstone))
+        }
         None if scope.is_limited() => Err(snapshot.access().outside_scope()),
         None => {
             // Its links are held to the same limit as any note's.

@@ -97,6 +97,15 @@ impl Note {
         .named()
     }
 
+    /// With the agent and the person of `other`.
+    pub fn signed_like(self, other: &Self) -> Self {
+        Self {
+            author: other.author.clone(),
+            user: other.user.clone(),
+            ..self
+        }
+    }
+
     /// The successor that puts this note in the trash.
     pub fn trash_mark(&self, date: DateTime<Utc>) -> Self {
         Self {

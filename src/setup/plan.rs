@@ -59,7 +59,8 @@ pub fn steps(
         if let Some(file) = places.servers_file(client, level) {
             push(client, Part::Server, file, removes);
         }
-        for file in instruction_files {
+        // A client may read a whole folder of rules, and we never write there.
+        for file in instruction_files.into_iter().filter(|file| !file.is_dir()) {
             push(client, Part::Instructions, file, removes);
         }
         if let Some(file) = places.hooks_file(client, level) {

@@ -79,7 +79,7 @@ impl Gateway {
             Ok((reply, false)) => (reply, Ending::Negative),
             Err(failure) => self.explain(&failure, &caller),
         };
-        if let Some(query) = query {
+        if let Some(query) = query.filter(|_| !matches!(ending, Ending::Misused)) {
             (call.memory).record_activity(search::activity(&query, &reply, started.elapsed()));
         }
         (reply, ending)

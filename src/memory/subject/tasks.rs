@@ -91,6 +91,12 @@ pub fn task_meant(snapshot: &Snapshot<'_>, note: &Note, text: &str) -> Result<Ta
     })
 }
 
+/// The stemmer makes "ad" of "added", which is the commonest verb of a report.
+fn terms_of(text: &str) -> Vec<String> {
+    let mend = |term: String| if term == "ad" { "add".into() } else { term };
+    text::content_terms(text).into_iter().map(mend).collect()
+}
+
 impl Statement {
     fn new(text: &str) -> Self {
         let text: String = text.chars().take(COMPARED_CHARS).collect();
@@ -100,13 +106,13 @@ impl Statement {
             .collect();
         ends.sort_unstable();
         let mut clauses = ends.into_iter().filter_map(|end| text.get(..end));
-        let clause = clauses.find(|clause| text::content_terms(clause).len() >= CLAUSE_TERMS);
-        let mut clause = text::content_terms(clause.unwrap_or(&text));
+        let clause = clauses.find(|clause| terms_of(clause).len() >= CLAUSE_TERMS);
+        let mut clause = terms_of(clause.unwrap_or(&text));
         clause.retain(|term| !FINISHED.contains(&term.as_str()));
         Self {
             clause,
             is_negated: NEGATIONS.iter().any(|word| text.contains(word)),
-            terms: text::content_terms(&text).into_iter().collect(),
+            terms: terms_of(&text).into_iter().collect(),
             identifiers: text::identifiers(&text).map(str::to_lowercase).collect(),
         }
     }

@@ -36,7 +36,7 @@ impl Blend {
         self.scale.is_some()
     }
 
-    pub fn score(&self, signals: Signals, is_short_note: bool) -> f32 {
+    pub fn score(&self, signals: Signals) -> f32 {
         let support = if signals.words > 0.0 {
             SUPPORT * signals.server
         } else {
@@ -53,7 +53,7 @@ impl Blend {
         let meaning = ((cosine - scale.unrelated) / (scale.close - scale.unrelated))
             .clamp(0.0, knob("CAP", 9.0));
         let share = self.trust
-            * if is_short_note {
+            * if !signals.in_document {
                 knob("AS", 0.75)
             } else {
                 knob("AL", 0.4)
@@ -66,7 +66,11 @@ impl Signals {
     /// Unlike a score, it means the same for every query: a cosine, and more for words in common.
     /// `None` for a passage with no vector.
     pub fn evidence(self) -> Option<f32> {
-        Some(self.meaning? + knob("FW", 0.25) * self.words.min(1.0))
+        let (by_words, base) = match self.in_document {
+            true => (knob("FWL", 0.25), knob("FB", 0.0)),
+            false => (knob("FW", 0.25), 0.0),
+        };
+        Some(self.meaning? + base + by_words * self.words.min(1.0))
     }
 }
 

@@ -47,18 +47,19 @@ impl<'a> Scored<'a> {
         blend: &Blend,
     ) -> Self {
         let by_words = scorer.paragraphs(outline, candidate.length);
+        let has_one_vector = candidate.whole && candidate.length <= knob("ONE", 1000.0) as usize;
         let signals = outline.paragraphs.iter().zip(by_words);
         let signals: Vec<Signals> = signals
             .map(|(paragraph, words)| Signals {
                 words,
                 meaning: paragraph.cosine,
                 server: paragraph.support,
+                in_document: !has_one_vector,
             })
             .collect();
         let is_short =
             candidate.whole && candidate.length <= knob("SHORT", SHORT_NOTE as f32) as usize;
-        let has_one_vector = candidate.whole && candidate.length <= knob("ONE", 1000.0) as usize;
-        let score = |signals: &Signals| blend.score(*signals, has_one_vector) * candidate.boost;
+        let score = |signals: &Signals| blend.score(*signals) * candidate.boost;
         let support = candidate.pieces.iter().map(|piece| piece.support);
         let mut note = Self {
             candidate,
@@ -195,6 +196,11 @@ pub fn choose(mut notes: Vec<Scored>, scorer: &Scorer, blend: &Blend) -> Vec<Exc
     }
     let mut relevant = Vec::new();
     for (candidate, note) in notes.iter().enumerate() {
+        let cutoff = if note.is_short || !blend.has_meaning() {
+            cutoff
+        } else {
+            knob("CUTL", 0.44)
+        };
         let paragraphs = note.relevant(best * cutoff).into_iter();
         relevant.extend(paragraphs.map(|(at, score)| (score, candidate, note, at)));
     }

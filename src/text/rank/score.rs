@@ -137,26 +137,27 @@ fn surroundings(outline: &Outline, at: usize, paragraph: &Paragraph) -> Vec<(Fou
     let titles = outline.headings_over(paragraph).chain(paragraph.table_head);
     let titles = titles.filter_map(|at| outline.paragraphs.get(at));
     places.extend(titles.map(|title| (title.found, IN_TITLE)));
-    let mut add = |at: Option<usize>, share: f32| {
-        let other = at.and_then(|at| outline.paragraphs.get(at));
-        places.extend(
-            other
-                .filter(|other| other.run == paragraph.run)
-                .map(|other| (other.found, share)),
-        );
+    let (before, after) = outline.paragraphs.split_at(at);
+    let before = before
+        .iter()
+        .rev()
+        .take(match outline.is_heading(paragraph) {
+            true => 0,
+            false => REACH,
+        });
+    let after = after.iter().skip(1).take(REACH);
+    let mut add = |others: &mut dyn Iterator<Item = &Paragraph>, mut share: f32, stops: bool| {
+        for other in others.take_while(|other| other.run == paragraph.run) {
+            places.push((other.found, share));
+            share *= FADE;
+            // What lies beyond a heading is another subject.
+            if stops && outline.is_heading(other) {
+                break;
+            }
+        }
     };
-    // A heading ends what stands before it.
-    let before = if outline.is_heading(paragraph) {
-        0.0
-    } else {
-        BEFORE
-    };
-    let mut fade = 1.0;
-    for distance in 1..=REACH {
-        add(at.checked_sub(distance), before * fade);
-        add(Some(at + distance), AFTER * fade);
-        fade *= FADE;
-    }
+    add(&mut { before }, BEFORE, knob("SB", 1.0) > 0.0);
+    add(&mut { after }, AFTER, knob("SA", 1.0) > 0.0);
     places
 }
 
