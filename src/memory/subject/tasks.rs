@@ -22,7 +22,7 @@ const RELATED: f32 = 0.2;
 /// A shorter first clause names only the area, as in "Billing service: add retries".
 const CLAUSE_TERMS: usize = 3;
 /// The terms that say only that work is over.
-const FINISHED: [&str; 6] = ["do", "finish", "complet", "готов", "сдела", "выполн"];
+const FINISHED: [&str; 6] = ["done", "finish", "complet", "готов", "сдела", "выполн"];
 /// Taking a thing away does not finish a task that asks for it, nor the other way round.
 #[rustfmt::skip]
 const UNDOING: [&str; 12] = [

@@ -19,7 +19,22 @@ from pathlib import Path
 
 from . import report
 from .bench import Bench
-from .cases import anchors, evidence, faults, freeze, hooks, limits, local, meaning, page, served, tail, team, tokens
+from .cases import (
+    anchors,
+    answers,
+    evidence,
+    faults,
+    freeze,
+    hooks,
+    limits,
+    local,
+    meaning,
+    page,
+    served,
+    tail,
+    team,
+    tokens,
+)
 from .figures import Figure
 
 PROJECT = Path(__file__).resolve().parents[3]
@@ -48,8 +63,12 @@ CASES: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "faults": faults.search,
     "save": faults.save,
     "postgres": freeze.postgres,
+    "answers": answers.answers,
+    "changes": answers.changes,
     "recall": evidence.recall,
 }
+NEED_DATA = {"answers", "changes", "recall"}
+SETS = [*answers.SETS, *evidence.SETS]
 
 
 def main() -> int:
@@ -76,23 +95,23 @@ def parse_options() -> argparse.Namespace:
         "bench", description=__doc__, epilog=f"cases:\n{cases}", formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("cases", nargs="*", metavar="CASE", help="by default all, and recall only with --data")
+    add("cases", nargs="*", metavar="CASE", help="by default all; the last three only with --data")
     add("--binary", type=Path, help="measure this, and build nothing")
     add("--quick", action="store_true", help="small counts, to see that the cases work; not for publishing")
     add("--json", action="store_true", help="print JSON in place of the table")
     add("--out", type=Path, default=PROJECT / "target/bench", help="the folder for results (target/bench)")
     add("--port", type=int, default=9781, help="the first of six free ports (9781)")
-    add("--data", type=Path, help=f"recall: the folder that holds {', '.join(evidence.SETS)}")
+    add("--data", type=Path, help=f"the folder that holds {', '.join(SETS)}")
     add("--every", type=int, default=4, metavar="N", help="recall: ask every Nth question of locomo (4)")
     add("--postgres-notes", type=int, default=300, metavar="N", help="postgres: the size of both bases (300)")
     options = parser.parse_args()
-    options.cases = options.cases or [name for name in CASES if name != "recall" or options.data]
+    options.cases = options.cases or [name for name in CASES if name not in NEED_DATA or options.data]
     if unknown := [name for name in options.cases if name not in CASES]:
         parser.error(f"no case is called {unknown[0]}; there are {', '.join(CASES)}")
     if min(options.every, options.postgres_notes) < 1:
         parser.error("--every and --postgres-notes must be at least 1")
-    if "recall" in options.cases and not all(options.data and (options.data / s).is_dir() for s in evidence.SETS):
-        parser.error(f"recall needs --data, a folder that holds {', '.join(evidence.SETS)}")
+    if NEED_DATA & set(options.cases) and not all(options.data and (options.data / name).is_dir() for name in SETS):
+        parser.error(f"these cases need --data, a folder that holds {', '.join(SETS)}")
     if options.binary and not options.binary.is_file():
         parser.error(f"there is no file {options.binary}")
     return options

@@ -21,11 +21,7 @@ class User:
         self.settings = {"LIGHTRAG_URL": url, "LIGHTRAG_MCP_JOURNAL": "bench"}
 
     def with_model(self, name: str) -> "User":
-        """The model is pulled once, for all runs."""
-        folder = Path(os.environ["LAB_HOME"]) / "pulled-models"
-        self.settings |= {"LIGHTRAG_MCP_MODEL": name, "LIGHTRAG_MCP_MODEL_DIR": str(folder)}
-        if not (folder / f"{name}.model").exists():
-            subprocess.run([self.binary, "model", "pull"], env=os.environ | self.settings, stdout=2, check=True)
+        self.settings |= model_settings(self.binary, name)
         return self
 
     def gateway(self) -> Gateway:
@@ -51,6 +47,15 @@ class User:
     def expect_notes(self, count: int) -> None:
         held = self.ask("status")["journal"]["notes"]
         require(held == count, f"the journal holds {held} notes, not {count}")
+
+
+def model_settings(binary: str, name: str) -> dict[str, str]:
+    """The model is pulled once, for all runs."""
+    folder = Path(os.environ["LAB_HOME"]) / "pulled-models"
+    settings = {"LIGHTRAG_MCP_MODEL": name, "LIGHTRAG_MCP_MODEL_DIR": str(folder)}
+    if not (folder / f"{name}.model").exists():
+        subprocess.run([binary, "model", "pull"], env=os.environ | settings, stdout=2, check=True)
+    return settings
 
 
 PIPES = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)

@@ -9,21 +9,22 @@ from ..bench import Bench
 from ..figures import Figure
 from ..recall import measure, rows
 from ..servers import Lab
+from ..user import model_settings
 
 XQUAD = ["xquad-en", "xquad-ru", "xquad-zh"]
 SETS = ["locomo", "paraphrase", *XQUAD]
 CHART_BUDGETS = [2000, 4000, 8000, 16_000]
-LOCAL_COPY = {4000: 0.78, 8000: 0.85}
-LOCOMO = {"journal": LOCAL_COPY, "own": LOCAL_COPY, "mirrored": LOCAL_COPY, "foreign": {4000: 0.70, 8000: 0.76}}
-PARAPHRASE = {row: {4000: 0.87} for row in ("own", "foreign", "mirrored")}
+LOCAL_COPIES = ("journal", "own", "mirrored")
+LOCOMO = {row: {4000: 0.85} for row in LOCAL_COPIES} | {"foreign": {4000: 0.70, 8000: 0.76}}
+PARAPHRASE = {row: {4000: 0.90} for row in LOCAL_COPIES} | {"foreign": {4000: 0.87}}
 
 
 def recall(bench: Bench) -> Iterator[Figure]:
-    """Recall on the sets in --data, and recall.svg: recall against budget."""
+    """Recall on the sets in --data with the English model, and recall.svg: recall against budget."""
     bench.close()
     for name in XQUAD:
         results = run(bench, [name], None, [4000], bench.size(1, 20))
-        yield from figures(results, {"journal": {4000: 0.97}})
+        yield from figures(results, {"journal": {4000: 0.98}})
     with closing(Lab(bench.spare_lab_port)) as lab:
         lab.do("up")
         results = run(bench, ["locomo"], lab.url, CHART_BUDGETS, bench.size(bench.options.every, 60))
@@ -39,8 +40,9 @@ def recall(bench: Bench) -> Iterator[Figure]:
 def run(bench: Bench, sets: list[str], url: str | None, budgets: list[int], every: int) -> list[dict]:
     folders = [bench.options.data / name for name in sets]
     asked = {"set": " among ".join(sets), "questions": len(rows(folders[0] / "questions.jsonl")[::every])}
+    model = model_settings(str(bench.binary), "english")
     with redirect_stdout(sys.stderr):
-        return [result | asked for result in measure([str(bench.binary)], folders, url, budgets, every)]
+        return [result | asked for result in measure([str(bench.binary)], model, folders, url, budgets, every)]
 
 
 def figures(results: list[dict], targets: dict[str, dict[int, float]]) -> Iterator[Figure]:

@@ -45,7 +45,7 @@ def times(bench: Bench) -> Iterator[Figure]:
 
 def ordinary_commands(bench: Bench) -> Iterator[Figure]:
     """How many of 100 ordinary commands, written by a model, recall something from this project's manual."""
-    user = bench.user()
+    user = bench.user().with_model("english")
     user.settings["LIGHTRAG_MCP_PROJECT"] = "manual"
     user.run("import", PROJECT / "docs", "--project", "manual")
     user.run("sync")

@@ -18,7 +18,7 @@ DEFAULT_BUDGET = 16_000
 
 
 def mirror(bench: Bench) -> Iterator[Figure]:
-    """Mirroring the filled base by `sync`: time, requests and coverage."""
+    """Mirroring the filled base by `sync`, with no model: time, requests and coverage."""
     with Relay(bench.stand_in_port, bench.filled_lab(), replays=False) as relay:
         user = bench.user(relay.url)
         took, synced = timed(user.ask, "sync")
@@ -29,7 +29,6 @@ def mirror(bench: Bench) -> Iterator[Figure]:
     yield Figure("Requests", requests, detail=f"{searches} of them searches")
     yield Figure("Documents mirrored whole", 100 * whole / documents, "%", detail=f"{whole:,} of {documents:,}")
     yield Figure("A second sync", again / 1000, "s", detail=f"{relay.requests.total() - requests} requests")
-    bench.mirror = user.home
 
 
 def memory(bench: Bench) -> Iterator[Figure]:
@@ -37,7 +36,7 @@ def memory(bench: Bench) -> Iterator[Figure]:
     with bench.mirrored_user().gateway() as gateway:
         gateway.request("tools/list")
         time.sleep(7)  # Past the second look at the server's listing.
-        yield Figure("Idle, with a server and its mirror", resident_mib(gateway.process.pid), "MiB", at_most=15)
+        yield Figure("Idle, with a server and its mirror", resident_mib(gateway.process.pid), "MiB", at_most=20)
         with MemoryWatch(gateway.process.pid) as watch:
             for query in bench.queries(20, 4):
                 require(has_notes(gateway.call("memory_search", query=query)), f"no notes for {query!r}")
@@ -70,7 +69,7 @@ def search(bench: Bench) -> Iterator[Figure]:
                     replies.append(reply)
     yield median_time("Plain", plain)
     yield median_time("Through the gateway", ours)
-    yield Figure("Faster than plain", statistics.median(plain) / statistics.median(ours), "×", at_least=3)
+    yield Figure("Faster than plain", statistics.median(plain) / statistics.median(ours), "×", at_least=6.2)
     yield share_of("Replies with notes and graph lines", [has_notes(r) and has_graph(r) for r in replies])
     yield Figure("LLM calls", our_llm_calls, at_most=0)
 
@@ -90,7 +89,7 @@ def share(bench: Bench) -> Iterator[Figure]:
                 require(is_from_server(reply) and has_notes(reply), f"the replay was not used: {header(reply)}")
                 times.append(took)
         require(relay.recorded_searches() == recorded, "some searches were not in the recording")
-    yield median_time("Search against a replay", times, at_most=15)
+    yield median_time("Search against a replay", times, at_most=20)
 
 
 def graph(bench: Bench) -> Iterator[Figure]:

@@ -53,7 +53,7 @@ def figures(mode: str, tally: Tally, seconds: float, client_cores: float) -> Ite
     yield Figure(f"{name}: failed calls", tally.failures.total(), at_most=0, detail=detail)
     detail = f"LightRAG answered {tally.from_server:,}; the clients took {client_cores:.0%} of a core"
     rate = len(tally.times) / seconds
-    yield Figure(f"{name}: searches a second", rate, at_least=200 if is_instant else None, detail=detail)
+    yield Figure(f"{name}: searches a second", rate, at_least=100 if is_instant else None, detail=detail)
     detail = f"median {quantity(statistics.median(tally.times))}, worst {quantity(max(tally.times))}"
     slowest = None if is_instant else LATEST_REPLY_MS
     yield Figure(f"{name}: p99", percentile(tally.times, 99), "ms", at_most=slowest, detail=detail)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from .. import corpus
 from ..bench import Bench
 from ..figures import Figure, for_seconds, percentile, quantity, require
-from ..user import resident_mib
+from ..user import User, resident_mib
 from .team import CLIENTS, Client, wait_until_listening
 
 TOKENS = 8
@@ -27,9 +27,16 @@ class Seen:
 
 def scoped_clients(bench: Bench) -> Iterator[Figure]:
     """64 clients with 8 scoped tokens over HTTP, in instant mode; then one token floods the gateway."""
-    user, count, seconds = bench.user(), bench.size(1500, 400), bench.size(20, 4)
+    user, count = bench.user(), bench.size(1500, 400)
     user.run("import", bench.jsonl({**corpus.note(n), "project": f"team{n % TOKENS}"} for n in range(count)))
     tokens = [user.ask("token", "add", f"token{n}", "--scope", f"team{n}")["token"] for n in range(TOKENS)]
+    yield from serve(bench, user, tokens, f"By words, {count:,} notes", 350)
+    user.with_model("english").run("sync")
+    yield from serve(bench, user, tokens, f"With meaning, {count:,} notes", 100)
+
+
+def serve(bench: Bench, user: User, tokens: list[str], name: str, target: int) -> Iterator[Figure]:
+    seconds = bench.size(20, 4)
     server = user.spawn("serve", "--http", f"127.0.0.1:{bench.http_port}", stderr=subprocess.DEVNULL)
     try:
         wait_until_listening(server, bench.http_port)
@@ -39,18 +46,16 @@ def scoped_clients(bench: Bench) -> Iterator[Figure]:
     finally:
         server.kill()
         server.wait()
-    name, times = f"{CLIENTS} clients, {TOKENS} tokens", [ms for seen in even for ms in seen.times]
-    detail = (
-        f"{count:,} notes; median {quantity(statistics.median(times))} ms, p99 {quantity(percentile(times, 99))} ms"
-    )
-    yield Figure(f"{name}: searches a second", len(times) / seconds, at_least=350, detail=detail)
+    times = [ms for seen in even for ms in seen.times]
+    detail = f"median {quantity(statistics.median(times))} ms, p99 {quantity(percentile(times, 99))} ms"
+    yield Figure(f"{name}: searches a second", len(times) / seconds, at_least=target, detail=detail)
     everyone = [*even, flooding, modest]
     require(all(seen.notes for seen in everyone), "a token was given no notes")
     detail = f"of {sum(seen.notes for seen in everyone):,} given"
     yield Figure(f"{name}: notes outside the scope", sum(seen.outside for seen in everyone), at_most=0, detail=detail)
     yield Figure(f"{name}: resident memory", memory, "MiB")
     detail = f"the {CLIENTS - 1} clients of the other token: {quantity(statistics.median(flooding.times), 'ms')}"
-    yield Figure("One client beside a flood, median", statistics.median(modest.times), "ms", detail=detail)
+    yield Figure(f"{name}: one client beside a flood", statistics.median(modest.times), "ms", detail=detail)
 
 
 async def crowd(bench: Bench, tokens: list[str], clients: list[int], seconds: float) -> list[Seen]:
