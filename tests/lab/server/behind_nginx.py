@@ -18,8 +18,8 @@ from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
 from typing import Any
 
-from checks import check, wait
 from gateway import http
+from verdicts import check, wait
 
 HERE = Path(__file__).resolve().parent
 HOST = "memory.example.com"

@@ -12,7 +12,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from checks import check
+from verdicts import check
 
 LAB = Path(__file__).resolve().with_name("lab")
 KEY = "a-key-for-the-upgrade"
