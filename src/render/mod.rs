@@ -35,6 +35,7 @@ mod save;
 mod search;
 pub mod settings;
 pub mod setup;
+mod shown_note;
 mod status;
 mod subject;
 mod synchronise;

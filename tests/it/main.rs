@@ -51,6 +51,7 @@ mod server_accidents;
 mod setup;
 mod setup_clients;
 mod setup_first_run;
+mod setup_instructions;
 mod subjects;
 mod support;
 mod tokens;
