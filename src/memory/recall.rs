@@ -6,7 +6,7 @@ use super::Recalled;
 use crate::error::Error;
 use crate::search::{find_locally, fits};
 use crate::snapshot::{Snapshot, State};
-use crate::text::{self, Query, knob};
+use crate::text::{self, Query};
 
 const RECALLED_NOTES: usize = 3;
 /// A term is counted in no more notes than this.
@@ -18,6 +18,10 @@ const ALWAYS_RARE: usize = 3;
 const COVERAGE: f32 = 0.5;
 /// Among up to this many notes with a term, copies of one text count once.
 const MOST_COPIES: usize = 24;
+/// More than a search asks for, since nobody asked for this.
+const CLEAR_EVIDENCE: f32 = 0.55;
+/// The share of the best score that a further passage needs.
+const NEAR_BEST: f32 = 0.75;
 /// The hook shows so much of a passage.
 const PASSAGE_CHARS: usize = 800;
 
@@ -73,8 +77,8 @@ fn matching(snapshot: &Snapshot<'_>, prompt: &str) -> Result<Vec<Vec<Recalled>>,
             continue;
         }
         best = best.max(excerpt.score);
-        let is_close = excerpt.signals.evidence() >= Some(knob("HT", 0.5))
-            && excerpt.score >= knob("HN", 0.75) * best;
+        let is_close =
+            excerpt.signals.evidence() >= Some(CLEAR_EVIDENCE) && excerpt.score >= NEAR_BEST * best;
         let held: HashSet<String> = [&text, summary.note.title()]
             .into_iter()
             .flat_map(text::terms)

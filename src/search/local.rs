@@ -4,11 +4,13 @@ use super::sources::{meaning, words};
 use crate::error::Error;
 use crate::note::Project;
 use crate::snapshot::Snapshot;
+use crate::text::Query;
 use crate::text::rank::Signals;
-use crate::text::{Query, knob};
 
 /// The share of a query's weight in words that no note has, over which a match by words is weak.
 const MOSTLY_UNKNOWN: f32 = 0.6;
+/// Under this, a passage without all of the query's words is on another subject.
+const FITTING_EVIDENCE: f32 = 0.46;
 
 #[derive(Default)]
 pub struct LocalHits {
@@ -49,8 +51,8 @@ impl LocalHits {
 
 /// Whether a passage is on the subject of the query at all. That it answers, no score can tell.
 pub fn fits(signals: Signals) -> bool {
-    signals.words >= knob("FALL", 1.0)
+    signals.words >= 1.0
         || signals
             .evidence()
-            .map_or(signals.words > 0.0, |evidence| evidence >= knob("FT", 0.46))
+            .map_or(signals.words > 0.0, |evidence| evidence >= FITTING_EVIDENCE)
 }

@@ -9,8 +9,8 @@ use crate::error::Error;
 use crate::note::Project;
 use crate::snapshot::{Newer, Snapshot, newer_notes};
 use crate::store::Record;
+use crate::text;
 use crate::text::rank::{Excerpt, Passage};
-use crate::text::{self, knob};
 
 /// So much of a newer note is shown, if there is room. Its other passages take their turn.
 const OPENING_BLOCKS: u32 = 2;
@@ -87,7 +87,7 @@ impl Reordering<'_> {
             let mut chars = 0;
             let lead = note.passages.iter().take(whole).take_while(|passage| {
                 chars += passage.text.chars().count();
-                chars <= knob("LEAD", LEAD_CHARS as f32) as usize
+                chars <= LEAD_CHARS
             });
             let lead = lead.count().max(1);
             let first = |end| Excerpt {

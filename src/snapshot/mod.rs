@@ -22,6 +22,6 @@ pub use graph_lines::{EntityLine, GraphLines, RelationLine, Said, graph_lines, s
 pub use journal::Journal;
 pub use newer::{Newer, corrected_documents, newer_notes, part_digest, stands};
 pub use notice::{Notice, left_behind, notices, other_journals};
-pub use sense::{Sense, USUAL_MEAN};
+pub use sense::Sense;
 pub use validity::Moment;
 pub use view::{NoteSummary, Snapshot, State};

@@ -7,12 +7,14 @@ use super::Snapshot;
 use crate::embed::{Embedding, ModelId, ModelKind};
 use crate::error::Error;
 use crate::store::{Nearest, Record, Unit};
-use crate::text::knob;
 
 /// The cosine of unrelated texts.
-pub const USUAL_MEAN: f32 = 0.1;
+const USUAL_MEAN: f32 = 0.1;
 /// For how many passages it counts beside those of a small memory.
 const USUAL_WEIGHT: f32 = 20.0;
+/// The multilingual model's cosines start higher, and between two notes they run higher still.
+const MULTILINGUAL_FLOOR: f32 = 0.05;
+const MULTILINGUAL_IN_COMMON: f32 = 0.2;
 /// So much of a text tells its script.
 const SAMPLED_LETTERS: usize = 300;
 /// What a model that is not known here takes for alike shows where its cosines start.
@@ -89,6 +91,16 @@ impl Sense {
         Ok(nearest)
     }
 
+    /// The cosine that any two notes have here, given the `mean` of [`Self::nearest`]. It says nothing
+    /// of their subject.
+    pub fn in_common(&self, mean: f32) -> f32 {
+        let of_model = match self.embedding.kind {
+            ModelKind::Multilingual => MULTILINGUAL_IN_COMMON,
+            ModelKind::English | ModelKind::Other => 0.0,
+        };
+        of_model + (1.0 - of_model) * (mean - USUAL_MEAN).max(0.0)
+    }
+
     /// Each embedded part of these blocks, in reading order, with its cosine.
     pub fn cosines(
         &self,
@@ -111,7 +123,7 @@ impl Sense {
     fn new(snapshot: &Snapshot<'_>, embedding: Embedding) -> Self {
         let floor = match embedding.kind {
             ModelKind::English => 0.0,
-            ModelKind::Multilingual => knob("MFLOOR", 0.05),
+            ModelKind::Multilingual => MULTILINGUAL_FLOOR,
             ModelKind::Other => measured_floor(snapshot, embedding.model),
         };
         Self { embedding, floor }

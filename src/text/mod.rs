@@ -43,15 +43,3 @@ pub fn folded(text: &str) -> String {
     }
     folded
 }
-
-pub fn knob(name: &str, default: f32) -> f32 {
-    static ALL: std::sync::OnceLock<Vec<(String, f32)>> = std::sync::OnceLock::new();
-    let all = ALL.get_or_init(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    all.iter()
-        .find(|(k, _)| k == name)
-        .map_or(default, |(_, v)| *v)
-}

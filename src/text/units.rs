@@ -10,7 +10,7 @@ use super::passages::{is_heading, passages};
 const SHORTEST: usize = 200;
 const LONGEST: usize = 700;
 /// A note of one block stays whole up to this size.
-const SHORT_NOTE: usize = 1000;
+pub const WHOLE_NOTE: usize = 1000;
 const HEADING_CHARS: usize = 100;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ impl UnitCutter {
 
     /// The units tile the block, unless it is blank.
     pub fn cut(&mut self, block: &str) -> Vec<UnitText> {
-        let stays_whole = self.is_one_block && block.len() <= SHORT_NOTE;
+        let stays_whole = self.is_one_block && block.len() <= WHOLE_NOTE;
         let (mut units, mut start, mut end) = (Vec::new(), 0, 0);
         let (mut context, mut previous) = (String::new(), "");
         for passage in passages(block) {

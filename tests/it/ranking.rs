@@ -36,6 +36,17 @@ fn a_number_is_found_in_its_longer_spellings() {
 }
 
 #[test]
+fn a_record_is_found_by_its_number_ahead_of_notes_that_mention_records() {
+    let machine = holding(&[
+        ("docs/0025-queues.md", "Orders go through a broker."),
+        ("docs/0030-caches.md", "ADR: this ADR caches 25 pages."),
+        ("runners", "The runners have Node 25."),
+    ]);
+    assert_eq!(sources(&machine, "ADR 25")[0], "docs/0025-queues.md");
+    assert_eq!(sources(&machine, "Node 25")[0], "runners");
+}
+
+#[test]
 fn a_long_log_buries_neither_the_page_nor_the_decision() {
     let entry = |n| {
         format!(

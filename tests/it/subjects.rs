@@ -195,6 +195,7 @@ fn other_work_on_the_same_thing_closes_no_task() {
         ("Enable rate limiting on the API", "Disabled rate limiting on the API", false),
         ("Fix the flaky login test", "Investigated the flaky login test, could not fix it yet", false),
         ("Add dark mode", "Implemented dark mode", true),
+        ("Port the fish completion to the new parser", "fish completions ported", true),
         ("Remove the legacy exporter", "Dropped the legacy exporter", true),
         ("Billing service: add retries to the webhook sender", "Done: added retries to the webhook sender", true),
     ];

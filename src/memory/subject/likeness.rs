@@ -2,10 +2,15 @@
 
 use std::collections::HashSet;
 
-use crate::text::{self, knob};
+use crate::text;
 
 /// Long notes are compared by their openings.
 const COMPARED_CHARS: usize = 2000;
+/// The score from which two notes are on one subject.
+const ONE_SUBJECT: f32 = 0.5;
+const MEANING_SHARE: f32 = 0.7;
+/// What one source adds to a cosine. With no cosine it is enough alone.
+const SAME_SOURCE: f32 = 0.35;
 
 /// One text, ready to be compared with others.
 pub struct Wording {
@@ -50,14 +55,14 @@ impl Likeness {
     pub fn score(self) -> f32 {
         match self.cosine {
             Some(cosine) => {
-                let of_texts = knob("LC", 0.7) * cosine + (1.0 - knob("LC", 0.7)) * self.words;
-                of_texts.max(self.words) + knob("LS", 0.35) * f32::from(self.same_source)
+                let of_texts = MEANING_SHARE * cosine + (1.0 - MEANING_SHARE) * self.words;
+                of_texts.max(self.words) + SAME_SOURCE * f32::from(self.same_source)
             }
-            None => self.words + 0.5 * f32::from(self.same_source),
+            None => self.words + ONE_SUBJECT * f32::from(self.same_source),
         }
     }
 
     pub fn is_one_subject(self) -> bool {
-        self.score() >= knob("LT", 0.5)
+        self.score() >= ONE_SUBJECT
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::likeness::{Likeness, Wording};
 use crate::error::Error;
 use crate::note::{DEFAULT_SOURCE, Note};
-use crate::snapshot::{Sense, Snapshot, USUAL_MEAN};
+use crate::snapshot::{Sense, Snapshot};
 use crate::store::{Record, Unit};
 
 /// A note of up to this many blocks is about one thing.
@@ -52,8 +52,7 @@ pub fn neighbours(
     if let Some(sense) = sense {
         let (near, mean) = nearest(snapshot, note, sense)?;
         offered.splice(0..0, near);
-        in_common =
-            crate::text::knob("LM", 1.0) * (mean - crate::text::knob("LU", USUAL_MEAN)).max(0.0);
+        in_common = sense.in_common(mean);
     }
     let mut neighbours: Vec<Neighbour> = Vec::new();
     for (record, block) in offered {

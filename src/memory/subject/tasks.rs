@@ -8,11 +8,13 @@ use super::overlaps::QuotedNote;
 use crate::error::Error;
 use crate::note::Note;
 use crate::snapshot::{Sense, Snapshot};
-use crate::text::{self, knob};
+use crate::text;
 
 const COMPARED_TASKS: usize = 300;
 const COMPARED_CHARS: usize = 600;
 const LISTED_TASKS: usize = 3;
+/// The score of a task that is meant.
+const CLEAR: f32 = 0.5;
 /// By so much the best task must be ahead of the next.
 const LEAD: f32 = 0.2;
 /// Two tasks in one area are close in meaning, so a cosine proves less than a share of words.
@@ -21,7 +23,7 @@ const MEANING_HANDICAP: f32 = 0.2;
 const RELATED: f32 = 0.2;
 /// A shorter first clause names only the area, as in "Billing service: add retries".
 const CLAUSE_TERMS: usize = 3;
-/// The terms that say only that work is over.
+/// The terms that say only that work is over, when they open a report.
 const FINISHED: [&str; 6] = ["done", "finish", "complet", "готов", "сдела", "выполн"];
 /// Taking a thing away does not finish a task that asks for it, nor the other way round.
 #[rustfmt::skip]
@@ -78,7 +80,7 @@ pub fn task_meant(snapshot: &Snapshot<'_>, note: &Note, text: &str) -> Result<Ta
     tasks.sort_by(|one, other| other.0.total_cmp(&one.0));
     let runner_up = tasks.get(1).map_or(0.0, |(score, ..)| *score);
     Ok(match tasks.first() {
-        Some((score, false, task)) if *score >= knob("TT", 0.5) && score - runner_up >= LEAD => {
+        Some((score, false, task)) if *score >= CLEAR && score - runner_up >= LEAD => {
             TaskMeant::Clearly(Box::new(task.clone()))
         }
         _ => TaskMeant::Perhaps(
@@ -108,7 +110,12 @@ impl Statement {
         let mut clauses = ends.into_iter().filter_map(|end| text.get(..end));
         let clause = clauses.find(|clause| terms_of(clause).len() >= CLAUSE_TERMS);
         let mut clause = terms_of(clause.unwrap_or(&text));
-        clause.retain(|term| !FINISHED.contains(&term.as_str()));
+        if clause
+            .first()
+            .is_some_and(|it| FINISHED.contains(&it.as_str()))
+        {
+            clause.remove(0);
+        }
         Self {
             clause,
             is_negated: NEGATIONS.iter().any(|word| text.contains(word)),

@@ -7,10 +7,13 @@ use crate::error::Error;
 use crate::note::Project;
 use crate::snapshot::{Sense, Snapshot};
 use crate::store::Unit;
-use crate::text::knob;
 use crate::text::rank::MeaningScale;
 
 const UNITS_WANTED: usize = 40;
+// These three are cosines.
+const CLOSE_OVER_UNRELATED: f32 = 0.45;
+const LEAST_TO_STAND_OUT: f32 = 0.3;
+const LEAD_TO_STAND_OUT: f32 = 0.15;
 
 pub struct Hits {
     pub sense: Sense,
@@ -32,10 +35,8 @@ impl Hits {
             .units
             .iter()
             .filter(|(unit, _)| Some(unit.note) != best);
-        let crowd = others
-            .nth(knob("NTH", 1.0) as usize)
-            .map_or(self.scale.unrelated, |(_, it)| *it);
-        self.best_cosine() >= knob("SMIN", 0.3) && self.best_cosine() - crowd >= knob("STAND", 0.15)
+        let crowd = others.nth(1).map_or(self.scale.unrelated, |(_, it)| *it);
+        self.best_cosine() >= LEAST_TO_STAND_OUT && self.best_cosine() - crowd >= LEAD_TO_STAND_OUT
     }
 }
 
@@ -54,7 +55,7 @@ pub fn hits(
     let unrelated = nearest.mean;
     let scale = MeaningScale {
         unrelated,
-        close: unrelated + knob("SPAN", 0.45),
+        close: unrelated + CLOSE_OVER_UNRELATED,
     };
     let units = nearest.units;
     Ok((!units.is_empty()).then_some(Hits {

@@ -1,10 +1,20 @@
 //! One score from words, meaning and a source's support, so that each wins where it is strong.
 
 use super::Signals;
-use crate::text::knob;
 
 /// What full support adds to a paragraph that has some of the query's words.
 const SUPPORT: f32 = 0.15;
+/// The share of that which is left beside a cosine, since LightRAG goes by meaning too.
+const SUPPORT_BESIDE_MEANING: f32 = 0.3;
+/// Meaning's share of a score. A document's paragraph has only the cosine of the part around it.
+const MEANING_IN_NOTE: f32 = 0.75;
+const MEANING_IN_DOCUMENT: f32 = 0.4;
+/// What a query of identifiers alone takes from that share.
+const LITERAL_DISTRUST: f32 = 0.7;
+/// Meaning is worth no more than the query's words can be.
+const MOST_MEANING: f32 = 1.3;
+/// What all of the query's words add to a cosine.
+const WORDS_AS_EVIDENCE: f32 = 0.25;
 /// The place in a source's order that is worth half of the first.
 const HALF_PLACE: f32 = 5.0;
 
@@ -28,7 +38,7 @@ impl Blend {
     pub fn new(scale: Option<MeaningScale>, literal_share: f32) -> Self {
         Self {
             scale,
-            trust: 1.0 - knob("LIT", 0.7) * literal_share.powf(knob("LITP", 1.0)),
+            trust: 1.0 - LITERAL_DISTRUST * literal_share,
         }
     }
 
@@ -36,7 +46,7 @@ impl Blend {
         self.scale.is_some()
     }
 
-    pub fn score(&self, signals: Signals) -> f32 {
+    pub fn score(&self, signals: Signals, has_one_vector: bool) -> f32 {
         let support = if signals.words > 0.0 {
             SUPPORT * signals.server
         } else {
@@ -46,19 +56,17 @@ impl Blend {
             return signals.words + support;
         };
         // A few of the query's words prove little, and all of them much.
-        let words = signals.words * signals.words.min(1.0).powf(knob("G", 0.5));
+        let words = signals.words * signals.words.min(1.0).sqrt();
         let Some(cosine) = signals.meaning else {
             return words + support;
         };
-        let meaning = ((cosine - scale.unrelated) / (scale.close - scale.unrelated))
-            .clamp(0.0, knob("CAP", 9.0));
-        let share = self.trust
-            * if !signals.in_document {
-                knob("AS", 0.75)
-            } else {
-                knob("AL", 0.4)
-            };
-        (1.0 - share) * words + share * meaning + support * knob("SUP", 0.3)
+        let meaning =
+            ((cosine - scale.unrelated) / (scale.close - scale.unrelated)).clamp(0.0, MOST_MEANING);
+        let share = match has_one_vector {
+            true => self.trust * MEANING_IN_NOTE,
+            false => self.trust * MEANING_IN_DOCUMENT,
+        };
+        (1.0 - share) * words + share * meaning + support * SUPPORT_BESIDE_MEANING
     }
 }
 
@@ -66,11 +74,7 @@ impl Signals {
     /// Unlike a score, it means the same for every query: a cosine, and more for words in common.
     /// `None` for a passage with no vector.
     pub fn evidence(self) -> Option<f32> {
-        let (by_words, base) = match self.in_document {
-            true => (knob("FWL", 0.25), knob("FB", 0.0)),
-            false => (knob("FW", 0.25), 0.0),
-        };
-        Some(self.meaning? + base + by_words * self.words.min(1.0))
+        Some(self.meaning? + WORDS_AS_EVIDENCE * self.words.min(1.0))
     }
 }
 

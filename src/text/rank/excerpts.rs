@@ -7,19 +7,27 @@ use super::outline::{Outline, Paragraph};
 use super::ranges::ways_to_show;
 use super::score::Scorer;
 use super::{Candidate, Excerpt, Signals};
-use crate::text::knob;
+use crate::text::units::WHOLE_NOTE;
 
 /// A note of at most this many characters is shown whole: the reason for a decision is rarely in
 /// the sentence that matched.
 const SHORT_NOTE: usize = 600;
 /// Relevance ends at this share of the best score.
 const CUTOFF: f32 = 0.35;
+/// A cosine that is the note's own parts the relevant from the rest more sharply.
+const CUTOFF_WITH_ONE_VECTOR: f32 = 0.44;
 /// The best paragraphs of a source's first notes get at least these shares of the best score,
 /// whatever their words.
 const FAVOURITES: [f32; 3] = [0.9, 0.8, 0.7];
 /// What full support is worth with no word in common. It does not grow with the best
 /// score, so later places are shown when words match poorly, as in a paraphrase, and only then.
 const SUPPORT_ALONE: f32 = 0.4;
+/// With cosines at hand, a source that goes by meaning too has less to add.
+const SUPPORT_ALONE_WITH_MEANING: f32 = 0.24;
+const FAVOUR_WITH_MEANING: f32 = 0.75;
+/// The most that a note's later paragraphs lose, and the place at which they have lost half of it.
+const CROWDING: f32 = 0.1;
+const HALF_CROWDED: f32 = 5.0;
 /// A paragraph of this many characters is shown once, however many notes hold it. A shorter one
 /// ("Fixed.") may mean something else in each.
 const LONG_ENOUGH_TO_REPEAT: usize = 80;
@@ -35,6 +43,7 @@ pub struct Scored<'a> {
     signals: Vec<Signals>,
     scores: Vec<f32>,
     is_short: bool,
+    cutoff: f32,
     /// The most that this note has, or one that it stands for.
     support: f32,
 }
@@ -47,19 +56,17 @@ impl<'a> Scored<'a> {
         blend: &Blend,
     ) -> Self {
         let by_words = scorer.paragraphs(outline, candidate.length);
-        let has_one_vector = candidate.whole && candidate.length <= knob("ONE", 1000.0) as usize;
+        let has_one_vector = candidate.whole && candidate.length <= WHOLE_NOTE;
         let signals = outline.paragraphs.iter().zip(by_words);
         let signals: Vec<Signals> = signals
             .map(|(paragraph, words)| Signals {
                 words,
                 meaning: paragraph.cosine,
                 server: paragraph.support,
-                in_document: !has_one_vector,
             })
             .collect();
-        let is_short =
-            candidate.whole && candidate.length <= knob("SHORT", SHORT_NOTE as f32) as usize;
-        let score = |signals: &Signals| blend.score(*signals) * candidate.boost;
+        let is_short = candidate.whole && candidate.length <= SHORT_NOTE;
+        let score = |signals: &Signals| blend.score(*signals, has_one_vector) * candidate.boost;
         let support = candidate.pieces.iter().map(|piece| piece.support);
         let mut note = Self {
             candidate,
@@ -67,17 +74,17 @@ impl<'a> Scored<'a> {
             scores: signals.iter().map(score).collect(),
             signals,
             is_short,
+            cutoff: match has_one_vector && blend.has_meaning() {
+                true => CUTOFF_WITH_ONE_VECTOR,
+                false => CUTOFF,
+            },
             support: support.fold(0.0, f32::max),
         };
-        note.raise_best(
-            SUPPORT_ALONE
-                * note.support
-                * if blend.has_meaning() {
-                    knob("ALONE", 0.6)
-                } else {
-                    1.0
-                },
-        );
+        let alone = match blend.has_meaning() {
+            true => SUPPORT_ALONE_WITH_MEANING,
+            false => SUPPORT_ALONE,
+        };
+        note.raise_best(alone * note.support);
         note
     }
 
@@ -146,8 +153,7 @@ impl<'a> Scored<'a> {
             .collect();
         relevant.sort_by(|one, other| other.1.total_cmp(&one.1));
         for (place, (_, score)) in relevant.iter_mut().enumerate() {
-            *score *=
-                1.0 - knob("CROWD", 0.2) * place as f32 / (place as f32 + knob("CROWDN", 5.0));
+            *score *= 1.0 - CROWDING * place as f32 / (place as f32 + HALF_CROWDED);
         }
         relevant
     }
@@ -182,11 +188,9 @@ fn favourite_share(support: f32) -> Option<f32> {
 /// The excerpts of all `notes`, best first.
 pub fn choose(mut notes: Vec<Scored>, scorer: &Scorer, blend: &Blend) -> Vec<Excerpt> {
     let best = notes.iter().map(Scored::best).fold(0.0, f32::max);
-    // With meaning at hand, the scores part the relevant from the rest more sharply, and a source
-    // that goes by meaning too has less to add.
-    let (cutoff, favour) = match blend.has_meaning() {
-        true => (knob("CUT", 0.44), knob("FAV", 0.75)),
-        false => (CUTOFF, 1.0),
+    let favour = match blend.has_meaning() {
+        true => FAVOUR_WITH_MEANING,
+        false => 1.0,
     };
     for note in &mut notes {
         if let Some(share) = favourite_share(note.support) {
@@ -196,12 +200,7 @@ pub fn choose(mut notes: Vec<Scored>, scorer: &Scorer, blend: &Blend) -> Vec<Exc
     }
     let mut relevant = Vec::new();
     for (candidate, note) in notes.iter().enumerate() {
-        let cutoff = if note.is_short || !blend.has_meaning() {
-            cutoff
-        } else {
-            knob("CUTL", 0.44)
-        };
-        let paragraphs = note.relevant(best * cutoff).into_iter();
+        let paragraphs = note.relevant(best * note.cutoff).into_iter();
         relevant.extend(paragraphs.map(|(at, score)| (score, candidate, note, at)));
     }
     relevant.sort_by(|one, other| other.0.total_cmp(&one.0));

@@ -142,7 +142,4 @@ pub struct Signals {
     pub meaning: Option<f32>,
     /// 1 for LightRAG's first place, less for later ones, and 0 if LightRAG did not give it.
     pub server: f32,
-    /// Its cosine is that of a longer part, of which it is only some lines.
-    #[serde(skip)]
-    pub in_document: bool,
 }

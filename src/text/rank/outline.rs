@@ -20,6 +20,7 @@ pub struct Outline {
     pub paragraphs: Vec<Paragraph>,
     pub in_label: Found,
     pub in_name: Found,
+    pub in_number: Found,
 }
 
 /// A short line, some sentences of a long one, or a code fence: the least that makes sense alone.
@@ -47,6 +48,7 @@ impl Outline {
         let mut outline = Self {
             in_label: matcher.find(&candidate.label),
             in_name: matcher.find(&candidate.name),
+            in_number: matcher.find(record_number(&candidate.name).unwrap_or_default()),
             ..Self::default()
         };
         let mut pieces: Vec<_> = candidate.pieces.iter().collect();
@@ -174,4 +176,10 @@ impl Outline {
             add(text);
         }
     }
+}
+
+/// The `0025` of `0025-use-redis.md`. A name that opens with a date has none.
+fn record_number(name: &str) -> Option<&str> {
+    let (number, title) = name.split_once(['-', '_', ' '])?;
+    (number.parse::<u32>().is_ok() && title.starts_with(char::is_alphabetic)).then_some(number)
 }

@@ -3,8 +3,8 @@
 use super::blocks::rarity;
 use super::matcher::Found;
 use super::outline::{Outline, Paragraph};
+use crate::text::Query;
 use crate::text::dates::is_date;
-use crate::text::{Query, knob};
 
 /// Evens out the weights of terms, so that several terms together beat a single rare one.
 const EVENNESS: f32 = 0.7;
@@ -23,6 +23,12 @@ const AS_SUBJECT: f32 = 0.5;
 const AS_TOPIC: f32 = 0.3;
 /// In characters. In a note this long, a term must recur twice to get half of that.
 const USUAL_NOTE: f32 = 3000.0;
+const HALF_COUNT_IN_LINE: f32 = 0.25;
+/// What a term adds by being in the name of the note's file.
+const AS_NAME: f32 = 0.6;
+/// What a record adds when it is asked for by its number, and the terms that may stand beside that.
+const AS_NUMBER: f32 = 1.5;
+const RECORD_TERMS: [&str; 5] = ["adr", "rfc", "record", "decis", "решен"];
 /// What a paragraph adds by holding the query word for word, as it would an error's text.
 const AS_QUOTATION: f32 = 0.5;
 
@@ -80,6 +86,14 @@ impl<'a> Scorer<'a> {
         })
     }
 
+    /// True of "ADR 25" and `0025-queues.md`, and not of "Postgres 25".
+    fn names_record(&self, outline: &Outline) -> bool {
+        let is_of_name = |(bit, term): (usize, &String)| {
+            outline.in_label.exact >> bit & 1 == 1 || RECORD_TERMS.contains(&term.as_str())
+        };
+        outline.in_number.exact != 0 && self.query.terms().iter().enumerate().all(is_of_name)
+    }
+
     /// A score for each paragraph; all are 0 in a note with no word in common.
     pub fn paragraphs(&self, outline: &Outline, note_length: usize) -> Vec<f32> {
         let paragraphs = &outline.paragraphs;
@@ -98,13 +112,14 @@ impl<'a> Scorer<'a> {
             .collect();
         // A line is all about its words, and a long log mentions everything.
         let half_count =
-            knob("K0", 0.25) + (2.0 - knob("K0", 0.25)) * note_length as f32 / USUAL_NOTE;
+            HALF_COUNT_IN_LINE + (2.0 - HALF_COUNT_IN_LINE) * note_length as f32 / USUAL_NOTE;
         let recurrence = |&(bit, weight): &(usize, f32)| {
             let count = holding(outline, bit) as f32 + strength(outline.in_name, bit);
             weight * count / (count + half_count)
         };
         let as_topic = AS_TOPIC * present.iter().map(recurrence).sum::<f32>()
-            + knob("NAME", 0.6) * self.share(outline.in_name);
+            + AS_NAME * self.share(outline.in_name)
+            + AS_NUMBER * f32::from(self.names_record(outline));
         let dates = Found {
             exact: in_note.exact & self.dates,
             kin: 0,
@@ -138,26 +153,20 @@ fn surroundings(outline: &Outline, at: usize, paragraph: &Paragraph) -> Vec<(Fou
     let titles = titles.filter_map(|at| outline.paragraphs.get(at));
     places.extend(titles.map(|title| (title.found, IN_TITLE)));
     let (before, after) = outline.paragraphs.split_at(at);
-    let before = before
-        .iter()
-        .rev()
-        .take(match outline.is_heading(paragraph) {
-            true => 0,
-            false => REACH,
-        });
-    let after = after.iter().skip(1).take(REACH);
-    let mut add = |others: &mut dyn Iterator<Item = &Paragraph>, mut share: f32, stops: bool| {
-        for other in others.take_while(|other| other.run == paragraph.run) {
+    let mut add = |others: &mut dyn Iterator<Item = &Paragraph>, mut share: f32| {
+        for other in others.take(REACH).take_while(|it| it.run == paragraph.run) {
             places.push((other.found, share));
             share *= FADE;
             // What lies beyond a heading is another subject.
-            if stops && outline.is_heading(other) {
+            if outline.is_heading(other) {
                 break;
             }
         }
     };
-    add(&mut { before }, BEFORE, knob("SB", 1.0) > 0.0);
-    add(&mut { after }, AFTER, knob("SA", 1.0) > 0.0);
+    if !outline.is_heading(paragraph) {
+        add(&mut before.iter().rev(), BEFORE);
+    }
+    add(&mut after.iter().skip(1), AFTER);
     places
 }
 
