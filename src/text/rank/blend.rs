@@ -10,7 +10,7 @@ const SUPPORT_BESIDE_MEANING: f32 = 0.3;
 const MEANING_IN_NOTE: f32 = 0.75;
 const MEANING_IN_DOCUMENT: f32 = 0.4;
 /// What a query of identifiers alone takes from that share.
-const LITERAL_DISTRUST: f32 = 0.7;
+const LITERAL_DISTRUST: f32 = 0.9;
 /// Meaning is worth no more than the query's words can be.
 const MOST_MEANING: f32 = 1.3;
 /// What all of the query's words add to a cosine.
