@@ -86,7 +86,7 @@ fn recount(snapshot: &Snapshot<'_>, path: &Path) -> Result<Option<(Census, Mark)
     let now = Mark {
         at: Utc::now().timestamp(),
         last_key: snapshot.reader().last_key()?,
-        indexed: snapshot.reader().index_totals()?.notes as u64,
+        indexed: snapshot.reader().index_totals()?.notes,
     };
     let is_current = read(path).is_some_and(|Stored { overview, counted }| {
         let changes = now

@@ -88,7 +88,7 @@ pub fn copy_is_complete(snapshot: &Snapshot<'_>) -> Result<bool, Error> {
     let reader = snapshot.reader();
     Ok(snapshot.mirror_limit().is_some()
         && catalogue_caveat(snapshot)?.is_none()
-        && reader.unmirrored()?.1 * 100 <= reader.index_totals()?.notes as u64)
+        && reader.unmirrored()?.1 * 100 <= reader.index_totals()?.notes)
 }
 
 pub fn catalogue_caveat(snapshot: &Snapshot<'_>) -> Result<Option<Caveat>, Error> {

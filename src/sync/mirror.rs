@@ -102,7 +102,10 @@ impl Syncer {
             let sent = Instant::now();
             let chunks = match self.client.retrieve(&retrieval, REQUEST_TIMEOUT).await {
                 // A lead that the server rejects must not hold up the other documents.
-                Err(Status { status, .. }) if matches!(status, 400 | 413 | 422) => Vec::new(),
+                Err(Status {
+                    status: 400 | 413 | 422,
+                    ..
+                }) => Vec::new(),
                 reply => reply?.chunks,
             };
             last_took = sent.elapsed();

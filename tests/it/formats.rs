@@ -82,7 +82,9 @@ fn knows_version_2(machine: &Sandbox) {
     assert_eq!(note("mtvxgecw3r")["state"], "forgotten");
 }
 
-const VERSIONS: [(u32, fn(&Sandbox)); 2] = [(1, knows_version_1), (2, knows_version_2)];
+type Check = fn(&Sandbox);
+
+const VERSIONS: [(u32, Check); 2] = [(1, knows_version_1), (2, knows_version_2)];
 
 #[track_caller]
 fn sends(machine: &Sandbox, fake: &Fake, version: u32) {

@@ -112,12 +112,10 @@ pub fn may_overlap(snapshot: &Snapshot<'_>, note: &Note, other: &Record) -> Resu
     let apart = its.project.is_some()
         && note.project.is_some()
         && !snapshot.access().is_in(its, note.project.as_ref());
-    Ok(
-        !(its.id == note.id || apart || its.forgotten || its.is_retraction() || other.missing)
-            && !links_to(note, its)
-            && !links_to(its, note)
-            && snapshot.reader().direct_successors(its.id)?.is_empty(),
-    )
+    let gone = its.forgotten || its.is_retraction() || other.missing;
+    let linked = links_to(note, its) || links_to(its, note);
+    Ok(!(its.id == note.id || apart || gone || linked)
+        && snapshot.reader().direct_successors(its.id)?.is_empty())
 }
 
 /// With the mean cosine.

@@ -60,10 +60,9 @@ pub fn carve(path: &Path) -> Result<Connection, Error> {
         found.execute(sql, (page, &definition))?;
         found.execute_batch("PRAGMA writable_schema = RESET; PRAGMA writable_schema = ON")?;
         for insert in &inserts {
-            match found.execute(insert, []).map_err(Error::from) {
-                Err(Error::DiskFull) => return Err(Error::DiskFull),
-                // A page of another table, or a bad one.
-                _ => {}
+            // Any other failure means a page of another table, or a bad one.
+            if let Err(Error::DiskFull) = found.execute(insert, []).map_err(Error::from) {
+                return Err(Error::DiskFull);
             }
         }
     }
