@@ -78,7 +78,9 @@ fn a_dead_embedder_is_never_no_match_and_a_later_save_is_never_answered_from_the
             "memory_search",
             json!({"query": "Order Queue", "mode": mode}),
         );
-        omits(&reply.error(), &["No match"]);
+        let reply = reply.ok();
+        assert!(reply.contains("could not be searched"), "{reply}");
+        omits(&reply, &["No match"]);
     }
     lab.set_embedder_down(false);
     eventually("search has recovered", || {
