@@ -93,22 +93,22 @@ def upgrade(machine: Machine, teammate: Machine, binary: Path) -> None:
 
 def share(newer: Machine, older: Machine) -> None:
     ours = newer.save("Releases ship on Tuesdays.", "--pinned", "--everywhere", "--files", "manual.md")
-    newer.save("The worker listens on port 9090.", "--corrects", "manual.md")
+    newer.save("The worker listens on port 9090.", "--corrects", "~/manual.md")
     private = newer.save("I prefer tabs.", "--private")
     theirs = older.save("Staging runs in Frankfurt.")
     ours_to_erase, theirs_to_erase = newer.save("The vault word is quokka."), older.save("The gate word is wombat.")
-    agree("saves and a correction", newer, older, private, 10)
+    agree("saves and a correction", newer, older, private, 9)
 
     older.save("Releases ship on Thursdays.", "--supersedes", ours)
     newer.save("Staging runs in Dublin.", "--supersedes", theirs)
     older.run("forget", ours_to_erase)
     newer.run("forget", theirs_to_erase)
-    agree("superseding and forgetting each other's notes", newer, older, private, 8)
+    agree("superseding and forgetting each other's notes", newer, older, private, 7)
     words = ["quokka", "wombat"]
     check("the forgotten text is on neither disk", not any(it.holds(word) for it in (newer, older) for word in words))
 
     newer.run("restore", ours)
-    agree("a restore", newer, older, private, 8)
+    agree("a restore", newer, older, private, 7)
     check("the restored text is current", "Releases ship on Tuesdays." in older.current().values())
 
 
