@@ -13,7 +13,9 @@ use crate::support::fake::Fake;
 use crate::support::mcp::saved_id;
 #[cfg(target_os = "linux")]
 use crate::support::mcp::{Handshake, Mcp};
-use crate::support::sandbox::{BINARY, Sandbox};
+#[cfg(unix)]
+use crate::support::sandbox::BINARY;
+use crate::support::sandbox::Sandbox;
 use crate::support::server::Server;
 use crate::support::wait::eventually;
 

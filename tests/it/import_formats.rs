@@ -1,5 +1,6 @@
 //! Collections as people keep them, and the memories that clients keep by themselves.
 
+#[cfg(unix)]
 use serde_json::json;
 
 use crate::export::exported;

@@ -8,6 +8,7 @@ use reqwest::RequestBuilder;
 use crate::support::expect::{omits, says};
 use crate::support::http::{Response, request, send};
 use crate::support::mcp::saved_id;
+#[cfg(unix)]
 use crate::support::port::Port;
 use crate::support::sandbox::{Process, Sandbox};
 
@@ -17,6 +18,7 @@ const VIEWS: [&str; 7] = [
 
 struct Page {
     url: String,
+    #[cfg_attr(windows, expect(dead_code, reason = "held until it is dropped"))]
     process: Process,
 }
 

@@ -290,12 +290,16 @@ fn a_bad_setting_or_no_client_is_reported() {
 
 #[test]
 fn the_clients_own_variables_and_profiles_are_honoured() {
-    let mut sandbox = Sandbox::offline();
+    let mut sandbox = Sandbox::offline().env("HERMES_HOME", "");
     let folder = sandbox.home().join("moved");
-    sandbox.write(".hermes/active_profile", "work\n");
+    let hermes = match cfg!(windows) {
+        true => "AppData/Local/hermes",
+        false => ".hermes",
+    };
+    sandbox.write(format!("{hermes}/active_profile"), "work\n");
     sandbox.run(&["setup", "hermes"]).ok();
     assert_eq!(
-        entry(&sandbox, ".hermes/profiles/work/config.yaml")["command"],
+        entry(&sandbox, &format!("{hermes}/profiles/work/config.yaml"))["command"],
         BINARY
     );
     for name in [

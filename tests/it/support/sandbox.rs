@@ -40,6 +40,8 @@ impl Sandbox {
                 .env("USERPROFILE", &root)
                 .env("APPDATA", root.join("AppData/Roaming"))
                 .env("LOCALAPPDATA", root.join("AppData/Local"))
+                .env("HERMES_HOME", root.join(".hermes"))
+                .env("TEMP", std::env::temp_dir())
                 .env("SYSTEMROOT", std::env::var_os("SYSTEMROOT").unwrap());
         }
         // No address, so that no test downloads a model.
@@ -75,7 +77,8 @@ impl Sandbox {
 
     /// Writes a file under the home, with its folders.
     pub fn write(&self, path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> PathBuf {
-        let path = self.home().join(path);
+        // With the system's own separators, as the program prints it.
+        let path: PathBuf = self.home().join(path).components().collect();
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, contents).unwrap();
         path
