@@ -41,6 +41,7 @@ impl Sandbox {
                 .env("APPDATA", root.join("AppData/Roaming"))
                 .env("LOCALAPPDATA", root.join("AppData/Local"))
                 .env("HERMES_HOME", root.join(".hermes"))
+                .env("PATHEXT", ".EXE")
                 .env("TEMP", std::env::temp_dir())
                 .env("SYSTEMROOT", std::env::var_os("SYSTEMROOT").unwrap());
         }
