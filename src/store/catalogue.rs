@@ -229,6 +229,11 @@ impl Writer<'_> {
                 if is_news { "unseen" } else { "done" },
             ],
         )?;
+        // `repair` takes a note for private when it cannot tell, and the outbox would not forget it.
+        self.run(
+            "UPDATE notes SET private = 0 WHERE key = ? AND private",
+            [key],
+        )?;
         key.map_or(Ok(()), |key| self.settle(key))
     }
 

@@ -243,6 +243,30 @@ fn repair_finds_the_latest_saves_in_the_log_of_a_journal_cut_to_nothing() {
 }
 
 #[test]
+fn a_note_that_repair_took_for_private_is_forgotten_on_the_server_that_gets_it_back() {
+    let fake = Fake::start();
+    let (machine, teammate) = (Sandbox::on(&fake), Sandbox::on(&fake));
+    let saved = machine.run(&["save", "The gate word is wombat.", "--json"]);
+    let id = saved.json()["id"].as_str().unwrap().to_owned();
+    machine.run(&["sync"]).ok();
+    teammate.run(&["sync"]).ok();
+    fake.wipe();
+    machine.run(&["sync"]);
+    spoil(&machine, "notes");
+    machine.run(&["repair"]);
+    machine.run(&["forget", &id]);
+
+    teammate.run(&["sync", "--restore"]).ok();
+    assert!(fake.documents()[0].summary.contains("wombat"));
+    machine.run(&["sync"]).ok();
+    let documents = fake.documents();
+    assert!(
+        matches!(&documents[..], [only] if only.name.contains("~forgotten")),
+        "{documents:?}"
+    );
+}
+
+#[test]
 fn the_last_copy_of_a_lost_note_is_not_rebuilt_away() {
     let fake = Fake::start();
     for n in 0..12 {

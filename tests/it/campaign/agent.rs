@@ -101,13 +101,19 @@ impl<'a> Agent<'a> {
             _ => return self.model.count(self.list()),
         };
         if let Some(old) = &old {
-            self.model.update(old.number, |note| note.threats += 1);
+            self.model.update(old.number, |note| {
+                note.threats += 1;
+                note.may_be_trashed |= new.is_none() && self.forget == Forget::Trashes;
+            });
         }
         self.model.count(self.make(Change { new, old }));
     }
 
     fn make(&mut self, change: Change) -> &'static str {
         let (here, asked) = (self.machine.number, Instant::now());
+        if self.is_doomed {
+            self.expect_repeat(&change);
+        }
         let (done, reply) = match (&change.new, &change.old) {
             (Some(new), None)
                 if !(self.is_doomed || new.is_private || new.is_anchored)
@@ -162,6 +168,13 @@ impl<'a> Agent<'a> {
         done
     }
 
+    fn expect_repeat(&self, change: &Change) {
+        if let Some(new) = &change.new {
+            self.model
+                .update(new.number, |note| note.was_repeated = true);
+        }
+    }
+
     /// A refusal must name its cause, and the cause must be true.
     fn take_refusal(&mut self, change: Change, asked: Instant, reply: &str) -> &'static str {
         let (here, is_impaired) = (self.machine.number, self.machine.is_impaired());
@@ -170,13 +183,16 @@ impl<'a> Agent<'a> {
                 .iter()
                 .any(|it| reply.contains(it))
         {
+            self.expect_repeat(&change);
             self.refused.push(change);
             return "refused for the journal's trouble";
         }
         // A repaired journal knows others' notes again only after a listing.
         let may_be_unknown = |old: &&Note| {
             reply.contains(old.id())
-                && (!old.saved.by(here, asked) || (is_impaired && old.machine != here))
+                && (!old.saved.by(here, asked)
+                    || (is_impaired && old.machine != here)
+                    || self.model.notes()[old.number].may_be_trashed)
         };
         match change.old.as_ref().filter(may_be_unknown) {
             Some(old) => self.model.update(old.number, |note| note.threats -= 1),
@@ -184,7 +200,7 @@ impl<'a> Agent<'a> {
                 .model
                 .breach(format!("machine {here} refuses a change: {reply}")),
         }
-        "refused as not known here yet"
+        "refused as not known here yet, or trashed"
     }
 
     fn search_for(&mut self, note: &Note) -> &'static str {

@@ -95,8 +95,11 @@ fn check_listing(documents: &[Document], notes: &[Note], model: &Model) {
             .or_default()
             .push(document);
     }
+    // A save that is repeated after a newer note on its subject supersedes its own first try.
+    let mut repeats: Vec<&Document> = Vec::new();
     for note in notes.iter().filter(|note| note.id.is_some()) {
         let (found, forgotten) = (by_id.remove(note.id()), note.forgotten.is_true());
+        repeats.extend(found.iter().flatten().filter(|_| note.was_repeated));
         let is_right = |document: &Document| {
             document.status == "processed"
                 && document.name.contains("~forgotten") == forgotten
@@ -114,6 +117,7 @@ fn check_listing(documents: &[Document], notes: &[Note], model: &Model) {
         };
         model.breach(format!("the server {fault} {note}: {found:?}"));
     }
+    by_id.retain(|id, _| !repeats.iter().any(|repeat| repeat.name.contains(id)));
     for stray in by_id.values() {
         model.breach(format!(
             "the server has a note that nobody was told of: {stray:?}"

@@ -52,6 +52,10 @@ pub struct Note {
     pub forgotten: Known,
     /// Calls that may have superseded or forgotten it, on any machine.
     pub threats: usize,
+    /// One of them was for the trash, where agents can no longer change it.
+    pub may_be_trashed: bool,
+    /// Its save was made again, after a kill or a refusal.
+    pub was_repeated: bool,
     /// Nothing has happened to it since the last audit.
     pub is_audited: bool,
 }
@@ -104,6 +108,8 @@ impl Model {
             superseded: Known::default(),
             forgotten: Known::default(),
             threats: 0,
+            may_be_trashed: false,
+            was_repeated: false,
             is_audited: false,
         };
         notes.push(note.clone());
