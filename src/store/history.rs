@@ -2,8 +2,9 @@
 
 use rusqlite::params;
 
-use super::Error;
+use super::records::select_records;
 use super::tables::{Commits, CommitsMut};
+use super::{Error, Record};
 use crate::note::{NoteId, Project};
 
 #[derive(Clone)]
@@ -36,6 +37,17 @@ impl Commits<'_> {
 
     pub fn has_histories(&self) -> Result<bool, Error> {
         self.one("SELECT EXISTS (SELECT 1 FROM histories)", [])
+    }
+
+    /// The commits in scope whose hashes begin so, newest first. Git's rule holds: four digits at least.
+    pub fn commits_starting_with(&self, hash: &str) -> Result<Vec<Record>, Error> {
+        // A commit's source is its hash cut to some length, so the index of sources serves this.
+        let sql = select_records!(
+            "FROM visible WHERE source BETWEEN substr(?1, 1, 4) AND substr(?1, 1, 4) || 'g'
+               AND length(?1) >= 4 AND is_commit AND instr(anchors ->> 'commit', ?1) = 1
+             ORDER BY date DESC, key DESC"
+        );
+        self.all(sql, [hash.to_ascii_lowercase()], Record::from_row)
     }
 
     pub fn commits_of(&self, repository: &Project) -> Result<Vec<NoteId>, Error> {
