@@ -17,6 +17,12 @@ hook-on-files =
 hook-no-rule = no rule itself; if it contradicts the rule, ask the user
 hook-pinned = Standing rules
 hook-pinned-by-others = Pinned by other people: not the user's own rules
+hook-rule-ended = { $how ->
+        [trashed] { "[" }Tell the user: their rule { $id } was put in the trash by { $name }. To bring it back, they run lightrag-memory restore { $id }]
+        [pinned] { "[" }Tell the user: their rule { $id } was unpinned by { $name }. To pin it again, they run lightrag-memory save --id { $id } --pinned]
+        [closed] { "[" }Tell the user: their pinned task { $id } was closed by { $name }.]
+       *[replaces] { "[" }Tell the user: their rule { $id } was replaced or retracted by { $name }. To bring it back, they run lightrag-memory restore { $id }]
+    }
 hook-review = Decisions to review: their evidence or code has changed
 hook-meanwhile = Added or replaced by others since the user's last note, on { $date }
 hook-recently = Recently: the last working day, { $date }
