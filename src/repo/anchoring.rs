@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::checkout::Checkout;
+use super::mainline::COMMIT_DIGITS;
 use super::workplace::Workplace;
 use crate::note::Anchors;
 use crate::text::mentions::{
@@ -16,7 +17,6 @@ pub const MAX_FILES: usize = 16;
 const MAX_IDENTIFIERS: usize = 12;
 /// How many of a long text's words are looked up.
 const MAX_MENTIONS: usize = 64;
-const COMMIT_DIGITS: usize = 12;
 const GIT_WAIT: Duration = Duration::from_millis(500);
 
 /// `listed` are files that the author adds. There are no anchors outside a repository, and the

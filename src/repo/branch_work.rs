@@ -7,8 +7,6 @@ use chrono::{DateTime, Utc};
 use super::git::{Git, GitError};
 use super::patch::{self, Trace};
 
-/// How far back a deleted branch is looked for.
-const MAX_REFLOG: &str = "-n2000";
 /// What an amend or a rebase keeps of a commit: its date, author and subject.
 const LIKENESS: &str = "--format=%at %ae %s";
 
@@ -32,7 +30,7 @@ pub enum Finding {
 
 pub fn find(git: &Git, head: &str, work: &Work<'_>) -> Result<Finding, GitError> {
     let whole = format!("{}^{{commit}}", work.commit);
-    let Some(commit) = git.answer(&["rev-parse", "-q", "--verify", &whole])? else {
+    let Some(commit) = git.resolve(&whole)? else {
         // It was never fetched, or was rebased before it was merged.
         let since = work
             .saved
@@ -131,15 +129,7 @@ fn made_on(git: &Git, branch: &str) -> Result<HashSet<String>, GitError> {
     let (local, format) = (format!("refs/heads/{branch}"), format!("{LIKENESS}%x00%gs"));
     let mut made = HashSet::new();
     for log in [&local, "HEAD", "main-worktree/HEAD"] {
-        let moves = git.output(&[
-            "log",
-            "-g",
-            MAX_REFLOG,
-            &format,
-            "--ignore-missing",
-            log,
-            "--",
-        ])?;
+        let moves = git.reflog(log, &format)?;
         let mut is_on_it = log == local;
         for (likeness, why) in moves.lines().rev().flat_map(|it| it.split_once('\0')) {
             if why.starts_with("commit") {
@@ -170,20 +160,12 @@ fn tips_of(git: &Git, branch: &str) -> Result<Vec<String>, GitError> {
         if !tips.is_empty() {
             break;
         }
-        let moves = git.output(&[
-            "log",
-            "-g",
-            MAX_REFLOG,
-            "--format=%H %gs",
-            "--ignore-missing",
-            head,
-            "--",
-        ])?;
+        let moves = git.reflog(head, "--format=%H %gs")?;
         let mut moves = moves.lines().filter_map(|line| line.split_once(' '));
         // Newest first, so the next entry says where HEAD was before the move.
         match moves.find(|(_, why)| why.starts_with(&left) || why.starts_with(&renamed)) {
             Some((_, why)) if let Some(new_name) = why.strip_prefix(&renamed) => {
-                tips.extend(git.answer(&["rev-parse", "-q", "--verify", new_name])?);
+                tips.extend(git.resolve(new_name)?);
             }
             _ => tips.extend(moves.next().map(|(tip, _)| tip.to_owned())),
         }

@@ -50,8 +50,7 @@ pub fn when_committed<'a>(
         present_names.extend(change.renamed_from.map(|earlier| (earlier, name)));
         if change.is_edit {
             // The commit at which a shallow clone ends seems to add every file.
-            let authored = change
-                .authored
+            let authored = (change.times.map(|it| it.authored))
                 .filter(|_| !(is_shallow && change.lacks_parents));
             last_edits.entry(name).or_insert(authored);
         }

@@ -1,5 +1,6 @@
 //! Runs `git`, and never waits for it without a limit: it may hang on a dead network mount.
 
+use std::collections::HashSet;
 use std::io::{self, Read, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -27,6 +28,10 @@ const SETTINGS: [&str; 7] = [
     "protocol.allow=never",
 ];
 const MAX_MESSAGE_BYTES: u64 = 4096;
+/// How far back a deleted branch is looked for.
+const MAX_REFLOG: &str = "-n2000";
+/// More would not fit on a command line.
+const COMMITS_AT_ONCE: usize = 400;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum GitError {
@@ -88,6 +93,35 @@ impl Git {
             Err(GitError::Failed { code: Some(1), .. }) => Ok(None),
             printed => Ok(Some(printed?.trim_end_matches('\n').to_owned())),
         }
+    }
+
+    /// The whole hash that a name or a short one stands for.
+    pub fn resolve(&self, name: &str) -> Result<Option<String>, GitError> {
+        self.answer(&["rev-parse", "-q", "--verify", name])
+    }
+
+    /// What `rev-list` prints for any number of commits with one more argument, such as `^HEAD`.
+    /// Commits that this clone lacks are passed over.
+    pub fn walk_from(&self, commits: &[&str], how: &str) -> Result<HashSet<String>, GitError> {
+        let mut listed = HashSet::new();
+        for some in commits.chunks(COMMITS_AT_ONCE) {
+            let arguments = [&["rev-list", "--ignore-missing", how], some, &["--"]].concat();
+            listed.extend(self.output(&arguments)?.lines().map(str::to_owned));
+        }
+        Ok(listed)
+    }
+
+    /// A line in `format` for each of the reference's latest moves, newest first.
+    pub fn reflog(&self, reference: &str, format: &str) -> Result<String, GitError> {
+        self.output(&[
+            "log",
+            "-g",
+            MAX_REFLOG,
+            format,
+            "--ignore-missing",
+            reference,
+            "--",
+        ])
     }
 
     pub fn output_so_far(&self, arguments: &[&str]) -> (String, Result<(), GitError>) {

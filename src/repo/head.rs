@@ -22,7 +22,7 @@ impl Head {
         let reference = git.answer(&["symbolic-ref", "-q", "HEAD"])?;
         watch.add(reference.iter().map(|name| folders.shared.join(name)));
         Ok(Self {
-            commit: git.answer(&["rev-parse", "-q", "--verify", "HEAD"])?,
+            commit: git.resolve("HEAD")?,
             branch: reference.and_then(|name| Some(name.strip_prefix("refs/heads/")?.to_owned())),
         })
     }

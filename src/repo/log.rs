@@ -52,7 +52,7 @@ impl Tips {
         arguments.extend(names.iter().map(String::as_str).chain(["--"]));
         let boundary = identity.folders.shared.join("shallow");
         Ok(Self {
-            head: git.answer(&["rev-parse", "-q", "--verify", "HEAD"])?,
+            head: git.resolve("HEAD")?,
             defaults: git.output(&arguments)?.lines().map(Into::into).collect(),
             is_shallow: boundary.exists(),
             boundary: Stamp::of(&boundary),
@@ -145,8 +145,8 @@ pub fn whole_hash(checkout: &Checkout, hash: &str) -> Option<String> {
     if matches!(hash.len(), 40 | 64) {
         return Some(hash.to_owned());
     }
-    let arguments = ["rev-parse", "-q", "--verify", &format!("{hash}^{{commit}}")];
-    checkout.git(SHORT_WAIT).answer(&arguments).ok()?
+    let git = checkout.git(SHORT_WAIT);
+    git.resolve(&format!("{hash}^{{commit}}")).ok()?
 }
 
 fn list(checkout: &Checkout, range: Vec<&str>) -> Result<HashSet<String>, GitError> {

@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::changes::{self, Times};
 use super::checkout::Checkout;
 use super::git::{Git, GitError};
 use super::identity::references_of;
 
 const GIT_WAIT: Duration = Duration::from_secs(20);
-const COMMIT_DIGITS: usize = 12;
-/// More would not fit on a command line.
-const COMMITS_AT_ONCE: usize = 400;
+/// So many go into a note.
+pub(super) const COMMIT_DIGITS: usize = 12;
 
 /// Some paths at one commit of the default branch. Names are from the root, with composed accents.
 pub struct Mainline {
@@ -24,7 +24,7 @@ pub struct Mainline {
     pub is_tip: bool,
     root: PathBuf,
     blobs: HashMap<String, String>,
-    last_changes: HashMap<String, LastChange>,
+    last_changes: HashMap<String, Times>,
     /// Those of the commits that were asked about which lead to this one.
     earlier: HashSet<String>,
     /// Those that the branch had in this clone, and has lost to a reset or a forced push.
@@ -34,14 +34,6 @@ pub struct Mainline {
     /// Where the index differs from the commit, and from the one at which the checkout left the branch.
     unlike_commit: HashSet<String>,
     unlike_fork: Option<HashSet<String>>,
-}
-
-/// In seconds since 1970. A deletion is a change too.
-#[derive(Clone, Copy)]
-pub struct LastChange {
-    pub authored: i64,
-    /// The latest of all its changes' times, so that a wrong clock cannot make it go back.
-    pub committed: i64,
 }
 
 /// A file's bytes in git.
@@ -82,8 +74,7 @@ impl Mainline {
             Ok(ask(&git, &command)?.split('\0').map(Into::into).collect())
         };
         let listing = ["ls-files", "-z", "-v", "--cached", "--modified"];
-        let log = ["log", "-z", "--name-only", "--no-renames", "--no-color"];
-        let log = [&log[..], &["--format=%x01%at %ct", &commit]].concat();
+        let log = [&["log"][..], &changes::FORMAT, &["--no-renames", &commit]].concat();
         let earlier = leading_to(&git, &commit, commits)?;
         let others = commits
             .iter()
@@ -133,7 +124,9 @@ impl Mainline {
         Some(Blob { root, id })
     }
 
-    pub fn last_change(&self, name: &str) -> Option<LastChange> {
+    /// A deletion is a change too. `committed` is the latest of all its changes' times, so that a
+    /// wrong clock cannot make it go back.
+    pub fn last_change(&self, name: &str) -> Option<Times> {
         self.last_changes.get(name).copied()
     }
 
@@ -176,7 +169,7 @@ impl Blob {
 fn tip(checkout: &Checkout, git: &Git) -> Result<Option<(String, [String; 2])>, GitError> {
     for references in checkout.identity.default_branches().map(references_of) {
         for name in references.iter().rev() {
-            if let Some(commit) = git.answer(&["rev-parse", "-q", "--verify", name])? {
+            if let Some(commit) = git.resolve(name)? {
                 return Ok(Some((commit, references)));
             }
         }
@@ -214,17 +207,12 @@ fn leading_to(git: &Git, commit: &str, commits: &[String]) -> Result<HashSet<Str
     let is_hash =
         |it: &&str| it.len() == COMMIT_DIGITS && it.bytes().all(|b| b.is_ascii_hexdigit());
     let commits = Vec::from_iter(commits.iter().map(String::as_str).filter(is_hash));
-    let mut earlier = HashSet::new();
-    for some in commits.chunks(COMMITS_AT_ONCE) {
-        let list = |how: &str| {
-            let printed =
-                git.output(&[&["rev-list", "--ignore-missing", how], some, &["--"]].concat())?;
-            let short = printed.lines().filter_map(|it| it.get(..COMMIT_DIGITS));
-            Ok::<HashSet<String>, GitError>(short.map(str::to_owned).collect())
-        };
-        earlier.extend(&list("--no-walk")? - &list(&format!("^{commit}"))?);
-    }
-    Ok(earlier)
+    let known = git.walk_from(&commits, "--no-walk")?;
+    let beyond = git.walk_from(&commits, &format!("^{commit}"))?;
+    let earlier = known
+        .difference(&beyond)
+        .filter_map(|it| it.get(..COMMIT_DIGITS));
+    Ok(earlier.map(str::to_owned).collect())
 }
 
 /// Links and submodules have other modes.
@@ -243,20 +231,13 @@ fn tracked(printed: &str) -> HashMap<String, char> {
     printed.split('\0').filter_map(entry).collect()
 }
 
-fn last_changes(printed: &str) -> HashMap<String, LastChange> {
-    let (mut changes, mut times) = (HashMap::<String, LastChange>::new(), None);
-    for field in printed.split('\0').map(|it| it.trim_start_matches('\n')) {
-        if let Some(commit) = field.strip_prefix('\u{1}') {
-            let (authored, committed) = commit.trim().split_once(' ').unwrap_or_default();
-            times = authored.parse().ok().zip(committed.parse().ok());
-        } else if let Some((authored, committed)) = times.filter(|_| !field.is_empty()) {
-            let newest = LastChange {
-                authored,
-                committed,
-            };
-            let change = changes.entry(field.to_owned()).or_insert(newest);
-            change.committed = change.committed.max(committed);
+fn last_changes(printed: &str) -> HashMap<String, Times> {
+    let mut last = HashMap::<String, Times>::new();
+    for change in changes::parse(printed) {
+        if let Some(times) = change.times {
+            let newest = last.entry(change.path.to_owned()).or_insert(times);
+            newest.committed = newest.committed.max(times.committed);
         }
     }
-    changes
+    last
 }

@@ -9,9 +9,6 @@ use super::cache::Stamp;
 use super::git::{Git, GitError};
 use crate::text::hex_digest;
 
-/// More would not fit on a command line.
-const COMMITS_AT_ONCE: usize = 400;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum HoldsWork {
     Yes,
@@ -35,12 +32,9 @@ impl Merges {
     /// What still holds at another commit, or after a fetch.
     pub(super) fn at(&self, git: &Git, head: &str) -> Result<Self, GitError> {
         let proofs: HashSet<&str> = self.proofs.values().map(String::as_str).collect();
-        let (mut lacking, here) = (HashSet::new(), format!("^{head}"));
-        for some in Vec::from_iter(proofs.iter().copied()).chunks(COMMITS_AT_ONCE) {
-            let ahead = git.output(&[&["rev-list", "--ignore-missing", &here], some].concat())?;
-            let ahead = ahead.lines().filter(|commit| proofs.contains(commit));
-            lacking.extend(ahead.map(str::to_owned));
-        }
+        let mut lacking =
+            git.walk_from(&Vec::from_iter(proofs.iter().copied()), &format!("^{head}"))?;
+        lacking.retain(|commit| proofs.contains(commit.as_str()));
         Ok(Self {
             proofs: self.proofs.clone(),
             lacking,
