@@ -61,6 +61,9 @@ pub fn hold_against_git(
                 && options.shares_only_committed(&file.path) == only_committed
         };
         let mut files: Vec<File> = found.files.extract_if(.., is_inside).collect();
+        if let Some(mainline) = mainline.as_ref().filter(|_| only_committed) {
+            files.extend(absent_files(&root, mainline, options, access));
+        }
         for file in &mut files {
             file.history.checkout = Some(root.to_string_lossy().into_owned());
         }
@@ -71,7 +74,6 @@ pub fn hold_against_git(
                 .unwrap_or_default();
             found.no_default_branch += if has_none { files.len() as u64 } else { 0 };
             if let Some(mainline) = &mainline {
-                files.extend(absent_files(&root, mainline, options, access));
                 // A branch may lack a followed path, and the default branch may have deleted it.
                 let is_on_other_branch = |inner: &str| {
                     versions.iter().any(|Record { note, .. }| {
@@ -130,11 +132,7 @@ fn absent_files(root: &Path, mainline: &Mainline, options: &Options, access: &Ac
     let absent: BTreeSet<_> = paths
         .filter(|path| options.shares_only_committed(path) && path.symlink_metadata().is_err())
         .collect();
-    let mut files = find_absent(options, access, &absent);
-    for file in &mut files {
-        file.history.checkout = Some(root.to_string_lossy().into_owned());
-    }
-    files
+    find_absent(options, access, &absent)
 }
 
 /// `here` are the checkout's branch and commit.

@@ -2,12 +2,11 @@
 
 use chrono::{DateTime, Utc};
 
-use super::DateOrder;
-use super::Problem;
 use super::dates::{self, in_path};
 use super::front_matter::{self, Field};
 use super::kind::{self, STATUS_KEYS, Standing};
 use super::markup::{self, Line, bare};
+use super::{Options, Problem};
 use crate::text::file::trim_blank_lines;
 
 /// Best first.
@@ -44,26 +43,15 @@ pub struct Document {
 type Labelled<'a> = [(String, &'a str)];
 type Dated = Result<Option<DateTime<Utc>>, Problem>;
 
-pub fn parse(
-    normalised: &str,
-    source: &str,
-    order: Option<DateOrder>,
-    ignore_bad_dates: bool,
-) -> Result<Document, Problem> {
+pub fn parse(normalised: &str, source: &str, options: &Options) -> Result<Document, Problem> {
     let (mut fields, body) = front_matter::all_fields(normalised);
     let lines = markup::prose_lines(body, source);
     let labelled = labelled(&lines);
-    let excuse = |date: Dated| {
-        if ignore_bad_dates {
-            date.or(Ok(None))
-        } else {
-            date
-        }
-    };
-    let read = |value: &str| excuse(dates::parse(value, order));
+    let order = options.date_order;
+    let read = |value: &str| options.excuse(dates::parse(value, order));
     let mut date = stated_date(DATE_KEYS, &mut fields, &labelled, read)?;
     if date.is_none() && !source.contains(".md#") {
-        date = excuse(in_path(source, order))?;
+        date = options.excuse(in_path(source, order))?;
     }
     if date.is_none() {
         // If this one cannot be read, git and the file system still know when the file changed.

@@ -6,7 +6,7 @@ use super::lineage::{is_superseded, known, masked_if};
 use crate::memory::{Draft, Error, Record, complete};
 use crate::note::{Anchors, Note, NoteId};
 use crate::text;
-use crate::truth::Snapshot;
+use crate::truth::{Snapshot, direct_successors};
 
 /// `held` is the exported note as the memory has it, and `file` and `text` are what its file now
 /// says. `None` if they say the same.
@@ -39,7 +39,7 @@ pub fn plan_edit(
             None => {}
         }
         let mut next = None;
-        for successor in snapshot.records(snapshot.direct_successors(last.note.id)?, usize::MAX)? {
+        for successor in snapshot.records(direct_successors(snapshot, last.note.id)?, usize::MAX)? {
             if successor.note.id == edit_id(last.note.id, &said(&successor)?) {
                 next = Some(successor);
             }
@@ -58,13 +58,15 @@ pub fn plan_edit(
 
 fn successor(snapshot: &Snapshot<'_>, last: &Note, file: &Note, id: NoteId) -> Result<Note, Error> {
     let draft = Draft {
+        id: Some(last.id.to_string()),
         source: Some(file.source.clone()),
+        kind: Some(file.kind),
+        status: file.status,
         supersedes: vec![last.id.to_string()],
         ..Draft::default()
     };
-    let saved_now = complete(snapshot, &draft, id)?;
+    let reworded = complete(snapshot, &draft, id)?;
     let note = Note {
-        kind: file.kind,
         status: file.status,
         private: last.private,
         based_on: file.based_on.clone(),
@@ -75,7 +77,7 @@ fn successor(snapshot: &Snapshot<'_>, last: &Note, file: &Note, id: NoteId) -> R
             draft_in: None,
             ..last.anchors.clone()
         },
-        ..saved_now
+        ..reworded
     };
     Ok(note.named())
 }

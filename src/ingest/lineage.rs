@@ -1,13 +1,12 @@
 //! What has become of the notes of earlier imports.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
 use super::item::Outcome;
 use crate::memory::{Error, Record};
 use crate::note::{Note, NoteId};
 use crate::secrets;
-use crate::truth::Snapshot;
+use crate::truth::{Snapshot, along, direct_successors};
 
 const MAX_VERSIONS: usize = 10_000;
 /// Between two versions of a file lie a few edits or renames. Past so many, the way leads through other
@@ -50,13 +49,9 @@ pub fn leads_to(
     id: NoteId,
     is_wanted: impl Fn(NoteId) -> Result<bool, Error>,
 ) -> Result<bool, Error> {
-    let (mut seen, mut ahead) = (HashSet::from([id]), vec![id]);
-    while let Some(next) = ahead.pop().filter(|_| seen.len() <= MAX_STEPS) {
-        for successor in successors(snapshot, next)? {
-            if is_wanted(successor)? {
-                return Ok(true);
-            }
-            ahead.extend(seen.insert(successor).then_some(successor));
+    for successor in along(id, |id| successors(snapshot, id)).take(MAX_STEPS) {
+        if is_wanted(successor?)? {
+            return Ok(true);
         }
     }
     Ok(false)
@@ -64,7 +59,7 @@ pub fn leads_to(
 
 /// The team never learns of this machine's own versions of a file, so they replace no shared note.
 fn successors(snapshot: &Snapshot<'_>, id: NoteId) -> Result<Vec<NoteId>, Error> {
-    let mut successors = snapshot.direct_successors(id)?;
+    let mut successors = direct_successors(snapshot, id)?;
     if !successors.is_empty() && !snapshot.reader().journal().any_is_private([id])? {
         for Record { note, .. } in snapshot.records(successors.clone(), usize::MAX)? {
             successors.retain(|it| *it != note.id || !(note.private && note.anchors.imported));

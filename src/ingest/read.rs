@@ -93,12 +93,7 @@ fn read_document(opened: fs::File, file: &File, options: &Options) -> Result<Ite
     if decode::is_binary(&text) {
         return Err(Problem::Binary);
     }
-    let document = document::parse(
-        &text,
-        &file.source,
-        options.date_order,
-        options.ignore_bad_dates,
-    )?;
+    let document = document::parse(&text, &file.source, options)?;
     if document.text.is_empty() {
         return Ok(Item::Empty);
     }

@@ -107,7 +107,7 @@ pub fn digest(text: &str, mask: bool) -> NoteId {
 
 /// That of the import's checkout in which the note's file would be.
 fn root_of<'a>(note: &Note, found: &'a Found, access: &Access) -> Option<&'a Path> {
-    let its = note.anchors.repository.as_ref().or(note.project.as_ref())?;
+    let its = note.repository()?;
     let joined = access.workplace.projects();
     found.repositories.iter().find_map(|(root, workplace)| {
         let checkout = workplace.checkout()?;

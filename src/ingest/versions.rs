@@ -15,7 +15,7 @@ use super::lineage::{masked_if, versions_of};
 use crate::memory::{Error, Record, complete};
 use crate::note::{Claim, IMPORTER, Note, NoteId, Verb};
 use crate::text::file::without_pictures;
-use crate::truth::{FileIdentity, Snapshot, earlier_maskings};
+use crate::truth::{FileIdentity, Snapshot, direct_successors, earlier_maskings, is_trashed};
 
 /// They travel in the note's name.
 const MAX_REPLACED: usize = 16;
@@ -222,7 +222,7 @@ impl<'a> Lines<'a> {
         for head in heads {
             let is_covered = match head.id == id {
                 true => head.anchors.branch == now.anchors.branch,
-                false => self.snapshot.direct_successors(head.id)?.contains(&id),
+                false => direct_successors(self.snapshot, head.id)?.contains(&id),
             };
             if !is_covered {
                 return Ok(false);
@@ -238,7 +238,7 @@ impl<'a> Lines<'a> {
             return Ok(Vec::new());
         };
         let mut marks = Vec::new();
-        for successor in self.snapshot.direct_successors(shared)? {
+        for successor in direct_successors(self.snapshot, shared)? {
             if (self.versions.iter()).any(|it| it.note.id == successor && it.note.private) {
                 marks.push((Verb::Replaces.between(successor, shared), false));
             }
@@ -297,7 +297,7 @@ impl<'a> Lines<'a> {
         loop {
             let id = identity.id(repeat);
             let outcome = match known(snapshot, id)? {
-                Some(Outcome::Unchanged) if snapshot.is_trashed(id)? => Some(Outcome::Forgotten),
+                Some(Outcome::Unchanged) if is_trashed(snapshot, id)? => Some(Outcome::Forgotten),
                 Some(Outcome::Unchanged) if is_followed(id)? => {
                     repeat += 1;
                     continue;

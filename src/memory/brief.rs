@@ -1,16 +1,19 @@
 //! What an agent is told without asking. It comes from local data alone, and only from the current
 //! project and from notes that have none.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::resuming::resuming;
 use crate::error::Error;
-use crate::note::{Kind, Note, Status};
+use crate::note::{Kind, Note, NoteId, Status, Verb};
 use crate::store::Record;
 use crate::text::{self, markdown};
-use crate::truth::{Older, Quotation, Snapshot, newer_note};
+use crate::truth::{
+    EndedRule, Older, Quotation, Snapshot, ended_by_others, is_callers_rule, newer_note,
+};
 
 /// More than the budget of a brief takes.
 const NOTES_PER_SECTION: usize = 24;
@@ -18,7 +21,7 @@ const NOTES_PER_SECTION: usize = 24;
 const MOST_CHECKED: usize = 500;
 /// Most conversations start before their server has listed anything, so a night is not worth a word.
 const OLD_CATALOGUE: TimeDelta = TimeDelta::days(1);
-const RETRACTION_IS_NEWS: TimeDelta = TimeDelta::days(30);
+const ENDING_IS_NEWS: TimeDelta = TimeDelta::days(30);
 /// Enough to reach the decision in a usual decision record.
 const OPENING_BLOCKS: u32 = 8;
 const DECISION_HEADINGS: [&str; 3] = ["decision", "decision outcome", "решение"];
@@ -29,6 +32,8 @@ pub struct Brief {
     pub rules: Section,
     /// What others have pinned in this project, or put in place of the caller's rules.
     pub others_rules: Section,
+    /// The caller's rules that others have ended lately, the latest first.
+    pub ended_rules: Vec<EndedRule>,
     pub review: Section,
     /// When the caller last saved a note in the project, or else when anybody did.
     pub last_work: Option<DateTime<Utc>>,
@@ -59,60 +64,35 @@ pub fn brief(snapshot: &Snapshot<'_>) -> Result<Brief, Error> {
     records.sort_by_cached_key(|Record { note, .. }| {
         (snapshot.is_unmerged(note), note.project.is_none())
     });
-    let (mut brief, mut shown) = (Brief::default(), HashSet::new());
-    for (place, record) in records.iter().enumerate() {
-        let note = snapshot.as_marked(&record.note)?;
-        if !snapshot.stands(record)? || note.status == Some(Status::Done) {
-            for successor in others_replacements(snapshot, &note)? {
-                if !snapshot.is_callers_rule(successor.note.id)? {
-                    brief
-                        .others_rules
-                        .notes
-                        .push(signed_gist(snapshot, &successor)?);
-                }
-            }
-            continue;
-        }
-        let section = match note.kind {
-            _ if note.pinned && snapshot.is_callers_rule(note.id)? => &mut brief.rules,
-            _ if note.pinned && note.project.is_some() => &mut brief.others_rules,
-            _ if note.pinned => continue,
-            Kind::Fact => continue,
-            Kind::Task => &mut brief.tasks,
-            _ if place < MOST_CHECKED && snapshot.needs_review(record)? => &mut brief.review,
-            Kind::Decision => &mut brief.decisions,
-        };
-        if !section.more {
-            let quoted = match note.pinned && !snapshot.is_callers_rule(note.id)? {
-                true => signed_gist(snapshot, record)?,
-                false => with_gist(snapshot, record)?,
-            };
-            if shown.insert((note.pinned, quoted.key())) {
-                section.more = section.notes.len() >= NOTES_PER_SECTION;
-                section.notes.extend((!section.more).then_some(quoted));
-            }
-        }
-    }
+    let pins = snapshot.reader().marks().marks_that(Verb::Pinned)?;
+    let ever_pinned = HashSet::<NoteId>::from_iter(pins.iter().map(|(mark, _)| mark.claim.note));
+    let mut brief = with_rules(
+        snapshot,
+        records
+            .iter()
+            .filter(|it| ever_pinned.contains(&it.note.id)),
+    )?;
+
+    let of_kind = |kind| records.iter().filter(move |it| it.note.kind == kind);
+    let is_unpinned =
+        |record: &Record| Ok::<_, Error>(in_force(snapshot, record)?.is_some_and(|it| !it.pinned));
+    brief.tasks = section(snapshot, of_kind(Kind::Task), is_unpinned)?;
+    brief.review = section(snapshot, of_kind(Kind::Decision).take(MOST_CHECKED), |it| {
+        Ok(snapshot.needs_review(it)? && is_unpinned(it)?)
+    })?;
+    brief.decisions = section(snapshot, of_kind(Kind::Decision), |it| {
+        Ok(is_unpinned(it)? && !snapshot.needs_review(it)?)
+    })?;
+
     let resuming = resuming(snapshot)?;
+    // Somebody else's rule for everywhere is none of the caller's business.
+    let is_news = |Record { note, .. }: &Record| {
+        Ok(note.project.is_some() || !snapshot.as_marked(note)?.pinned)
+    };
     brief.last_work = resuming.last_work;
-    for (section, records) in [
-        (&mut brief.meanwhile, resuming.by_others_since),
-        (&mut brief.recently, resuming.that_day),
-    ] {
-        for record in records {
-            let note = snapshot.as_marked(&record.note)?;
-            // Somebody else's rule for everywhere is none of the caller's business.
-            let is_for_everywhere = note.pinned && note.project.is_none();
-            if !is_for_everywhere && !section.more {
-                section.more = section.notes.len() == NOTES_PER_SECTION;
-                section.notes.extend(
-                    (!section.more)
-                        .then(|| with_gist(snapshot, &record))
-                        .transpose()?,
-                );
-            }
-        }
-    }
+    brief.meanwhile = section(snapshot, &resuming.by_others_since, is_news)?;
+    brief.recently = section(snapshot, &resuming.that_day, is_news)?;
+
     // A note is given once, in the first of these that has it.
     let mut shown = HashSet::new();
     for section in [
@@ -166,27 +146,69 @@ pub(super) fn is_for_here(snapshot: &Snapshot<'_>, note: &Note) -> bool {
     note.project.is_none() || snapshot.access().in_current_project(note)
 }
 
-/// What another person has put in place of the caller's rule. The caller must hear of that.
-fn others_replacements(snapshot: &Snapshot<'_>, rule: &Note) -> Result<Vec<Record>, Error> {
-    if !rule.pinned || !snapshot.is_callers_rule(rule.id)? {
-        return Ok(Vec::new());
+/// A brief with what has become of the notes that were ever pinned.
+fn with_rules<'a>(
+    snapshot: &Snapshot<'_>,
+    records: impl Iterator<Item = &'a Record>,
+) -> Result<Brief, Error> {
+    let (mut own, mut others, mut ended_rules) = (Vec::new(), Vec::new(), Vec::new());
+    for record in records {
+        let id = record.note.id;
+        if let Some(rule) = in_force(snapshot, record)?.filter(|it| it.pinned) {
+            if is_callers_rule(snapshot, id)? {
+                own.push(record);
+            } else if rule.project.is_some() {
+                others.push(record.clone());
+            }
+        } else if let Some(ended) = ended_by_others(snapshot, id)? {
+            let is_news = ended
+                .date
+                .is_some_and(|at| Utc::now() - at < ENDING_IS_NEWS);
+            others.extend(snapshot.successors(id)?.into_iter().filter(|it| {
+                !snapshot.access().has_written(it) && (is_news || !it.note.is_retraction())
+            }));
+            ended_rules.extend(is_news.then_some(ended));
+        }
     }
-    let mut successors = snapshot.successors(rule.id)?;
-    let is_news = |note: &Note| {
-        note.date
-            .is_some_and(|at| Utc::now() - at < RETRACTION_IS_NEWS)
-    };
-    successors.retain(|it| {
-        !snapshot.access().has_written(it) && (!it.note.is_retraction() || is_news(&it.note))
-    });
-    Ok(successors)
+    ended_rules.sort_by_key(|it| Reverse(it.date));
+    let mut others_rules = section(snapshot, &others, |_| Ok(true))?;
+    // Somebody else's rule always says whose it is, if only by its agent.
+    for Quotation { summary, .. } in &mut others_rules.notes {
+        summary.by_another = (summary.note.user.clone()).or(summary.note.author.clone());
+    }
+    Ok(Brief {
+        rules: section(snapshot, own, |_| Ok(true))?,
+        others_rules,
+        ended_rules,
+        ..Brief::default()
+    })
 }
 
-/// Somebody else's rule always says whose it is, if only by its agent.
-fn signed_gist(snapshot: &Snapshot<'_>, record: &Record) -> Result<Quotation, Error> {
-    let (mut quoted, note) = (with_gist(snapshot, record)?, record.note.clone());
-    quoted.summary.by_another = quoted.summary.by_another.or(note.user).or(note.author);
-    Ok(quoted)
+/// The first of the notes that belong in it. The rest are not looked at.
+fn section<'a>(
+    snapshot: &Snapshot<'_>,
+    records: impl IntoIterator<Item = &'a Record>,
+    belongs: impl Fn(&Record) -> Result<bool, Error>,
+) -> Result<Section, Error> {
+    let (mut notes, mut texts) = (Vec::new(), HashSet::new());
+    for record in records {
+        if belongs(record)? {
+            let quoted = with_gist(snapshot, record)?;
+            notes.extend(texts.insert(quoted.key()).then_some(quoted));
+        }
+        if notes.len() > NOTES_PER_SECTION {
+            break;
+        }
+    }
+    let more = notes.len() > NOTES_PER_SECTION;
+    notes.truncate(NOTES_PER_SECTION);
+    Ok(Section { notes, more })
+}
+
+/// The note as its marks have it, if it stands and is no finished task.
+fn in_force(snapshot: &Snapshot<'_>, record: &Record) -> Result<Option<Note>, Error> {
+    let note = snapshot.as_marked(&record.note)?;
+    Ok((snapshot.stands(record)? && note.status != Some(Status::Done)).then_some(note))
 }
 
 fn with_gist(snapshot: &Snapshot<'_>, record: &Record) -> Result<Quotation, Error> {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::note::NoteId;
 use crate::store::{self, ActivityLog};
-use crate::truth::Snapshot;
+use crate::truth::{Snapshot, State, relatives};
 
 impl Memory {
     /// Erases the note or puts it in the trash, as the caller's access has it. `force` allows it
@@ -71,10 +71,10 @@ impl Memory {
     /// All that a filter chooses for erasing. What other projects still go by is spared.
     pub async fn list_all(&self, request: ListRequest) -> Result<Vec<Quotation>, Error> {
         self.read_fresh(move |snapshot| {
-            let mut chosen = Vec::new();
+            let (mut chosen, elsewhere) = (Vec::new(), snapshot.outside_projects());
             for note in list::first_fitting(snapshot, &request, usize::MAX)? {
                 let is_spared = request.state == list::ListState::Superseded
-                    && snapshot.is_replaced_only_in_projects(&note.summary.note)?;
+                    && elsewhere.state_by_links(&note.summary.note)? == State::Current;
                 chosen.extend((!is_spared).then_some(note));
             }
             Ok(chosen)
@@ -83,14 +83,14 @@ impl Memory {
     }
 
     pub async fn list_named(&self, references: Vec<String>) -> Result<Vec<Quotation>, Error> {
-        self.read_fresh(move |snapshot| list::named(snapshot, references.clone()))
+        self.read_fresh(move |snapshot| list::named(snapshot, references))
             .await
     }
 
     /// The other versions of these notes.
     pub async fn versions(&self, ids: Vec<NoteId>) -> Result<Vec<Quotation>, Error> {
         self.read_fresh(move |snapshot| {
-            let versions = forget::other_versions(snapshot, &ids)?;
+            let versions = relatives(snapshot, &ids)?.versions;
             list::named(snapshot, versions.iter().map(ToString::to_string).collect())
         })
         .await

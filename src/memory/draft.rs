@@ -133,13 +133,10 @@ pub fn complete(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<No
         let its = corrections.filter(|it| it.record.note.id == old.id);
         corrects = its.map(|it| it.document).collect();
     }
+    let (date, scheduled) = date_for(snapshot, draft, superseded.first(), status)?;
     let mut note = Note {
         anchors: draft.anchors.clone(),
-        date: Some(
-            draft
-                .date
-                .unwrap_or_else(|| unlike_a_day(Utc::now().trunc_subsecs(0))),
-        ),
+        date: Some(date),
         project: project_for(snapshot, draft, superseded.first().or(corrected.first())),
         kind,
         status,
@@ -148,7 +145,7 @@ pub fn complete(snapshot: &Snapshot<'_>, draft: &Draft, id: NoteId) -> Result<No
         supersedes: ids(&superseded),
         based_on: ids(&linked(&draft.based_on)?),
         corrects,
-        scheduled: draft.date.is_some_and(lies_ahead),
+        scheduled,
         pinned: draft
             .pinned
             .unwrap_or(match inherited_pin(snapshot, &superseded)? {
@@ -262,6 +259,22 @@ fn kind_and_status(draft: &Draft, old: Option<&Note>) -> Result<(Kind, Option<St
     }
 }
 
-fn lies_ahead(date: DateTime<Utc>) -> bool {
-    placed(date) > Utc::now() + TimeDelta::seconds(1)
+/// When the note became true, and whether it waits for that. New words for a note make it no newer,
+/// but a new status is news.
+fn date_for(
+    snapshot: &Snapshot<'_>,
+    draft: &Draft,
+    old: Option<&Note>,
+    status: Option<Status>,
+) -> Result<(DateTime<Utc>, bool), Error> {
+    if let Some(date) = draft.date {
+        return Ok((date, placed(date) > Utc::now() + TimeDelta::seconds(1)));
+    }
+    // The marks by which the old version was said again do not pass to the new one.
+    if let Some(old) = old.filter(|old| draft.id.is_some() && old.status == status)
+        && let Some(date) = old.date.max(snapshot.reaffirmed(old.id)?)
+    {
+        return Ok((date, old.scheduled));
+    }
+    Ok((unlike_a_day(Utc::now().trunc_subsecs(0)), false))
 }

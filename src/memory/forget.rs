@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::mark::{MadeMark, Marker};
 use crate::error::Error;
-use crate::note::{Note, NoteId, Verb};
+use crate::note::{NoteId, Verb};
 use crate::store::{Effort, Record, Remnant, Writer};
 use crate::text;
-use crate::truth::{Delivery, Journal, Snapshot, State, delivery};
+use crate::truth::{Delivery, Journal, Snapshot, State, delivery, relatives};
 
 /// A transaction holds up other saves.
 const BATCH: usize = 50;
@@ -125,58 +125,11 @@ pub async fn erase_all(journal: &Journal, ids: Vec<NoteId>, force: bool) -> Resu
     Ok(Erased { ids, left })
 }
 
-/// The notes that these have replaced and those that have replaced them, through any number of others.
-/// A private note is no version of a shared one, nor is a project's exception one of the rule for all.
-pub fn other_versions(snapshot: &Snapshot<'_>, of: &[NoteId]) -> Result<BTreeSet<NoteId>, Error> {
-    let mut versions = BTreeSet::new();
-    for is_later in [false, true] {
-        let (mut ahead, mut seen) = (snapshot.records(of.to_vec(), usize::MAX)?, HashSet::new());
-        while let Some(Record { note, .. }) = ahead.pop() {
-            let claims = snapshot
-                .validity_of(note.id)?
-                .claims(Verb::Replaces, note.id);
-            let next = claims
-                .iter()
-                .filter_map(|it| if is_later { Some(it.note) } else { it.other });
-            // An edit that was undone lies in the trash, with no link in force.
-            let mut undone = Vec::new();
-            for said in snapshot
-                .reader()
-                .marks()
-                .said_of(note.id)?
-                .iter()
-                .filter(|_| is_later)
-            {
-                let is_undone =
-                    said.supersedes.contains(&note.id) && snapshot.is_trashed(said.id)?;
-                undone.extend(is_undone.then_some(said.id));
-            }
-            for record in
-                snapshot.records(next.chain(undone).filter(|id| *id != note.id), usize::MAX)?
-            {
-                // A tombstone still joins the versions on its two sides.
-                let (new, old) = if is_later {
-                    (&record.note, &note)
-                } else {
-                    (&note, &record.note)
-                };
-                if new.private == old.private
-                    && !new.replaces_only_in_its_project(old)
-                    && seen.insert(record.note.id)
-                {
-                    versions.extend((!record.note.forgotten).then_some(record.note.id));
-                    ahead.push(record);
-                }
-            }
-        }
-    }
-    Ok(&versions - &of.iter().copied().collect())
-}
-
 fn left_by(snapshot: &Snapshot<'_>, going: &[Record]) -> Result<Left, Error> {
     let ids: Vec<NoteId> = going.iter().map(|record| record.note.id).collect();
+    let relatives = relatives(snapshot, &ids)?;
     let mut left = Left {
-        versions: other_versions(snapshot, &ids)?,
+        versions: relatives.versions,
         ..Left::default()
     };
     let ids: HashSet<NoteId> = ids.into_iter().collect();
@@ -193,22 +146,8 @@ fn left_by(snapshot: &Snapshot<'_>, going: &[Record]) -> Result<Left, Error> {
                 left.copies.insert(other.note.id);
             }
         }
-        let said = snapshot.reader().marks().said_of(record.note.id)?;
-        let links = said
-            .iter()
-            .flat_map(Note::marks)
-            .filter(|it| it.claim.verb == Verb::Replaces);
-        let own = links.filter(|it| it.claim.notes().any(|id| id == record.note.id));
-        for Record { note, .. } in
-            snapshot.records(own.flat_map(|it| it.claim.notes()), usize::MAX)?
-        {
-            let is_named = ids.contains(&note.id)
-                || left.versions.contains(&note.id)
-                || left.copies.contains(&note.id);
-            left.once_linked
-                .extend((!is_named && !note.forgotten).then_some(note.id));
-        }
     }
+    left.once_linked = &relatives.once_linked - &left.copies;
     Ok(left)
 }
 

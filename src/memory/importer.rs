@@ -1,6 +1,5 @@
 //! What an import may do with the memory.
 
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use chrono::Utc;
@@ -11,7 +10,7 @@ use crate::error::Error;
 use crate::note::{Claim, Note, NoteId};
 use crate::server::remote::Remote;
 use crate::server::upload::{Uploaded, upload};
-use crate::store::{FollowedPath, Priority, Record, RecordFilter, Writer};
+use crate::store::{FollowedPath, Priority, Record, Writer};
 use crate::truth::{Journal, Snapshot};
 
 /// How long an import waits to hear what other machines have imported and forgotten.
@@ -36,11 +35,7 @@ impl Importer<'_> {
             return Ok(true);
         };
         let asked = Utc::now() - CATALOGUE_WAIT;
-        (remote
-            .syncer
-            .catalogue
-            .freshen(Duration::ZERO, CATALOGUE_WAIT))
-        .await;
+        remote.list_now(CATALOGUE_WAIT).await;
         let listed = self.look(|snapshot| Ok(snapshot.reader().catalogue().listed_at()?));
         Ok(listed.await?.is_some_and(|at| at >= asked))
     }
@@ -56,12 +51,10 @@ impl Importer<'_> {
     pub async fn versions(&self) -> Result<Vec<Record>, Error> {
         self.look(|snapshot| {
             let mut versions = Vec::new();
-            (snapshot.reader())
-                .records()
-                .each_record(&RecordFilter::default(), |record| {
-                    versions.extend(record.note.anchors.imported.then_some(record));
-                    Ok::<_, Error>(ControlFlow::Continue(()))
-                })?;
+            snapshot.each_record(|record| {
+                versions.extend(record.note.anchors.imported.then_some(record));
+                Ok(())
+            })?;
             Ok(versions)
         })
         .await
@@ -100,11 +93,7 @@ impl Importer<'_> {
     /// Lists the server and fills the mirror, for as long as a person will wait.
     pub async fn fetch_texts(&self) {
         if let Some(remote) = self.remote {
-            (remote
-                .syncer
-                .catalogue
-                .freshen(Duration::ZERO, CATALOGUE_WAIT))
-            .await;
+            remote.list_now(CATALOGUE_WAIT).await;
             let mirrored = remote.syncer.mirror.fill(|_, _| ());
             if let Ok(Err(error)) = timeout(CATALOGUE_WAIT, mirrored).await {
                 tracing::info!("the mirror was not filled: {error}");

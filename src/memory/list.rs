@@ -87,8 +87,7 @@ pub fn list(snapshot: &mut Snapshot<'_>, request: &ListRequest) -> Result<Listin
             .collect::<Result<_, _>>()?,
         notes,
         more,
-        catalogue_is_behind: snapshot.has_server()
-            && snapshot.reader().catalogue().listed_at()?.is_none(),
+        catalogue_is_behind: snapshot.lacks_catalogue()?,
         notices: notices(snapshot)?,
     })
 }

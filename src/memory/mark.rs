@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::error::Error;
 use crate::note::{Claim, Mark, Note, NoteId, PrivateNotes, Verb};
 use crate::store::{Priority, Record, Writer};
-use crate::truth::{Snapshot, State};
+use crate::truth::{Snapshot, State, is_callers_rule};
 
 /// A mark with its author and its time. Its id takes it back.
 #[derive(Clone, Debug, Serialize)]
@@ -98,7 +98,7 @@ impl<'a> Marker<'a> {
 
     pub fn pin(&mut self, note: NoteId, pinned: bool) -> Result<(), Error> {
         // Somebody else's pin does not make it the caller's rule.
-        match pinned != self.snapshot.is_callers_rule(note)? {
+        match pinned != is_callers_rule(self.snapshot, note)? {
             true => self.write(Verb::Pinned.of(note), pinned, Vec::new()),
             false => self.say(Verb::Pinned.of(note), pinned),
         }
@@ -181,7 +181,7 @@ pub(super) enum Pin {
 pub(super) fn inherited_pin(snapshot: &Snapshot<'_>, replaced: &[Note]) -> Result<Pin, Error> {
     let mut pin = Pin::None;
     for old in replaced.iter().filter(|old| old.pinned) {
-        if old.project.is_some() || snapshot.is_callers_rule(old.id)? {
+        if old.project.is_some() || is_callers_rule(snapshot, old.id)? {
             let validity = snapshot.validity_of(old.id)?;
             pin = pin.max(Pin::Private);
             for mark in validity.marks_of(Verb::Pinned.of(old.id)) {

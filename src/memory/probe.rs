@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Delivery, Draft, Error, Memory, SearchMode, SearchRequest};
-use crate::note::NoteId;
+use crate::note::{Note, NoteId};
 use crate::server::lightrag::Retrieval;
 
 /// Always the same, so that a probe left by a killed run is taken up and deleted by the next one.
@@ -36,12 +36,7 @@ pub async fn probe(
     patience: Duration,
     interrupted: impl Future<Output = ()>,
 ) -> Result<Probe, Error> {
-    let draft = Draft {
-        text: TEXT.to_owned(),
-        source: Some(SOURCE.to_owned()),
-        ..Draft::default()
-    };
-    let id = memory.save(draft).await?.note.id;
+    let id = save_probe(memory, false).await?;
     let search = tokio::select! {
         search = find_probe(memory, id, patience) => search.unwrap_or_else(ProbeSearch::Failed),
         () = interrupted => ProbeSearch::Interrupted,
@@ -64,16 +59,20 @@ pub async fn probe(
 
 /// The same with a note that never leaves this machine, and so costs the server nothing.
 pub async fn probe_locally(memory: &Memory) -> Result<bool, Error> {
-    let draft = Draft {
-        text: TEXT.to_owned(),
-        source: Some(SOURCE.to_owned()),
-        private: true,
-        ..Draft::default()
-    };
-    let id = memory.save(draft).await?.note.id;
+    let id = save_probe(memory, true).await?;
     let found = is_found_locally(memory, id).await;
     memory.erase_all(vec![id], false).await?;
     found
+}
+
+async fn save_probe(memory: &Memory, private: bool) -> Result<NoteId, Error> {
+    let draft = Draft {
+        text: TEXT.to_owned(),
+        source: Some(SOURCE.to_owned()),
+        private,
+        ..Draft::default()
+    };
+    Ok(memory.save(draft).await?.note.id)
 }
 
 async fn is_found_locally(memory: &Memory, id: NoteId) -> Result<bool, Error> {
@@ -98,7 +97,7 @@ async fn find_probe(memory: &Memory, id: NoteId, patience: Duration) -> Result<P
         found = reply
             .chunks
             .iter()
-            .any(|chunk| chunk.name.contains(&id.to_string()));
+            .any(|chunk| Note::from_name(&chunk.name, &chunk.id).id == id);
     }
     Ok(if found {
         ProbeSearch::Found

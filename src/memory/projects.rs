@@ -1,7 +1,6 @@
 //! Listing projects, and joining or parting their names.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
@@ -9,7 +8,6 @@ use serde::Serialize;
 use crate::error::Error;
 use crate::note::Project;
 use crate::repo::ProjectEvent;
-use crate::store::RecordFilter;
 use crate::truth::{Journal, Snapshot};
 
 #[derive(Debug, Serialize)]
@@ -84,21 +82,18 @@ fn list(snapshot: &Snapshot<'_>) -> Result<ProjectList, Error> {
     if let Some(current) = access.current_project() {
         count(current, 0, None);
     }
-    snapshot
-        .reader()
-        .records()
-        .each_record(&RecordFilter::default(), |record| {
-            if let Some(project) = record
-                .note
-                .project
-                .as_ref()
-                .filter(|_| !record.note.forgotten)
-            {
-                let stands = snapshot.stands(&record)?;
-                count(project, u64::from(stands), record.note.date);
-            }
-            Ok::<_, Error>(ControlFlow::Continue(()))
-        })?;
+    snapshot.each_record(|record| {
+        if let Some(project) = record
+            .note
+            .project
+            .as_ref()
+            .filter(|_| !record.note.forgotten)
+        {
+            let stands = snapshot.stands(&record)?;
+            count(project, u64::from(stands), record.note.date);
+        }
+        Ok(())
+    })?;
     Ok(ProjectList {
         projects: projects.into_values().collect(),
     })

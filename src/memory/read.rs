@@ -1,7 +1,5 @@
 //! Reading notes whole, and checking a citation against them.
 
-use std::collections::{HashSet, VecDeque};
-
 use serde::Serialize;
 
 use super::mark::{MadeMark, marks_on};
@@ -9,7 +7,9 @@ use crate::error::{Error, ensure_count, ensure_length};
 use crate::note::{NoteId, Verb};
 use crate::store::Record;
 use crate::text::{self, Section};
-use crate::truth::{NoteSummary, Older, Quotation, Snapshot, State, newer_note};
+use crate::truth::{
+    NoteSummary, Older, Quotation, Snapshot, State, along, direct_successors, newer_note,
+};
 
 const MAX_REFERENCES: usize = 20;
 const MAX_QUOTE_CHARS: usize = 20_000;
@@ -136,12 +136,9 @@ pub(super) fn note_text(
         true => (Vec::new(), false),
         false => (snapshot.runs(record)?, snapshot.has_whole_text(record)),
     };
-    let (earlier, cut_before) = history(snapshot, record, |r| {
-        Ok(snapshot
-            .validity_of(r.note.id)?
-            .others(Verb::Replaces, r.note.id))
-    })?;
-    let (later, cut_after) = history(snapshot, record, |r| snapshot.direct_successors(r.note.id))?;
+    let replaced = |id| Ok(snapshot.validity_of(id)?.others(Verb::Replaces, id));
+    let (earlier, cut_before) = history(snapshot, record, replaced)?;
+    let (later, cut_after) = history(snapshot, record, |id| direct_successors(snapshot, id))?;
     let evidence = snapshot.records(record.note.based_on.iter().copied(), usize::MAX)?;
     let others = records.iter().map(|other| other.note.id);
     let (mut read_first, mut corrected) = (Vec::new(), Vec::new());
@@ -223,22 +220,17 @@ impl NoteText {
 fn history(
     snapshot: &Snapshot<'_>,
     start: &Record,
-    step: impl Fn(&Record) -> Result<Vec<NoteId>, Error>,
+    step: impl Fn(NoteId) -> Result<Vec<NoteId>, Error>,
 ) -> Result<(Vec<NoteSummary>, bool), Error> {
-    let mut seen = HashSet::from([start.note.id]);
-    let mut queue = VecDeque::from(step(start)?);
-    let mut summaries = Vec::new();
-    while let Some(id) = queue.pop_front() {
-        let Some(record) = snapshot.get(id)?.filter(|_| seen.insert(id)) else {
-            continue;
-        };
-        if summaries.len() == MAX_HISTORY {
-            return Ok((summaries, true));
-        }
-        summaries.push(snapshot.summary(&record)?);
-        queue.extend(step(&record)?);
-    }
-    Ok((summaries, false))
+    let seen_from = |id| {
+        let records = snapshot.records(step(id)?, usize::MAX)?;
+        Ok(records.iter().map(|it| it.note.id).collect())
+    };
+    let ids = along(start.note.id, seen_from).take(MAX_HISTORY + 1);
+    let ids = ids.collect::<Result<Vec<_>, _>>()?;
+    let (is_cut, records) = (ids.len() > MAX_HISTORY, snapshot.records(ids, MAX_HISTORY)?);
+    let summaries = records.iter().map(|it| snapshot.summary(it));
+    Ok((summaries.collect::<Result<_, _>>()?, is_cut))
 }
 
 fn check_quote(quote: &str, runs: &[String], whole: bool, corrected: &[String]) -> Quote {

@@ -7,7 +7,6 @@ use super::read::{NoteText, note_text};
 use super::subject;
 use crate::error::Error;
 use crate::note::{Kind, NoteId, Project};
-use crate::store::RecordFilter;
 use crate::truth::{Quotation, Snapshot, State, unseen_repository};
 
 /// Replacing a document this long with a much shorter note would hide all that the note leaves out.
@@ -54,25 +53,22 @@ pub fn queue(snapshot: &Snapshot<'_>, place: usize, page_size: usize) -> Result<
     snapshot.read_all_links()?;
     let (mut entries, mut doubts, mut unchecked) = (Vec::new(), Vec::new(), BTreeMap::new());
     let mut newer_sides = HashMap::new();
-    (snapshot.reader())
-        .records()
-        .each_record(&RecordFilter::default(), |record| {
-            let (id, validity) = (record.note.id, snapshot.validity_of(record.note.id)?);
-            if validity.rivals(id).next().is_some() && snapshot.state(&record)? == State::Current {
-                // One pair for each side is enough: its verdict brings up the next rival.
-                let newer =
-                    (validity.rivals(id)).filter_map(|it| Some((newer_sides.get(&it)?, it)));
-                entries.extend(newer.min().map(|(_, newest)| Entry::Conflict([id, newest])));
-                newer_sides.insert(id, newer_sides.len());
+    snapshot.each_record(|record| {
+        let (id, validity) = (record.note.id, snapshot.validity_of(record.note.id)?);
+        if validity.rivals(id).next().is_some() && snapshot.state(&record)? == State::Current {
+            // One pair for each side is enough: its verdict brings up the next rival.
+            let newer = (validity.rivals(id)).filter_map(|it| Some((newer_sides.get(&it)?, it)));
+            entries.extend(newer.min().map(|(_, newest)| Entry::Conflict([id, newest])));
+            newer_sides.insert(id, newer_sides.len());
+        }
+        if record.note.kind == Kind::Decision && snapshot.stands(&record)? {
+            doubts.extend(snapshot.needs_review(&record)?.then_some(Entry::Doubt(id)));
+            if let Some(repository) = unseen_repository(snapshot, &record.note) {
+                *unchecked.entry(repository.clone()).or_default() += 1;
             }
-            if record.note.kind == Kind::Decision && snapshot.stands(&record)? {
-                doubts.extend(snapshot.needs_review(&record)?.then_some(Entry::Doubt(id)));
-                if let Some(repository) = unseen_repository(snapshot, &record.note) {
-                    *unchecked.entry(repository.clone()).or_default() += 1;
-                }
-            }
-            Ok::<_, Error>(ControlFlow::Continue(()))
-        })?;
+        }
+        Ok(())
+    })?;
     entries.extend(doubts);
     subject::each_pair(snapshot, |older, newer, block| {
         let ids @ [older, newer] = [older.note.id, newer.note.id];

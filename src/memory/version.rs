@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::note::{Anchors, Note};
 use crate::repo::MAX_FILES;
 use crate::text::mentions::{has_identifier, mentioned_paths, path_ends_with};
-use crate::truth::{CodeChange, Journal, Snapshot, State, code_changes};
+use crate::truth::{CodeChange, Journal, Snapshot, code_changes};
 
 /// The draft of the note's successor. What `edit` names itself wins over what the note has.
 pub async fn next_version(journal: &Journal, edit: Draft) -> Result<Draft, Error> {
@@ -16,10 +16,10 @@ pub async fn next_version(journal: &Journal, edit: Draft) -> Result<Draft, Error
         let old = markable(snapshot, &reference)?;
         let text = format!("{}\n{}", old.note.source, snapshot.runs(&old)?.concat());
         let files = listed_files(&old.note, &text, &code_changes(snapshot, &old));
-        let is_pending = snapshot.state(&old)? == State::Scheduled;
-        Ok((snapshot.as_marked(&old.note)?, files, is_pending))
+
+        Ok((snapshot.as_marked(&old.note)?, files))
     };
-    let (old, files, is_pending) = journal.read(look).await?;
+    let (old, files) = journal.read(look).await?;
     let spelled = |note: &Note| note.based_on.iter().map(ToString::to_string).collect();
     let mut draft = Draft {
         source: edit.source.or(Some(old.source.clone())),
@@ -35,14 +35,11 @@ pub async fn next_version(journal: &Journal, edit: Draft) -> Result<Draft, Error
         } else {
             edit.based_on
         },
-        date: edit.date.or(old.date.filter(|_| is_pending)),
+
         ..edit
     };
-    let (access, repository) = (journal.access(), old.anchors.repository.as_ref());
-    let is_here = match (
-        repository.or(old.project.as_ref()),
-        access.workplace.checkout(),
-    ) {
+    let access = journal.access();
+    let is_here = match (old.repository(), access.workplace.checkout()) {
         (Some(its), Some(here)) => access.workplace.projects().covers(its, &here.project),
         (its, _) => its.is_none(),
     };

@@ -14,9 +14,11 @@ mod journal;
 mod links;
 mod newer;
 mod notice;
+mod rules;
 mod summary;
 mod transactions;
 mod validity;
+mod versions;
 mod view;
 
 pub use access::{Access, Forgetting, MAX_AUTHOR_CHARS, ProjectSource, UserSource};
@@ -29,6 +31,8 @@ pub use imported_file::{FileIdentity, earlier_maskings, path_outside_repository}
 pub use journal::Journal;
 pub use newer::{Older, are_related, newer_note, open_pair};
 pub use notice::{Notice, left_behind, notices, other_journals};
+pub use rules::{EndedRule, ended_by_others, is_callers_rule};
 pub use summary::{NoteSummary, Quotation};
 pub use validity::{Moment, State};
+pub use versions::{along, direct_successors, is_trashed, relatives};
 pub use view::Snapshot;

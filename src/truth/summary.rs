@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::branches::{Unmerged, unmerged};
 use super::code::{CodeChange, code_changes};
 use super::newer::Older;
+use super::rules::is_callers_rule;
 use super::view::MAX_RELATIVES;
 use super::{Moment, Snapshot, State};
 use crate::error::Error;
@@ -143,7 +144,7 @@ impl Snapshot<'_> {
             || (note.project.is_none()
                 && matches!(self.moment(), Moment::Now(_))
                 && self.reader().marks().was_unpinned(note.id)?
-                && self.is_callers_rule(note.id)?);
+                && is_callers_rule(self, note.id)?);
         if validity.holds(Verb::Closed.of(note.id)) {
             marked.status = Some(Status::Done);
         }
@@ -165,7 +166,12 @@ impl Snapshot<'_> {
 
     /// Whether it is a decision whose evidence, or whose code, has changed.
     pub fn needs_review(&self, record: &Record) -> Result<bool, Error> {
-        Ok(record.note.kind == Kind::Decision && !self.doubts(record)?.is_empty())
+        let Note {
+            based_on, anchors, ..
+        } = &record.note;
+        // Most decisions rest on nothing, and need no look at their marks.
+        let has_grounds = !based_on.is_empty() || !anchors.files.is_empty() || anchors.imported;
+        Ok(record.note.kind == Kind::Decision && has_grounds && !self.doubts(record)?.is_empty())
     }
 
     /// All that the note would have to hold in spite of.

@@ -4,7 +4,7 @@
 //! in LightRAG's replies to the same rule. A note outside the scope looks like no note at all.
 
 use std::cell::OnceCell;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 
 use chrono::{DateTime, Utc};
@@ -15,22 +15,27 @@ use super::links::Links;
 use super::validity::{Moment, State, Validity};
 use super::{Access, Journal};
 use crate::error::Error;
-use crate::note::{Note, NoteId, Project, Verb, in_force};
+use crate::note::{Note, NoteId, Project};
 use crate::repo::Inquiry;
-use crate::store::{Block, Reader, Record, Store, Vectors, join_blocks};
+use crate::store::{Block, Reader, Record, RecordFilter, Store, Vectors, join_blocks};
 
 /// The most successors or rivals that a summary names.
 pub(super) const MAX_RELATIVES: usize = 5;
 /// The most notes that one source name stands for.
 const MAX_NAMESAKES: usize = 10;
-const SHORT_HASH: usize = 7;
+
+/// Whose exceptions to the notes for everywhere count.
+enum Standpoint {
+    CurrentProject,
+    Project(Project),
+    NoProject,
+}
 
 pub struct Snapshot<'a> {
     journal: &'a Journal,
     reader: &'a Reader<'a>,
     moment: Moment,
-    /// The project that the call is about, if that is not the current one.
-    project: Option<Project>,
+    standpoint: Standpoint,
     /// What is said in private changes nothing.
     is_public: bool,
     links: Links,
@@ -48,7 +53,7 @@ impl<'a> Snapshot<'a> {
             journal,
             reader,
             moment: as_of.map_or_else(|| Moment::Now(Utc::now()), Moment::AsOf),
-            project: None,
+            standpoint: Standpoint::CurrentProject,
             is_public: false,
             links: Links::default(),
             inquiry: Inquiry::new(journal.access.workplace.clone()),
@@ -69,9 +74,18 @@ impl<'a> Snapshot<'a> {
         }
     }
 
+    /// The same, without what projects have replaced only for themselves.
+    pub fn outside_projects(&self) -> Self {
+        Self {
+            standpoint: Standpoint::NoProject,
+            ..self.anew()
+        }
+    }
+
     /// What is true differs between projects, so this comes before any question about it.
     pub fn look_from(&mut self, project: Option<&Project>) {
-        self.project = project.cloned();
+        self.standpoint =
+            (project.cloned()).map_or(Standpoint::CurrentProject, Standpoint::Project);
     }
 
     /// Its lookups of notes return only those inside the scope.
@@ -93,6 +107,11 @@ impl<'a> Snapshot<'a> {
 
     pub fn has_server(&self) -> bool {
         self.journal.has_server
+    }
+
+    /// The server's documents have never all been listed here.
+    pub fn lacks_catalogue(&self) -> Result<bool, Error> {
+        Ok(self.has_server() && self.reader.catalogue().listed_at()?.is_none())
     }
 
     /// `None` when the mirror is off.
@@ -149,21 +168,15 @@ impl<'a> Snapshot<'a> {
         self.admit(Note::from_name(name, server_id))
     }
 
-    /// The notes that an id, a name on the server or a source stands for, newest first.
+    /// The notes that an id, a name on the server, a source or a commit's hash stands for, newest first.
     pub fn resolve(&self, reference: &str) -> Result<Vec<Record>, Error> {
         if let Some(record) = self.exactly(reference)? {
             return Ok(vec![record]);
         }
         let (records, source) = (self.reader.records(), reference.trim());
-        let found = records.records_of_source(source, MAX_NAMESAKES)?;
-        // A commit's source is its short hash, and `git log` prints the long one.
-        let is_hash = source.bytes().all(|byte| byte.is_ascii_hexdigit());
-        match source
-            .get(..SHORT_HASH)
-            .filter(|_| is_hash && found.is_empty())
-        {
-            Some(short) => Ok(records.records_of_source(short, MAX_NAMESAKES)?),
-            None => Ok(found),
+        match records.records_of_source(source, MAX_NAMESAKES)? {
+            found if found.is_empty() => Ok(self.reader.commits().commits_starting_with(source)?),
+            found => Ok(found),
         }
     }
 
@@ -216,26 +229,6 @@ impl<'a> Snapshot<'a> {
         unmerged(&self.inquiry, note).is_some_and(|it| it.is_certain)
     }
 
-    /// Whether the caller is among those who have pinned it. A project's pin may be taken back by
-    /// anybody, and a pin for everywhere by nobody else.
-    pub fn is_callers_rule(&self, id: NoteId) -> Result<bool, Error> {
-        let mut said = Vec::new();
-        for note in self.reader.marks().said_of(id)? {
-            for mark in note
-                .marks()
-                .into_iter()
-                .filter(|it| it.claim == Verb::Pinned.of(id))
-            {
-                let by = self.reader.records().held_record(note.id)?;
-                let is_for_all = !mark.holds && (note.project.is_some() || note.user.is_none());
-                if is_for_all || by.is_some_and(|by| self.access().has_written(&by)) {
-                    said.push((mark, ()));
-                }
-            }
-        }
-        Ok(!in_force(said).is_empty())
-    }
-
     /// The notes to show in place of a superseded one.
     pub fn successors(&self, id: NoteId) -> Result<Vec<Record>, Error> {
         let validity = self.validity_of(id)?;
@@ -252,41 +245,6 @@ impl<'a> Snapshot<'a> {
         Ok(versions)
     }
 
-    /// What replaces the note itself, wherever and whenever that holds. It follows no chain.
-    pub fn direct_successors(&self, id: NoteId) -> Result<Vec<NoteId>, Error> {
-        let validity = Validity::new(&self.reader.marks().said_of(id)?, self.moment, |_, _, _| {
-            false
-        });
-        let claims = validity.claims(Verb::Replaces, id).into_iter();
-        Ok(claims.map(|it| it.note).filter(|it| *it != id).collect())
-    }
-
-    /// It follows no chain either.
-    pub fn is_trashed(&self, id: NoteId) -> Result<bool, Error> {
-        let validity = Validity::new(&self.reader.marks().said_of(id)?, self.moment, |_, _, _| {
-            false
-        });
-        Ok(validity.holds(Verb::Trashed.of(id)))
-    }
-
-    /// Whether it holds everywhere, but for the projects that have replaced it for themselves.
-    pub fn is_replaced_only_in_projects(&self, note: &Note) -> Result<bool, Error> {
-        if note.project.is_some() || self.state_by_links(note)? != State::Superseded {
-            return Ok(false);
-        }
-        let holds_in_all = |by: &Note, _: &Note, old: Option<&Note>| {
-            !old.is_some_and(|old| by.replaces_only_in_its_project(old))
-        };
-        let mut said = self.reader.marks().said_of(note.id)?;
-        for successor in self.records(self.direct_successors(note.id)?, usize::MAX)? {
-            said.push(successor.note);
-        }
-        Ok(
-            Validity::new(&said, self.moment, holds_in_all).state(note, self.moment)
-                == State::Current,
-        )
-    }
-
     /// The first `limit` of these notes that may be seen.
     pub fn records(
         &self,
@@ -296,6 +254,15 @@ impl<'a> Snapshot<'a> {
         (ids.into_iter().filter_map(|id| self.get(id).transpose()))
             .take(limit)
             .collect()
+    }
+
+    /// Every note that may be seen, newest first, with tombstones and without commits.
+    pub fn each_record(
+        &self,
+        mut visit: impl FnMut(Record) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let visit = |record| visit(record).map(ControlFlow::Continue);
+        (self.reader.records()).each_record(&RecordFilter::default(), visit)
     }
 
     /// Only the owner reads what is in the trash.
@@ -327,7 +294,11 @@ impl<'a> Snapshot<'a> {
     }
 
     fn derive(&self, said: &[Note]) -> Validity {
-        let project = self.project.as_ref().or(self.access().current_project());
+        let project = match &self.standpoint {
+            Standpoint::CurrentProject => self.access().current_project(),
+            Standpoint::Project(project) => Some(project),
+            Standpoint::NoProject => None,
+        };
         let is_unmerged = |note: &Note| self.is_unmerged(note);
         let shared = self
             .is_public

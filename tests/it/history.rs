@@ -45,6 +45,31 @@ fn all(app: &Sandbox) -> String {
 }
 
 #[test]
+fn any_length_of_a_hash_reads_its_commit_however_long_git_makes_the_short_one() {
+    for abbreviation in [4, 7, 12] {
+        let app = app();
+        app.git(&format!("config core.abbrev {abbreviation}"));
+        commit(&app, "pool.rs", WHY);
+        import(&app);
+        let hash = app.git("rev-parse HEAD").trim().to_owned();
+        for typed in [&hash[..7], &hash[..10], &hash, &hash.to_uppercase()] {
+            says(&app.run(&["read", typed]).ok(), &["thirteenth"]);
+        }
+        let another = format!("{}{}", &hash[..20], "0".repeat(20));
+        omits(&app.run(&["read", &another]).stdout, &["thirteenth"]);
+        let decision = [
+            "save",
+            "Stay small.",
+            "--kind",
+            "decision",
+            "--based-on",
+            &hash,
+        ];
+        app.run(&decision).ok();
+    }
+}
+
+#[test]
 fn a_commit_is_found_by_its_message_its_author_and_its_files() {
     let app = app();
     let trailers =

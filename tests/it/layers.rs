@@ -56,16 +56,29 @@ fn no_files_import_each_other_in_a_circle() {
     assert!(imports.is_empty(), "{imports:#?}");
 }
 
+/// `ingest` stands beside the memory: it plans on the snapshots that `Importer` lends it, which hold it
+/// to the caller's scope, and it writes only through `ImportWriter`. All else has only `Memory`.
 #[test]
-fn what_lies_above_the_memory_sees_neither_the_journal_nor_the_wire() {
+fn the_memory_is_the_only_door() {
     for (file, code) in sources() {
-        if ["front", "tools", "render"].contains(&top(&file)) {
-            for path in paths_in(&file, &code) {
-                assert!(
-                    !["store", "server"].contains(&top(&path)),
-                    "{file} → {path}"
-                );
-            }
+        let (modules, calls): (&[&str], &[&str]) = match top(&file) {
+            "front" | "tools" | "render" => (
+                &["find", "truth", "server", "store"],
+                &[".importer()", ".reader()", ".store()"],
+            ),
+            // It fills in the server's settings.
+            "admin" => (
+                &["find", "truth"],
+                &[".importer()", ".reader()", ".store()"],
+            ),
+            "ingest" => (&["find", "server", "store"], &[".store()", "Journal"]),
+            _ => continue,
+        };
+        for path in paths_in(&file, &code) {
+            assert!(!modules.contains(&top(&path)), "{file} → {path}");
+        }
+        for call in calls {
+            assert!(!code.contains(call), "{file} has {call}");
         }
     }
 }

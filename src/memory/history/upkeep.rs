@@ -11,6 +11,7 @@ use tokio::task::spawn_blocking;
 use super::reading::{HistoryReport, Reading};
 use crate::error::Error;
 use crate::note::Project;
+use crate::private_files;
 use crate::repo::Checkout;
 use crate::store::History;
 use crate::truth::Journal;
@@ -61,11 +62,8 @@ impl Historian {
             read_up_to: String::new(),
         };
         let mut reading = Reading {
-            journal: self.journal.clone(),
-            mask_secrets: self.mask_secrets,
-            checkout,
-            history,
             is_dry_run: request.is_dry_run,
+            ..self.reading(checkout, history)
         };
         let (mut report, (_turn, histories)) = (HistoryReport::default(), self.take_turn().await?);
         for earlier in histories {
@@ -117,13 +115,7 @@ impl Historian {
             for folder in [&history.root, ""].map(Path::new) {
                 let checkout = self.checkout_at(folder).await;
                 if let Some(checkout) = checkout.filter(|it| it.project == history.repository) {
-                    let reading = Reading {
-                        journal: self.journal.clone(),
-                        mask_secrets: self.mask_secrets,
-                        checkout,
-                        history: history.clone(),
-                        is_dry_run: false,
-                    };
+                    let reading = self.reading(checkout, history.clone());
                     outcome = outcome.and(reading.run(|_| ()).await.map(drop));
                     break;
                 }
@@ -139,6 +131,16 @@ impl Historian {
                 tracing::info!("new commits were not read: {error}");
             }
             tokio::time::sleep(BETWEEN_LOOKS).await;
+        }
+    }
+
+    fn reading(&self, checkout: Arc<Checkout>, history: History) -> Reading {
+        Reading {
+            journal: self.journal.clone(),
+            mask_secrets: self.mask_secrets,
+            checkout,
+            history,
+            is_dry_run: false,
         }
     }
 
@@ -167,17 +169,13 @@ impl Historian {
 
     /// One process reads at a time, or it might add a commit that another has just found to be gone.
     async fn take_turn(&self) -> Result<(Option<File>, Vec<History>), Error> {
-        // It makes the journal's folder.
-        self.histories().await?;
-        let turn = crate::private_files::open(
-            &self
-                .journal
-                .store()
-                .location()
-                .path()
-                .with_extension("history"),
-        )
-        .ok();
+        let path = self
+            .journal
+            .store()
+            .location()
+            .path()
+            .with_extension("history");
+        let turn = (private_files::folder_for(&path).and_then(|_| private_files::open(&path))).ok();
         let is_taken =
             |file: &File| matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
         while turn.as_ref().is_some_and(is_taken) {

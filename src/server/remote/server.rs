@@ -63,6 +63,11 @@ impl Remote {
         self.freshen_within(FRESHEN_WAIT).await;
     }
 
+    /// Lists the server's changes, however fresh the catalogue is.
+    pub async fn list_now(&self, wait: Duration) {
+        self.syncer.catalogue.freshen(Duration::ZERO, wait).await;
+    }
+
     /// A wiped server finds nothing too, and only a listing tells the two apart.
     pub async fn confirm_no_match(&self, started: Instant) -> Result<(), ServerFailure> {
         let end = (started + self.deadline).max(Instant::now() + FRESHEN_WAIT);
