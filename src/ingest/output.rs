@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use super::entry::{Entry, MARK};
 use super::front_matter;
-use crate::memory::Exported;
+use crate::memory::Quotation;
 use crate::note::Note;
 use crate::text::file::normalise;
 
 /// At four bytes each, with the date and the id, within the 255 bytes that file systems allow.
 const MAX_TITLE_CHARS: usize = 50;
 
-pub fn write_line(output: &mut impl Write, exported: &Exported) -> io::Result<()> {
-    let mut entry = Entry::of(&exported.note);
+pub fn write_line(output: &mut impl Write, exported: &Quotation) -> io::Result<()> {
+    let mut entry = Entry::of(&exported.summary.note);
     entry.text = (!exported.text.is_empty()).then_some(&exported.text);
     serde_json::to_writer(&mut *output, &entry)?;
     output.write_all(b"\n")
@@ -22,15 +22,9 @@ pub fn write_line(output: &mut impl Write, exported: &Exported) -> io::Result<()
 
 /// Writes the note's file, or brings its state up to date. Any other file of that name, or one
 /// whose text was edited, is left alone, and its path is returned.
-pub fn write_markdown(folder: &Path, exported: &Exported) -> io::Result<Option<PathBuf>> {
-    let path = folder.join(file_name(&exported.note));
-    // A folder has no marks, so each file says what they have made of its note.
-    let note = Note {
-        status: exported.summary.note.status,
-        pinned: exported.summary.note.pinned,
-        ..exported.note.clone()
-    };
-    let mut entry = Entry::of(&note);
+pub fn write_markdown(folder: &Path, exported: &Quotation) -> io::Result<Option<PathBuf>> {
+    let path = folder.join(file_name(&exported.summary.note));
+    let mut entry = Entry::of(&exported.summary.note);
     entry.state = Some(exported.summary.state);
     let fields = yaml_serde::to_string(&entry).map_err(io::Error::other)?;
     let contents = format!("---\n{fields}---\n\n{}\n", exported.text.trim_end());

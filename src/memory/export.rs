@@ -4,26 +4,24 @@
 //! nobody reads holds no snapshot open, which would keep the log growing and erased text on disk.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 
 use serde::Serialize;
 use tokio::sync::mpsc::Sender;
 
 use crate::error::Error;
-use crate::note::{Note, NoteId, Verb};
-use crate::store::{Record, RecordFilter};
-use crate::truth::{Journal, NoteSummary, Snapshot};
+use crate::note::{NoteId, Verb};
+use crate::store::Record;
+use crate::truth::{Journal, Quotation, Snapshot, State};
 
 /// Notes are up to 1 MiB each.
 const BATCH: usize = 32;
 
-pub struct Exported {
-    /// As it was saved.
-    pub note: Note,
-    /// What its marks have made of it.
-    pub summary: NoteSummary,
-    /// Empty for a tombstone or a mark.
-    pub text: String,
+#[derive(Clone, Copy)]
+pub struct ExportRequest {
+    pub with_private: bool,
+    /// For files that hold no marks. Each note has the status and the pin that its marks give it,
+    /// and what is erased or in the trash is left out.
+    pub without_marks: bool,
 }
 
 /// What an export does not hold.
@@ -41,24 +39,25 @@ pub struct LeftOut {
     pub catalogue_is_behind: bool,
 }
 
-/// Stops early if the receiver is dropped.
+/// Each note comes as it was saved, with its whole text. Stops early if the receiver is dropped.
 pub async fn export(
     journal: &Journal,
-    with_private: bool,
-    notes: &Sender<Exported>,
+    request: ExportRequest,
+    notes: &Sender<Quotation>,
 ) -> Result<LeftOut, Error> {
-    let choose = move |snapshot: &mut Snapshot<'_>| choose(snapshot, with_private);
+    let choose = move |snapshot: &mut Snapshot<'_>| choose(snapshot, request.with_private);
     let (ids, left_out) = journal.read(choose).await?;
     for batch in ids.chunks(BATCH).map(<[_]>::to_vec) {
         let batch = journal.read(move |snapshot| {
-            let mut batch_out = Vec::new();
+            let public = (!request.with_private).then(|| snapshot.public());
+            let (snapshot, mut quoted) = (public.as_ref().unwrap_or(snapshot), Vec::new());
             for id in batch {
                 let record = snapshot.reader().records().held_record(id)?;
                 if let Some(record) = record.filter(|it| is_exportable(snapshot, it)) {
-                    batch_out.push(exported(snapshot, &record, with_private)?);
+                    quoted.extend(exported(snapshot, &record, request)?);
                 }
             }
-            Ok(batch_out)
+            Ok(quoted)
         });
         for note in batch.await? {
             if notes.send(note).await.is_err() {
@@ -71,26 +70,21 @@ pub async fn export(
 
 fn choose(snapshot: &Snapshot<'_>, with_private: bool) -> Result<(Vec<NoteId>, LeftOut), Error> {
     let mut left_out = LeftOut {
-        catalogue_is_behind: snapshot.has_server()
-            && snapshot.reader().catalogue().listed_at()?.is_none(),
+        catalogue_is_behind: snapshot.lacks_catalogue()?,
         ..LeftOut::default()
     };
     snapshot.read_all_links()?;
     let mut ids = Vec::new();
-    (snapshot.reader())
-        .records()
-        .each_record(&RecordFilter::default(), |record| {
-            let note = &record.note;
-            match is_exportable(snapshot, &record) {
-                _ if note.private && !with_private => {
-                    left_out.private += u64::from(!note.forgotten)
-                }
-                true => ids.push(note.id),
-                false if note.id.is_foreign() => left_out.foreign += 1,
-                false => left_out.without_text += 1,
-            }
-            Ok::<_, Error>(ControlFlow::Continue(()))
-        })?;
+    snapshot.each_record(|record| {
+        let note = &record.note;
+        match is_exportable(snapshot, &record) {
+            _ if note.private && !with_private => left_out.private += u64::from(!note.forgotten),
+            true => ids.push(note.id),
+            false if note.id.is_foreign() => left_out.foreign += 1,
+            false => left_out.without_text += 1,
+        }
+        Ok(())
+    })?;
     let mut chosen: HashSet<NoteId> = ids.iter().copied().collect();
     let mut ahead = ids.clone();
     while let Some(id) = ahead.pop() {
@@ -137,20 +131,25 @@ fn lacks_its_successors(
 fn exported(
     snapshot: &Snapshot<'_>,
     record: &Record,
-    with_private: bool,
-) -> Result<Exported, Error> {
-    let note = snapshot.as_seen(&record.note)?.named();
-    Ok(Exported {
-        note: match with_private {
-            true => note,
-            false => snapshot.reader().journal().without_private_links(note)?,
-        },
-        summary: match with_private {
-            true => snapshot.summary(record)?,
-            false => snapshot.public().summary(record)?,
-        },
+    request: ExportRequest,
+) -> Result<Option<Quotation>, Error> {
+    let mut summary = snapshot.summary(record)?;
+    let mut note = snapshot.as_seen(&record.note)?.named();
+    if !request.with_private {
+        note = snapshot.reader().journal().without_private_links(note)?;
+    }
+    if request.without_marks {
+        if note.is_mark() || matches!(summary.state, State::Forgotten | State::Trashed) {
+            return Ok(None);
+        }
+        (note.status, note.pinned) = (summary.note.status, summary.note.pinned);
+    }
+    summary.note = note;
+    Ok(Some(Quotation {
+        summary,
         text: snapshot.runs(record)?.concat(),
-    })
+        is_part: false,
+    }))
 }
 
 fn is_exportable(snapshot: &Snapshot<'_>, record: &Record) -> bool {

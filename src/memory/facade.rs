@@ -203,13 +203,13 @@ impl Memory {
     /// Stops early if the receiver is dropped.
     pub async fn export(
         &self,
-        with_private: bool,
-        notes: Sender<Exported>,
+        request: ExportRequest,
+        notes: Sender<Quotation>,
     ) -> Result<LeftOut, Error> {
         // If it cannot be rebuilt, the export may still get round the damage.
         store::rebuild_if_damaged(self.journal.store()).await.ok();
         self.freshen().await;
-        export::export(&self.journal, with_private, &notes).await
+        export::export(&self.journal, request, &notes).await
     }
 
     pub async fn brief(&self) -> Result<Brief, Error> {
@@ -329,7 +329,7 @@ impl Memory {
 
     pub(super) async fn read_fresh<T: Send + 'static>(
         &self,
-        look: impl FnOnce(&mut Snapshot<'_>) -> Result<T, Error> + Clone + Send + 'static,
+        look: impl FnOnce(&mut Snapshot<'_>) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
         self.freshen().await;
         self.journal.read(look).await
@@ -356,22 +356,14 @@ impl Memory {
     ) -> Result<T, Error> {
         let changed = match (attempt().await, self.remote()) {
             (Err(Error::UnknownNote { .. }), Some(remote)) if !remote.health.in_trouble() => {
-                remote
-                    .syncer
-                    .catalogue
-                    .freshen(Duration::ZERO, remote.deadline)
-                    .await;
+                remote.list_now(remote.deadline).await;
                 attempt().await?
             }
             (outcome, _) => outcome?,
         };
-        self.wake_outbox();
-        Ok(changed)
-    }
-
-    fn wake_outbox(&self) {
         if let Some(remote) = self.remote() {
             remote.syncer.outbox.wake();
         }
+        Ok(changed)
     }
 }

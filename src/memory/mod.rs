@@ -36,7 +36,7 @@ mod version;
 pub use answer::Answer;
 pub use brief::{Brief, Section};
 pub use draft::{Draft, MAX_TEXT_BYTES, checked, complete};
-pub use export::{Exported, LeftOut};
+pub use export::{ExportRequest, LeftOut};
 pub use facade::Memory;
 pub use forget::{Erased, Forgotten, Left};
 pub use history::{HistoryReport, HistoryRequest};

@@ -12,7 +12,7 @@ use super::context::print_aside;
 use super::{Checks, Command, Context, Exit};
 use crate::i18n::{Texts, tr};
 use crate::ingest;
-use crate::memory::{self, Exported, LeftOut, State};
+use crate::memory::{self, ExportRequest, LeftOut, Quotation};
 use crate::render::{self, Reply};
 
 /// How many notes, of up to 1 MiB each, may wait to be written.
@@ -34,7 +34,7 @@ pub static COMMAND: Command = Command {
 #[derive(Clone, Copy)]
 struct Export<'a> {
     context: &'a Context,
-    with_private: bool,
+    request: ExportRequest,
 }
 
 #[derive(Default)]
@@ -87,7 +87,10 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
         .is_some_and(|format| format == "markdown");
     let export = Export {
         context,
-        with_private: matches.get_flag("private"),
+        request: ExportRequest {
+            with_private: matches.get_flag("private"),
+            without_marks: is_markdown,
+        },
     };
     let outcome = match path {
         None if is_markdown => return context.misuse(&tr!(texts, "export-needs-folder")),
@@ -141,7 +144,7 @@ async fn to_file(export: Export<'_>, path: &Path) -> Result<Written, Trouble> {
 async fn to_stream(export: Export<'_>, stream: impl Write) -> Result<Written, Trouble> {
     let (mut stream, mut notes) = (BufWriter::new(stream), 0);
     let left_out = each_note(export, |note| {
-        notes += u64::from(!note.note.is_mark());
+        notes += u64::from(!note.summary.note.is_mark());
         ingest::write_line(&mut stream, note)
     })
     .await?;
@@ -157,12 +160,9 @@ async fn to_folder(export: Export<'_>, folder: &Path) -> Result<Written, Trouble
     fs::create_dir_all(folder)?;
     let (mut notes, mut in_the_way) = (0, Vec::new());
     let left_out = each_note(export, |note| {
-        if !note.note.is_mark() && !matches!(note.summary.state, State::Forgotten | State::Trashed)
-        {
-            match ingest::write_markdown(folder, note)? {
-                Some(path) => in_the_way.push(path),
-                None => notes += 1,
-            }
+        match ingest::write_markdown(folder, note)? {
+            Some(path) => in_the_way.push(path),
+            None => notes += 1,
         }
         Ok(())
     })
@@ -176,7 +176,7 @@ async fn to_folder(export: Export<'_>, folder: &Path) -> Result<Written, Trouble
 
 async fn each_note(
     export: Export<'_>,
-    mut write: impl FnMut(&Exported) -> io::Result<()>,
+    mut write: impl FnMut(&Quotation) -> io::Result<()>,
 ) -> Result<LeftOut, Trouble> {
     let (sender, mut receiver) = mpsc::channel(QUEUE);
     let writing = async move {
@@ -186,7 +186,7 @@ async fn each_note(
         io::Result::Ok(())
     };
     let (left_out, written) = tokio::join!(
-        export.context.memory().export(export.with_private, sender),
+        export.context.memory().export(export.request, sender),
         writing
     );
     written?;
