@@ -3,7 +3,7 @@
 use regex::Regex;
 
 use super::budget::{Budget, Size};
-use super::escape::{one_line, quoted, quoted_prefix};
+use super::escape::{inline, one_line, quoted, quoted_prefix};
 use super::label::{Detail, label, own_label};
 use crate::i18n::{Texts, tr};
 use crate::memory::{Brief, Quotation, Section};
@@ -57,7 +57,7 @@ pub fn brief<'a>(texts: &Texts, brief: &'a Brief) -> (String, Vec<Shown<'a>>) {
         section(tr!(texts, "hook-decisions"), &brief.decisions),
     ];
     sections.retain(|section| !section.lines.is_empty());
-    if sections.is_empty() {
+    if sections.is_empty() && brief.ended_rules.is_empty() {
         return Default::default();
     }
     let mut text = tr!(texts, "hook-brief") + "\n";
@@ -67,6 +67,11 @@ pub fn brief<'a>(texts: &Texts, brief: &'a Brief) -> (String, Vec<Shown<'a>>) {
             None => tr!(texts, "hook-no-catalogue"),
         };
         text.push('\n');
+    }
+    for rule in brief.ended_rules.iter().take(RECENT_LINES) {
+        let name = inline(rule.by.as_deref().unwrap_or("?"), OPENING_CHARS);
+        let (id, how) = (rule.id.as_str(), rule.how.as_str());
+        text += &(tr!(texts, "hook-rule-ended", id, how, name) + "\n");
     }
     let more = tr!(texts, "hook-more") + "\n";
     let headings = sections

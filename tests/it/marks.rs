@@ -516,6 +516,101 @@ fn a_teammates_edit_or_retraction_of_my_rule_is_told_to_me_and_is_no_rule_of_the
 }
 
 #[test]
+fn however_a_teammate_ends_my_rule_my_brief_says_so_until_i_have_settled_it() {
+    let fake = Fake::start();
+    let [own, other] = ["first person", "second person"].map(|name| {
+        (Sandbox::on(&fake).env("LIGHTRAG_MCP_USER", name)).env("LIGHTRAG_MCP_PROJECT", "shop")
+    });
+    let [trashed, unpinned, reworded, outranked, kept, dropped] = [
+        "Never force-push.",
+        "Deploy on Tuesdays.",
+        "Answer in French.",
+        "Squash before merging.",
+        "Write short commits.",
+        "Indent with tabs.",
+    ]
+    .map(|text| save(&own, &[text, "--pinned"]));
+    let closed = save(&own, &["Rotate the keys.", "--pinned", "--kind", "task"]);
+    own.mcp().call("memory_forget", json!({"id": dropped})).ok();
+    sync(&[&own, &other]);
+    let mut agent = other.mcp();
+    let edit = agent.save_with(json!({"id": reworded, "text": "Answer in German."}));
+    for id in [&trashed, &edit] {
+        agent.call("memory_forget", json!({"id": id})).ok();
+    }
+    drop(agent);
+    mark(&other, &["save", "--id", &unpinned, "--pinned=no"]);
+    mark(&other, &["save", "--id", &closed, "--status", "done"]);
+    mark(&other, &["save", "--id", &kept, "--supersedes", &outranked]);
+    sync(&[&other, &own]);
+
+    let given = brief(&own);
+    for (id, how) in [
+        (&trashed, "put in the trash"),
+        (&unpinned, "unpinned"),
+        (&reworded, "put in the trash"),
+        (&outranked, "replaced or retracted"),
+        (&closed, "closed"),
+    ] {
+        says(&given, &[&format!("{id} was {how} by second person")]);
+    }
+    omits(&given, &[&dropped, "force-push", "French", "German"]);
+    omits(&brief(&other), &["Tell the user"]);
+
+    for id in [&trashed, &reworded, &outranked] {
+        own.run(&["restore", id]).ok();
+    }
+    mark(&own, &["save", "--id", &unpinned, "--pinned"]);
+    mark(&own, &["save", "--id", &closed, "--status", "open"]);
+    says(
+        &brief(&own),
+        &["force-push", "Tuesdays", "French", "Squash"],
+    );
+    omits(&brief(&own), &["Tell the user"]);
+}
+
+#[test]
+fn rewording_a_note_does_not_make_it_the_newer_one() {
+    let machine = Sandbox::offline();
+    let dated = |text, date| save(&machine, &[text, "--date", date]);
+    let date_of = |id: &str| note(&machine, id)["date"].as_str().unwrap()[..10].to_owned();
+    let old = dated(
+        "The API rate limit is 100 requests a minnute.",
+        "2024-03-14",
+    );
+    let new = dated("The API rate limit is 500 requests a minute.", "2025-06-01");
+    let fixed = save(
+        &machine,
+        &["The API rate limit is 100 requests a minute.", "--id", &old],
+    );
+    assert_eq!(date_of(&fixed), "2024-03-14");
+    let found = machine.run(&["search", "API rate limit"]).ok();
+    says(label(&found, &new), &[&format!("newer than {fixed}")]);
+
+    machine
+        .run(&["export", "--format", "markdown", "notes"])
+        .ok();
+    let file = format!("notes/2024-03-14-{fixed}.md");
+    let text = std::fs::read_to_string(machine.home().join(&file)).unwrap();
+    machine.write(&file, text.replace("a minute", "per minute"));
+    machine.run(&["import", &file]).ok();
+    let edited = note(&machine, &fixed)["superseded_by"][0].take();
+    assert_eq!(date_of(edited.as_str().unwrap()), "2024-03-14");
+
+    // A date that is named, and a new status, are news.
+    let moved = save(
+        &machine,
+        &["It is 600.", "--id", &new, "--date", "2025-09-01"],
+    );
+    assert_eq!(date_of(&moved), "2025-09-01");
+    let ended = save(
+        &machine,
+        &["No limit.", "--id", &moved, "--status", "retracted"],
+    );
+    assert!(*date_of(&ended) > *"2025-09-01");
+}
+
+#[test]
 fn erasing_names_an_edit_that_is_no_longer_linked() {
     let machine = Sandbox::offline();
     let first = save(&machine, &["The customer at 5 Elm St wants a refnd."]);
