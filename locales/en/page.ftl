@@ -238,7 +238,7 @@ page-two-hops = Neighbours' neighbours too
 page-show = Show
 page-best-connected = Best connected
 page-which-entity = Did you mean one of these?
-page-mentions = Notes that mention it
+page-mentions = Notes that mention it, or replace one that did
 page-more-entities =
     { $bound ->
         [least] More entities, which you can find by name: at least { $count }.
@@ -251,8 +251,8 @@ page-more-relations =
     }
 page-more-mentions =
     { $bound ->
-        [least] More notes that mention it: at least { $count }.
-       *[exact] More notes that mention it: { $count }.
+        [least] More such notes: at least { $count }.
+       *[exact] More such notes: { $count }.
     }
 page-more-notes = more notes: { $count }
 page-no-entity = No such entity

@@ -241,7 +241,7 @@ page-two-hops = И соседи соседей
 page-show = Показать
 page-best-connected = Больше всего связей
 page-which-entity = Может быть, одна из этих?
-page-mentions = Заметки с упоминанием
+page-mentions = Заметки с упоминанием и те, что их заменили
 page-more-entities =
     { $bound ->
         [least] Других сущностей, которые можно найти по названию: не меньше { $count }.
@@ -254,8 +254,8 @@ page-more-relations =
     }
 page-more-mentions =
     { $bound ->
-        [least] Других заметок с упоминанием: не меньше { $count }.
-       *[exact] Других заметок с упоминанием: { $count }.
+        [least] Других таких заметок: не меньше { $count }.
+       *[exact] Других таких заметок: { $count }.
     }
 page-more-notes = ещё заметок: { $count }
 page-no-entity = Такой сущности нет

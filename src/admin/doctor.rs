@@ -10,14 +10,9 @@ use crate::note::NoteId;
 use crate::repo::{GitError, GitHealth};
 use crate::store;
 
-#[derive(Default)]
-pub struct Options {
-    /// How much of the owner's instructions does not fit.
-    pub instructions_cut: usize,
-}
-
 pub struct Diagnosis {
     pub config: Config,
+    /// How much of the owner's instructions does not fit.
     pub instructions_cut: usize,
     /// `None` while the settings have problems, since no data may be touched then.
     pub checks: Option<Checks>,
@@ -45,10 +40,10 @@ pub enum ProbeOutcome {
     Ran(Box<Result<Probe, Error>>),
 }
 
-pub async fn examine(config: &Config, memory: &Memory, options: Options) -> Diagnosis {
+pub async fn examine(config: &Config, memory: &Memory, instructions_cut: usize) -> Diagnosis {
     Diagnosis {
         config: config.clone(),
-        instructions_cut: options.instructions_cut,
+        instructions_cut,
         checks: match config.problems.is_empty() {
             true => Some(check(config, memory).await),
             false => None,

@@ -1,12 +1,11 @@
 //! The activity log in words, for the command and the page.
 
 use chrono::{DateTime, Utc};
-use serde::Serialize;
 
-use super::Reply;
 use super::escape::{inline, one_line};
 use super::label::id_list;
 use super::units::days;
+use super::{Reply, json};
 use crate::i18n::{Texts, tr};
 use crate::memory::{Activity, Occasion};
 use crate::text::calendar::{Period, local_time};
@@ -14,12 +13,6 @@ use crate::text::calendar::{Period, local_time};
 const NAME_CHARS: usize = 64;
 const QUERY_CHARS: usize = 200;
 const NAMED_NOTES: usize = 10;
-
-#[derive(Serialize)]
-struct Log<'a> {
-    recording: bool,
-    entries: &'a [Activity],
-}
 
 /// Two lines for each entry.
 pub fn log(texts: &Texts, entries: &[Activity], recording: bool) -> Reply {
@@ -29,7 +22,7 @@ pub fn log(texts: &Texts, entries: &[Activity], recording: bool) -> Reply {
     } else if entries.is_empty() {
         lines.push(tr!(texts, "activity-none"));
     }
-    Reply::new(lines.join("\n"), Log { recording, entries })
+    Reply::new(lines.join("\n"), json::ActivityLog { recording, entries })
 }
 
 pub fn occasion(texts: &Texts, entry: &Activity) -> String {

@@ -106,10 +106,9 @@ fn source_lines(texts: &Texts, sources: &[NoteSummary], room: Size) -> (String, 
     let mut free = room - Size::of(&lines) - Size::of(&more(sources.len()));
     for (listed, summary) in sources.iter().enumerate() {
         let label = own_label(texts, summary, Detail::Full) + "\n";
-        if !Size::of(&label).fits(free) {
+        if !free.spend(Size::of(&label)) {
             return (lines + &more(sources.len() - listed), listed);
         }
-        free = free - Size::of(&label);
         lines += &label;
     }
     (lines, sources.len())

@@ -26,14 +26,8 @@ const PASSAGE: Size = Size {
     bytes: 1600,
 };
 
-/// A note that has a line in the brief.
-#[derive(Clone, Copy)]
-pub struct Shown<'a> {
-    pub note: &'a Quotation,
-    pub is_whole: bool,
-}
-
-pub fn brief<'a>(texts: &Texts, brief: &'a Brief) -> (String, Vec<Shown<'a>>) {
+/// With each note that has a line in it, and whether that line holds all of the note.
+pub fn brief<'a>(texts: &Texts, brief: &'a Brief) -> (String, Vec<(&'a Quotation, bool)>) {
     let date = brief
         .last_work
         .map(|at| day_of(at).to_string())
@@ -43,16 +37,8 @@ pub fn brief<'a>(texts: &Texts, brief: &'a Brief) -> (String, Vec<Shown<'a>>) {
         rules(texts, "hook-pinned", &brief.rules),
         rules(texts, "hook-pinned-by-others", &brief.others_rules),
         section(tr!(texts, "hook-review"), &brief.review),
-        section(
-            tr!(texts, "hook-meanwhile", date = date.as_str()),
-            &brief.meanwhile,
-        )
-        .at_most(RECENT_LINES),
-        section(
-            tr!(texts, "hook-recently", date = date.as_str()),
-            &brief.recently,
-        )
-        .at_most(RECENT_LINES),
+        section(tr!(texts, "hook-meanwhile", date), &brief.meanwhile).at_most(RECENT_LINES),
+        section(tr!(texts, "hook-recently", date), &brief.recently).at_most(RECENT_LINES),
         section(tr!(texts, "hook-tasks"), &brief.tasks),
         section(tr!(texts, "hook-decisions"), &brief.decisions),
     ];
@@ -89,7 +75,9 @@ pub fn brief<'a>(texts: &Texts, brief: &'a Brief) -> (String, Vec<Shown<'a>>) {
     }
     let mut shown = Vec::new();
     for section in sections {
-        shown.extend(section.notes.iter().take(section.taken));
+        let is_whole = |note: &Quotation| squeeze(&note.text).chars().count() <= section.chars;
+        let notes = section.notes.iter().take(section.taken);
+        shown.extend(notes.map(|note| (note, is_whole(note))));
         let is_cut = section.has_more || section.taken < section.lines.len();
         text += &section.heading;
         text.extend(section.lines.into_iter().take(section.taken));
@@ -164,7 +152,9 @@ fn close(text: &str) -> String {
 
 struct SectionText<'a> {
     heading: String,
-    notes: Vec<Shown<'a>>,
+    notes: &'a [Quotation],
+    /// The most that a line holds of its note.
+    chars: usize,
     lines: Vec<String>,
     taken: usize,
     has_more: bool,
@@ -172,12 +162,9 @@ struct SectionText<'a> {
 
 impl<'a> SectionText<'a> {
     fn new(texts: &Texts, title: String, section: &'a Section, chars: usize) -> Self {
-        let shown = |note: &'a Quotation| Shown {
-            note,
-            is_whole: squeeze(&note.text).chars().count() <= chars,
-        };
         Self {
-            notes: section.notes.iter().map(shown).collect(),
+            notes: &section.notes,
+            chars,
             heading: format!("## {title}\n"),
             lines: section
                 .notes
@@ -196,13 +183,9 @@ impl<'a> SectionText<'a> {
     }
 
     fn take_line(&mut self, room: &mut Size) -> bool {
-        let next = self.lines.get(self.taken).map(|line| Size::of(line));
-        let Some(size) = next.filter(|size| size.fits(*room)) else {
-            return false;
-        };
-        *room = *room - size;
-        self.taken += 1;
-        true
+        let is_taken = (self.lines.get(self.taken)).is_some_and(|line| room.spend(Size::of(line)));
+        self.taken += usize::from(is_taken);
+        is_taken
     }
 }
 

@@ -60,6 +60,15 @@ impl Size {
         self.chars <= room.chars && self.bytes <= room.bytes
     }
 
+    /// Takes `size` out of this room, if it fits.
+    pub fn spend(&mut self, size: Self) -> bool {
+        let fits = size.fits(*self);
+        if fits {
+            *self = *self - size;
+        }
+        fits
+    }
+
     pub fn divided_by(self, parts: usize) -> Self {
         Self {
             chars: self.chars / parts,

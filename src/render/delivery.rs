@@ -62,6 +62,14 @@ pub fn backlog(texts: &Texts, backlog: &Backlog) -> Option<String> {
     ))
 }
 
+/// The same as a sentence, which also says that nothing is.
+pub fn backlog_line(texts: &Texts, waiting: &Backlog) -> String {
+    match backlog(texts, waiting) {
+        Some(backlog) => tr!(texts, "status-undelivered", backlog),
+        None => tr!(texts, "status-delivered"),
+    }
+}
+
 pub fn backlog_json<'a>(texts: &Texts, backlog: &'a Backlog) -> json::Backlog<'a> {
     let trouble = backlog.trouble.as_ref().map(|it| trouble_json(texts, it));
     json::Backlog { backlog, trouble }

@@ -8,6 +8,7 @@ use super::label::id_list;
 use super::units::mebibytes;
 use crate::i18n::{Texts, tr};
 use crate::memory::{Error, ServerError, ServerFailure, Settings};
+use crate::note::NoteId;
 
 const NAME_CHARS: usize = 100;
 const LIST_CHARS: usize = 200;
@@ -22,13 +23,15 @@ pub fn error(texts: &Texts, error: &Error, settings: &Settings) -> Reply {
             server.url.path()
         );
         let url = inline(url.trim_end_matches('/'), NAME_CHARS);
-        text = format!("{text} {}", tr!(texts, "error-address", url = url));
+        text = format!("{text} {}", tr!(texts, "error-address", url));
     }
     Reply::error(code(error), text)
 }
 
 fn message(texts: &Texts, error: &Error) -> String {
     let list = |names: &[String]| inline(&names.join(", "), LIST_CHARS);
+    let named = |message, name: &str| tr!(texts, message, name = inline(name, NAME_CHARS));
+    let about = |message, id: &NoteId| tr!(texts, message, id = id.as_str());
     match error {
         Error::Store(trouble) => store_error(texts, trouble),
         Error::NotSaved(trouble) => tr!(
@@ -44,22 +47,12 @@ fn message(texts: &Texts, error: &Error) -> String {
             let causes: Vec<String> = server.into_iter().chain(journal).collect();
             tr!(texts, "error-nothing-searched", causes = causes.join(" "))
         }
-        Error::Blank { argument } => tr!(texts, "error-blank", argument = *argument),
+        Error::Blank { argument } => tr!(texts, "error-blank", argument),
         Error::TooLong { argument, limit } => {
-            tr!(
-                texts,
-                "error-too-long",
-                argument = *argument,
-                limit = *limit
-            )
+            tr!(texts, "error-too-long", argument, limit)
         }
         Error::TooMany { argument, limit } => {
-            tr!(
-                texts,
-                "error-too-many",
-                argument = *argument,
-                limit = *limit
-            )
+            tr!(texts, "error-too-many", argument, limit)
         }
         Error::TextTooLarge { limit } => {
             tr!(
@@ -68,29 +61,23 @@ fn message(texts: &Texts, error: &Error) -> String {
                 limit = mebibytes(texts, *limit as u64)
             )
         }
-        Error::UnknownNote { reference } => {
-            tr!(
-                texts,
-                "error-unknown-note",
-                name = inline(reference, NAME_CHARS)
-            )
-        }
+        Error::UnknownNote { reference } => named("error-unknown-note", reference),
         Error::AmbiguousSource { source_name, ids } => {
             let name = inline(source_name, NAME_CHARS);
             tr!(
                 texts,
                 "error-ambiguous-source",
-                name = name,
+                name,
                 ids = id_list(ids, 10)
             )
         }
-        Error::NotCurrent { id } => tr!(texts, "error-not-current", id = id.as_str()),
-        Error::NeedsText { argument } => tr!(texts, "error-needs-text", argument = *argument),
-        Error::TakesNoText { argument } => tr!(texts, "error-takes-no-text", argument = *argument),
+        Error::NotCurrent { id } => about("error-not-current", id),
+        Error::NeedsText { argument } => tr!(texts, "error-needs-text", argument),
+        Error::TakesNoText { argument } => tr!(texts, "error-takes-no-text", argument),
         Error::NothingToMark => tr!(texts, "error-nothing-to-mark"),
         Error::BackwardPeriod => tr!(texts, "error-backward-period"),
-        Error::NothingToUndo { id } => tr!(texts, "error-nothing-to-undo", id = id.as_str()),
-        Error::LinkToItself { id } => tr!(texts, "error-link-to-itself", id = id.as_str()),
+        Error::NothingToUndo { id } => about("error-nothing-to-undo", id),
+        Error::LinkToItself { id } => about("error-link-to-itself", id),
         Error::TrashIsOwners => tr!(texts, "error-trash-is-owners"),
         Error::StatusNeedsTask => tr!(texts, "error-status-needs-task"),
         Error::EverywhereWithProject => tr!(texts, "error-everywhere-with-project"),
@@ -101,11 +88,9 @@ fn message(texts: &Texts, error: &Error) -> String {
             "error-file-outside-repository",
             path = inline(path, NAME_CHARS)
         ),
-        Error::UnknownProject { name, fitting } if fitting.is_empty() => tr!(
-            texts,
-            "error-unknown-project",
-            name = inline(name, NAME_CHARS)
-        ),
+        Error::UnknownProject { name, fitting } if fitting.is_empty() => {
+            named("error-unknown-project", name)
+        }
         Error::UnknownProject { name, fitting } => tr!(
             texts,
             "error-ambiguous-project",
@@ -113,7 +98,7 @@ fn message(texts: &Texts, error: &Error) -> String {
             names = list(fitting)
         ),
         Error::ProjectsNotChanged { cause } => {
-            tr!(texts, "error-projects-not-changed", cause = cause)
+            tr!(texts, "error-projects-not-changed", cause)
         }
         Error::NoRepository { path } => {
             tr!(
@@ -130,21 +115,13 @@ fn message(texts: &Texts, error: &Error) -> String {
             )
         }
         Error::ForgetIsOff => tr!(texts, "error-forget-is-off"),
-        Error::TextNotHeld { id } => tr!(texts, "error-text-not-held", id = id.as_str()),
-        Error::PrivateChangesShared { id } => {
-            tr!(texts, "error-private-changes-shared", id = id.as_str())
-        }
+        Error::TextNotHeld { id } => about("error-text-not-held", id),
+        Error::PrivateChangesShared { id } => about("error-private-changes-shared", id),
         Error::ReadOnly => tr!(texts, "error-read-only"),
         Error::NotInScopedMemory => tr!(texts, "error-not-in-scoped-memory"),
-        Error::ForeignNeedsForce { id } => {
-            tr!(texts, "error-foreign-needs-force", id = id.as_str())
-        }
+        Error::ForeignNeedsForce { id } => about("error-foreign-needs-force", id),
         Error::UnknownJournal { name, known } if known.is_empty() => {
-            tr!(
-                texts,
-                "error-no-other-journal",
-                name = inline(name, NAME_CHARS)
-            )
+            named("error-no-other-journal", name)
         }
         Error::UnknownJournal { name, known } => {
             tr!(

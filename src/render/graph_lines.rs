@@ -5,7 +5,7 @@ use super::escape::{inline, one_line};
 use super::json;
 use super::repeats::Repeats;
 use crate::i18n::{Texts, tr};
-use crate::memory::{EntityLine, GraphLines, RelationLine};
+use crate::memory::{EntityLine, GraphLines, RelationLine, Said};
 use crate::text;
 
 const NAME_CHARS: usize = 80;
@@ -21,32 +21,22 @@ pub fn name_and_kind(entity: &EntityLine) -> String {
     }
 }
 
-/// `- Name (kind): description`
-pub fn entity_line(texts: &Texts, entity: &EntityLine, description: &str) -> String {
-    let subject = name_and_kind(entity);
-    line(texts, &subject, entity.said.may_be_outdated, description)
-}
-
-/// `- One — Other: description`
-pub fn relation_line(texts: &Texts, relation: &RelationLine, description: &str) -> String {
+/// `One — Other`
+pub fn ends(relation: &RelationLine) -> String {
     let (one, other) = &relation.ends;
-    let subject = format!(
-        "{} — {}",
-        inline(one, NAME_CHARS),
-        inline(other, NAME_CHARS)
-    );
-    line(texts, &subject, relation.said.may_be_outdated, description)
+    [inline(one, NAME_CHARS), inline(other, NAME_CHARS)].join(" — ")
 }
 
-fn line(texts: &Texts, subject: &str, may_be_outdated: bool, description: &str) -> String {
+/// `- subject: description`, with its line break.
+fn line(texts: &Texts, subject: &str, said: &Said, description: &str) -> String {
     let mut line = format!("- {subject}");
-    if may_be_outdated {
+    if said.may_be_outdated {
         line += &format!(" [{}]", tr!(texts, "reply-may-be-outdated"));
     }
     if !description.trim().is_empty() {
         line += &format!(": {}", one_line(description, DESCRIPTION_CHARS));
     }
-    line
+    line + "\n"
 }
 
 /// The lines that a reply has room for.
@@ -68,46 +58,51 @@ pub struct Section<T> {
 
 impl ShownGraph {
     /// Takes entities and relations in turn. `shown` is what the reply holds already.
-    pub fn choose(texts: &Texts, graph: &GraphLines, mut shown: Repeats, room: Size) -> Self {
+    pub fn choose(texts: &Texts, graph: &GraphLines, mut shown: Repeats, mut room: Size) -> Self {
         let mut chosen = Self::default();
-        let headings = (tr!(texts, "reply-entities"), tr!(texts, "reply-relations"));
-        for at in 0..graph.entities.len().max(graph.relations.len()) {
-            if let Some(entity) = graph.entities.get(at) {
-                let news = news(&entity.said.descriptions, &shown);
-                let line = |description: &str| entity_line(texts, entity, description);
-                let free = room - chosen.size();
-                let taken = chosen.entities.add(&headings.0, &news, line, free);
-                chosen
-                    .entities
-                    .json
-                    .extend(taken.map(|said| saying(entity, said)));
-                chosen.record(&news, taken, &mut shown);
+        // A line with all of the news, or else with their first sentence. Gives what it says.
+        let mut add = |section: &mut String, heading, subject: String, said: &Said| {
+            let news = news(&said.descriptions, &shown);
+            let heading = match section.is_empty() {
+                true => format!("## {}\n", tr!(texts, heading)),
+                false => String::new(),
+            };
+            for sentences in [&news, news.get(..1)?] {
+                let description = sentences.join(" ");
+                let lines = heading.clone() + &line(texts, &subject, said, &description);
+                if room.spend(Size::of(&lines)) {
+                    *section += &lines;
+                    for sentence in sentences {
+                        shown.add(sentence);
+                        chosen.said.add(sentence);
+                    }
+                    return Some(description);
+                }
             }
-            if let Some(relation) = graph.relations.get(at) {
-                let news = news(&relation.said.descriptions, &shown);
-                let line = |description: &str| relation_line(texts, relation, description);
-                let free = room - chosen.size();
-                let taken = chosen.relations.add(&headings.1, &news, line, free);
-                chosen
-                    .relations
-                    .json
-                    .extend(taken.map(|said| saying(relation, said)));
-                chosen.record(&news, taken, &mut shown);
+            chosen.left_out += 1;
+            None
+        };
+        let (entities, relations) = (&mut chosen.entities, &mut chosen.relations);
+        for at in 0..graph.entities.len().max(graph.relations.len()) {
+            if let Some(it) = graph.entities.get(at) {
+                let said = add(
+                    &mut entities.text,
+                    "reply-entities",
+                    name_and_kind(it),
+                    &it.said,
+                );
+                entities.json.extend(said.map(|said| saying(it, said)));
+            }
+            if let Some(it) = graph.relations.get(at) {
+                let said = add(&mut relations.text, "reply-relations", ends(it), &it.said);
+                relations.json.extend(said.map(|said| saying(it, said)));
             }
         }
         chosen
     }
 
     pub fn size(&self) -> Size {
-        self.entities.size() + self.relations.size()
-    }
-
-    fn record(&mut self, news: &[&str], taken: Option<&[&str]>, shown: &mut Repeats) {
-        self.left_out += usize::from(taken.is_none() && !news.is_empty());
-        for sentence in taken.unwrap_or_default() {
-            shown.add(sentence);
-            self.said.add(sentence);
-        }
+        Size::of(&self.entities.text) + Size::of(&self.relations.text)
     }
 }
 
@@ -120,43 +115,9 @@ impl<T> Default for Section<T> {
     }
 }
 
-impl<T> Section<T> {
-    fn size(&self) -> Size {
-        Size::of(&self.text)
-    }
-
-    /// Adds a line with all of `news`, or else with its first sentence, and returns what it took.
-    fn add<'n>(
-        &mut self,
-        heading: &str,
-        news: &'n [&'n str],
-        line: impl Fn(&str) -> String,
-        free: Size,
-    ) -> Option<&'n [&'n str]> {
-        let heading = if self.text.is_empty() {
-            format!("## {heading}\n")
-        } else {
-            String::new()
-        };
-        let (sentences, lines) = [news, news.get(..1)?]
-            .into_iter()
-            .map(|sentences| {
-                (
-                    sentences,
-                    format!("{heading}{}\n", line(&sentences.join(" "))),
-                )
-            })
-            .find(|(_, lines)| Size::of(lines).fits(free))?;
-        self.text += &lines;
-        Some(sentences)
-    }
-}
-
-fn saying<T: Clone>(line: &T, sentences: &[&str]) -> json::Described<T> {
-    json::Described {
-        line: line.clone(),
-        description: sentences.join(" "),
-    }
+fn saying<T: Clone>(line: &T, description: String) -> json::Described<T> {
+    let line = line.clone();
+    json::Described { line, description }
 }
 
 /// The first sentences of `descriptions` that have not been said, as many as one line holds.

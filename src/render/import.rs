@@ -1,62 +1,18 @@
 //! What an import will do or has done, and what an export holds.
 
-use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use serde::Serialize;
-
-use super::Reply;
 use super::escape::{inline, one_line};
 use super::label::day;
+use super::{Reply, json};
 use crate::i18n::{Texts, tr};
 use crate::ingest::{Counts, Imported, Outcome, Place, Problem, Report};
 use crate::memory::{Error, LeftOut, Settings};
 use crate::note::Project;
 
-const PATH_CHARS: usize = 500;
+pub(super) const PATH_CHARS: usize = 500;
 const MOST_NAMED: usize = 200;
 const VALUE_CHARS: usize = 80;
-
-#[derive(Serialize)]
-struct ImportJson<'a> {
-    #[serde(flatten)]
-    counts: &'a Counts,
-    dry_run: bool,
-    to_index: u64,
-    failures: Vec<FailureJson>,
-    gone: &'a [String],
-    projects: &'a BTreeSet<Option<Project>>,
-    /// Of a followed import.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<&'a str>,
-}
-
-#[derive(Serialize)]
-struct FailureJson {
-    file: String,
-    line: Option<u64>,
-    message: String,
-}
-
-#[derive(Serialize)]
-struct FollowedJson<'a> {
-    followed: &'a [String],
-}
-
-#[derive(Serialize)]
-struct SyncedWithImports<S, I> {
-    #[serde(flatten)]
-    synced: S,
-    followed: Vec<I>,
-}
-
-#[derive(Serialize)]
-struct ExportJson<'a> {
-    exported: u64,
-    left_out: &'a LeftOut,
-    in_the_way: &'a [Cow<'a, str>],
-}
 
 /// The cost, to be said before it is incurred.
 pub fn forecast(texts: &Texts, counts: &Counts, settings: &Settings) -> String {
@@ -92,22 +48,30 @@ pub fn planned(texts: &Texts, place: &Place, imported: &Imported) -> String {
 }
 
 pub fn imported(texts: &Texts, report: &Report, is_dry_run: bool, settings: &Settings) -> Reply {
-    let (text, json) = told(texts, report, is_dry_run, settings);
+    let (text, json) = told(
+        texts,
+        report,
+        is_dry_run,
+        settings.server.is_some(),
+        settings,
+    );
     Reply::new(text, json)
 }
 
-fn told<'a>(
+/// `has_server` is false too where the same run delivers the notes, so that it gives no advice to.
+pub(super) fn told<'a>(
     texts: &Texts,
     report: &'a Report,
     is_dry_run: bool,
+    has_server: bool,
     settings: &Settings,
-) -> (String, ImportJson<'a>) {
+) -> (String, json::Import<'a>) {
     let counts = &report.counts;
     let (mut lines, mut failures) = (Vec::new(), Vec::new());
     for failure in &report.failures {
         let (place, message) = (&failure.place, problem(texts, &failure.problem, settings));
         lines.push(format!("{}: {message}", spelled(place)));
-        failures.push(FailureJson {
+        failures.push(json::ImportFailure {
             file: place.file.to_string_lossy().into_owned(),
             line: place.line,
             message,
@@ -148,17 +112,13 @@ fn told<'a>(
     ];
     lines.extend(counted(texts, &remarks));
     lines.extend(projects(texts, report));
-    let to_index = if settings.server.is_some() {
-        counts.shared()
-    } else {
-        0
-    };
+    let to_index = if has_server { counts.shared() } else { 0 };
     if is_dry_run {
         lines.push(tr!(texts, "import-dry-run"));
     } else if to_index > 0 {
         lines.push(tr!(texts, "import-now-sync"));
     }
-    let json = ImportJson {
+    let json = json::Import {
         counts,
         dry_run: is_dry_run,
         to_index,
@@ -188,31 +148,7 @@ fn projects(texts: &Texts, report: &Report) -> Option<String> {
 pub fn followed(texts: &Texts, paths: &[String]) -> Reply {
     let mut lines = vec![tr!(texts, "import-followed", count = paths.len())];
     lines.extend(paths.iter().map(|path| one_line(path, PATH_CHARS)));
-    Reply::new(lines.join("\n"), FollowedJson { followed: paths })
-}
-
-/// The reply to `sync`, after what it did for each followed path.
-pub fn with_followed(
-    texts: &Texts,
-    reports: &[(String, Report)],
-    settings: &Settings,
-    synced: Reply,
-) -> Reply {
-    let (mut lines, mut imports) = (Vec::new(), Vec::new());
-    // The same run has delivered the notes, so no advice to do that.
-    let settings = Settings {
-        server: None,
-        ..settings.clone()
-    };
-    for (path, report) in reports {
-        let (text, mut json) = told(texts, report, false, &settings);
-        lines.push(format!("{}:\n{text}\n", one_line(path, PATH_CHARS)));
-        json.path = Some(path);
-        imports.push(json);
-    }
-    lines.push(synced.text);
-    let (synced, followed) = (synced.json, imports);
-    Reply::new(lines.join("\n"), SyncedWithImports { synced, followed })
+    Reply::new(lines.join("\n"), json::Followed { followed: paths })
 }
 
 /// `in_the_way` are files of a Markdown export that were not overwritten.
@@ -247,7 +183,7 @@ pub fn exported(
             .catalogue_is_behind
             .then(|| tr!(texts, "export-behind")),
     );
-    let json = ExportJson {
+    let json = json::Export {
         exported: notes,
         left_out,
         in_the_way: &paths,
@@ -271,13 +207,11 @@ fn spelled(place: &Place) -> String {
 
 fn problem(texts: &Texts, problem: &Problem, settings: &Settings) -> String {
     let shown = |value: &str| inline(value, VALUE_CHARS);
+    // The words of the system, of Git or of LightRAG.
+    let because = |message, cause: &str| tr!(texts, message, cause = one_line(cause, PATH_CHARS));
     match problem {
         Problem::NotFound => tr!(texts, "import-not-found"),
-        Problem::Unreadable { cause } => tr!(
-            texts,
-            "import-unreadable",
-            cause = one_line(cause, PATH_CHARS)
-        ),
+        Problem::Unreadable { cause } => because("import-unreadable", cause),
         Problem::NotAFile => tr!(texts, "import-not-a-file"),
         Problem::NoDocuments => tr!(texts, "import-no-documents"),
         Problem::NoMemories => tr!(texts, "import-no-memories"),
@@ -294,20 +228,10 @@ fn problem(texts: &Texts, problem: &Problem, settings: &Settings) -> String {
             brackets,
         } => tr!(texts, "import-too-much-yaml", kibibytes, brackets),
         Problem::ChangesRule => tr!(texts, "import-changes-rule"),
-        Problem::NoAnswerFromGit { cause } => {
-            tr!(texts, "import-no-git", cause = one_line(cause, PATH_CHARS))
-        }
+        Problem::NoAnswerFromGit { cause } => because("import-no-git", cause),
         Problem::NeedsServer => tr!(texts, "import-needs-server"),
-        Problem::NotIndexed { reason } => tr!(
-            texts,
-            "import-not-indexed",
-            reason = one_line(reason, PATH_CHARS)
-        ),
-        Problem::ServerBusy { reason } => tr!(
-            texts,
-            "import-server-busy",
-            reason = one_line(reason, PATH_CHARS)
-        ),
+        Problem::NotIndexed { reason } => because("import-not-indexed", reason),
+        Problem::ServerBusy { reason } => because("import-server-busy", reason),
         Problem::SameTextAs { name } => {
             tr!(texts, "import-same-text", name = one_line(name, PATH_CHARS))
         }

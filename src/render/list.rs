@@ -105,10 +105,9 @@ fn fitting_lines<'a>(
         if lines.is_empty() && !Size::of(&line).fits(room) {
             line = self::line(texts, note, stage, opening_chars, Detail::Brief);
         }
-        if !Size::of(&line).fits(room) {
+        if !room.spend(Size::of(&line)) {
             break;
         }
-        room = room - Size::of(&line);
         let delivery = stage.map(|stage| delivery_json(texts, stage));
         let (summary, opening) = (&note.summary, text::squeeze(&note.text));
         lines.push((

@@ -25,7 +25,7 @@ pub fn outline(texts: &Texts, sections: &[Section], room: Size) -> String {
     let shallowest = (top..=6)
         .find(|level| down_to(*level).count() > 1)
         .unwrap_or(top);
-    let room = room - Size::of(&head) - Size::of_line(&left_out(texts, sections.len()));
+    let mut room = room - Size::of(&head) - Size::of_line(&left_out(texts, sections.len()));
     let fits = |level: &usize| {
         down_to(*level)
             .map(|it| Size::of(&line(it)))
@@ -33,12 +33,8 @@ pub fn outline(texts: &Texts, sections: &[Section], room: Size) -> String {
             .fits(room)
     };
     let depth = (shallowest..=6).rev().find(fits).unwrap_or(shallowest);
-    let mut used = Size::default();
     let lines: Vec<String> = (down_to(depth).map(line))
-        .take_while(|line| {
-            used += Size::of(line);
-            used.fits(room)
-        })
+        .take_while(|line| room.spend(Size::of(line)))
         .collect();
     match (lines.len(), sections.len() - lines.len()) {
         (0, _) => String::new(),

@@ -1,5 +1,7 @@
 //! The profile of the memory, the catalogues behind it, and its line in the instructions.
 
+use chrono::NaiveDate;
+
 use super::Reply;
 use super::budget::{Budget, Size};
 use super::caveats::{caveat, caveats_json};
@@ -25,20 +27,13 @@ pub fn profile(texts: &Texts, profile: &Profile, budget: Budget) -> Reply {
         .map(|sample| format!("[{}]\n", extent(texts, sample)))
         .unwrap_or_default();
     let room = (budget.room() - Size::of(&text) - Size::of(&extent)).divided_by(LISTS);
-    let list =
-        |heading: String, items: Vec<String>| list(texts, &heading, &items, LISTED, "; ", room);
-    text += &list(
-        tr!(texts, "profile-projects"),
-        name_counts(&profile.census.projects),
-    );
+    let list = |heading, items: Vec<String>| list(texts, heading, &items, LISTED, "; ", room);
+    text += &list("profile-projects", name_counts(&profile.census.projects));
     text += &extent;
     if let Some(sample) = sample {
-        text += &list(tr!(texts, "profile-entities"), entities(sample));
-        text += &list(tr!(texts, "profile-kinds"), name_counts(&sample.kinds));
-        text += &list(
-            tr!(texts, "profile-keywords"),
-            name_counts(&sample.keywords),
-        );
+        text += &list("profile-entities", entities(sample));
+        text += &list("profile-kinds", name_counts(&sample.kinds));
+        text += &list("profile-keywords", name_counts(&sample.keywords));
     }
     let json = json::Profile {
         notes: &profile.census,
@@ -55,36 +50,18 @@ pub fn profile(texts: &Texts, profile: &Profile, budget: Budget) -> Reply {
 }
 
 pub fn entity_catalogue(texts: &Texts, profile: &Profile, budget: Budget) -> String {
-    catalogue(
-        texts,
-        profile,
-        &tr!(texts, "profile-entities"),
-        entities,
-        budget,
-    )
+    catalogue(texts, profile, "profile-entities", entities, budget)
 }
 
 pub fn keyword_catalogue(texts: &Texts, profile: &Profile, budget: Budget) -> String {
-    catalogue(
-        texts,
-        profile,
-        &tr!(texts, "profile-keywords"),
-        |sample| name_counts(&sample.keywords),
-        budget,
-    )
+    let keywords = |sample: &GraphSample| name_counts(&sample.keywords);
+    catalogue(texts, profile, "profile-keywords", keywords, budget)
 }
 
 /// One line for the server's instructions.
 pub fn summary(texts: &Texts, summary: &Overview) -> String {
     let mut sentences = vec![tr!(texts, "summary-notes", count = summary.notes)];
-    sentences.extend(summary.span.map(|(first, last)| {
-        tr!(
-            texts,
-            "profile-span",
-            first = first.to_string(),
-            last = last.to_string()
-        )
-    }));
+    sentences.extend(summary.span.map(|it| dates(texts, it)));
     if !summary.projects.is_empty() {
         sentences.push(tr!(
             texts,
@@ -144,14 +121,7 @@ fn counts(texts: &Texts, profile: &Profile) -> String {
     } = profile.census;
     let mut lines = vec![tr!(texts, "profile-notes", current, superseded, scheduled)];
     lines.extend((undated > 0).then(|| tr!(texts, "profile-undated", count = undated)));
-    lines.extend(span.map(|(first, last)| {
-        tr!(
-            texts,
-            "profile-span",
-            first = first.to_string(),
-            last = last.to_string()
-        )
-    }));
+    lines.extend(span.map(|it| dates(texts, it)));
     lines.extend(profile.documents.as_ref().map(|documents| {
         tr!(
             texts,
@@ -163,6 +133,11 @@ fn counts(texts: &Texts, profile: &Profile) -> String {
         )
     }));
     lines.join("\n") + "\n"
+}
+
+fn dates(texts: &Texts, (first, last): (NaiveDate, NaiveDate)) -> String {
+    let (first, last) = (first.to_string(), last.to_string());
+    tr!(texts, "profile-span", first, last)
 }
 
 /// Whether the figures on the graph come from all of it or from a sample.
@@ -190,18 +165,10 @@ fn list(
         return String::new();
     }
     let more = |count: usize| format!("[{}]\n", tr!(texts, "profile-more", count));
-    let mut text = format!("## {heading}\n");
+    let mut text = format!("## {}\n", tr!(texts, heading));
     let mut free = room - Size::of(&text) - Size::of(&more(items.len()));
-    let fitting = items
-        .iter()
-        .take(most)
-        .map(String::as_str)
-        .take_while(|item| {
-            let size = Size::of(item) + Size::of(separator);
-            let fits = size.fits(free);
-            free = free - size;
-            fits
-        });
+    let first = items.iter().take(most).map(String::as_str);
+    let fitting = first.take_while(|item| free.spend(Size::of(item) + Size::of(separator)));
     let shown: Vec<&str> = fitting.collect();
     if !shown.is_empty() {
         // The dash keeps a name that starts with `#` from passing for a heading.

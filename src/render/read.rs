@@ -23,7 +23,7 @@ const NAME_CHARS: usize = 255;
 const SHORT_NAME_CHARS: usize = 40;
 
 /// One note's part of the reply.
-struct Shown<'a> {
+struct Part<'a> {
     text: String,
     json: json::Reading<'a>,
 }
@@ -32,19 +32,13 @@ struct Shown<'a> {
 pub fn readings(texts: &Texts, readings: &[Reading], offset: usize, budget: Budget) -> Reply {
     let render = |each, room| reading(texts, each, offset, room);
     let mut room = budget.room();
-    let mut replies: Vec<Shown> = readings.iter().map(|each| render(each, room)).collect();
-    let size = |reply: &Shown| Size::of(&reply.text);
+    let mut replies: Vec<Part> = readings.iter().map(|each| render(each, room)).collect();
+    let size = |reply: &Part| Size::of(&reply.text);
     if readings.len() > 1 && !replies.iter().map(size).sum::<Size>().fits(room) {
         let mut free = room - Size::of(&left_out(texts, readings.len()));
         let fitting = replies.iter().take_while(|reply| {
-            let least = if size(reply).fits(LEAST_ROOM) {
-                size(reply)
-            } else {
-                LEAST_ROOM
-            };
-            let fits = least.fits(free);
-            free = free - least;
-            fits
+            let is_short = size(reply).fits(LEAST_ROOM);
+            free.spend(if is_short { size(reply) } else { LEAST_ROOM })
         });
         replies.truncate(fitting.count().max(1));
         room = room - Size::of(&left_out(texts, readings.len() - replies.len()));
@@ -79,7 +73,7 @@ fn left_out(texts: &Texts, count: usize) -> String {
     }
 }
 
-fn reading<'a>(texts: &Texts, reading: &'a Reading, offset: usize, room: Size) -> Shown<'a> {
+fn reading<'a>(texts: &Texts, reading: &'a Reading, offset: usize, room: Size) -> Part<'a> {
     let json = |page: Option<_>| json::Reading {
         reading,
         found: page.is_some(),
@@ -87,7 +81,7 @@ fn reading<'a>(texts: &Texts, reading: &'a Reading, offset: usize, room: Size) -
     };
     let Some(found) = &reading.found else {
         let name = inline(&reading.reference, 2 * SHORT_NAME_CHARS);
-        return Shown {
+        return Part {
             text: format!("[{}]\n", tr!(texts, "read-unknown", name)),
             json: json(None),
         };
@@ -135,7 +129,7 @@ fn reading<'a>(texts: &Texts, reading: &'a Reading, offset: usize, room: Size) -
         citation: citation(texts, &found.summary),
         fragments: page.parts,
     };
-    Shown {
+    Part {
         text,
         json: json(Some(shown)),
     }

@@ -86,11 +86,6 @@ pub fn problem(texts: &Texts, problem: &Problem) -> String {
     }
 }
 
-/// What a setting is for.
-pub fn help(texts: &Texts, setting: &Setting) -> String {
-    texts.format(setting.help, None)
-}
-
 /// Names the setting the way the user spelled it.
 fn bad_value(texts: &Texts, setting: &Setting, origin: Origin, value: &str) -> String {
     let name = setting.env;

@@ -1,33 +1,26 @@
 //! The reply with the state of the whole memory, in a few lines.
 
-use super::delivery::{backlog, off_server};
+use super::delivery::{backlog_line, off_server};
 use super::escape::{inline, one_line};
-use super::failures::{DETAIL_CHARS, server_error, server_error_json, store_code, store_error};
+use super::failures::{server_error_json, store_code, store_error};
 use super::json;
 use super::notices::{missing_lines, other_journal};
-use super::units::{mebibytes, seconds, tenths_of_seconds};
-use super::{Reply, model};
+use super::units::mebibytes;
+use super::{Reply, model, server_checks};
 use crate::i18n::{Texts, tr};
-use crate::memory::{Counts, Coverage, JournalReport, Report, ServerError, ServerReport};
+use crate::memory::{Coverage, JournalReport, Report, ServerReport};
 
 const NAMED_JOURNALS: usize = 5;
 const NAME_CHARS: usize = 400;
 
 pub fn report(texts: &Texts, report: &Report) -> Reply {
-    let path = report.journal_path.display().to_string();
-    let shown_path = one_line(&path, NAME_CHARS);
-    let mut lines = match &report.server {
-        Some(server) => server_lines(texts, server),
-        None => vec![tr!(texts, "status-no-server")],
-    };
+    let file = report.journal_path.display().to_string();
+    let path = one_line(&file, NAME_CHARS);
+    let checks = server_checks::main_ones(texts, report.server.as_ref());
+    let mut lines = Vec::from_iter(checks.into_iter().map(|it| it.message));
     match &report.journal {
         Ok(journal) => {
-            lines.push(tr!(
-                texts,
-                "status-journal",
-                count = journal.notes,
-                path = shown_path
-            ));
+            lines.push(tr!(texts, "status-journal", count = journal.notes, path));
             lines.extend(
                 report
                     .server
@@ -39,12 +32,7 @@ pub fn report(texts: &Texts, report: &Report) -> Reply {
         }
         Err(error) => {
             let cause = store_error(texts, error);
-            lines.push(tr!(
-                texts,
-                "status-journal-failed",
-                path = shown_path,
-                cause
-            ));
+            lines.push(tr!(texts, "status-journal-failed", path, cause));
         }
     }
     lines.push(model::state(texts, &report.model));
@@ -69,7 +57,7 @@ pub fn report(texts: &Texts, report: &Report) -> Reply {
             .as_ref()
             .map(|server| server_json(texts, server)),
         journal: json::Journal {
-            path,
+            path: file,
             counts: journal.map(|it| json::JournalCounts {
                 notes: it.notes,
                 off_server: off_server(texts, &it.backlog, it.missing),
@@ -118,89 +106,8 @@ pub fn coverage(texts: &Texts, mirror: &Coverage) -> String {
     sentences.join(" ")
 }
 
-pub fn document_counts(texts: &Texts, counts: &Counts) -> String {
-    tr!(
-        texts,
-        "status-counts",
-        processed = counts.processed,
-        indexing = counts.indexing,
-        waiting = counts.waiting,
-        failed = counts.failed,
-    )
-}
-
-/// After the first check that fails, the others would only repeat its cause.
-fn server_lines(texts: &Texts, server: &ServerReport) -> Vec<String> {
-    let url = inline(server.url.trim_end_matches('/'), NAME_CHARS);
-    let mut lines = vec![match server.health.as_ref().map(|health| &health.version) {
-        Ok(Some(version)) => tr!(texts, "status-up", url, version = inline(version, 40)),
-        Ok(None) => tr!(texts, "status-up-no-version", url),
-        Err(error) => tr!(
-            texts,
-            "status-down",
-            url,
-            cause = server_error(texts, error)
-        ),
-    }];
-    let counts = match &server.counts {
-        Ok(counts) => counts,
-        Err(error) => {
-            lines.extend(server.health.is_ok().then(|| server_error(texts, error)));
-            return lines;
-        }
-    };
-    lines.push(document_counts(texts, counts));
-    lines.extend(
-        server
-            .pipeline
-            .as_ref()
-            .map(|pipeline| match &pipeline.message {
-                _ if pipeline.wedged => tr!(texts, "status-pipeline-wedged"),
-                _ if !pipeline.busy => tr!(texts, "status-pipeline-idle"),
-                None => tr!(texts, "status-pipeline-busy"),
-                Some(words) => tr!(
-                    texts,
-                    "status-pipeline-busy-with",
-                    words = inline(words, DETAIL_CHARS)
-                ),
-            }),
-    );
-    match &server.search {
-        Ok(_) if server.slow.is_some() => {}
-        Ok(took) => lines.push(tr!(
-            texts,
-            "status-search",
-            time = tenths_of_seconds(texts, *took)
-        )),
-        // This wait is shorter than any setting, and is how a dead embedder usually shows.
-        Err(ServerError::Timeout { after, .. }) => lines.push(tr!(
-            texts,
-            "status-search-silent",
-            time = seconds(texts, after.as_secs_f64())
-        )),
-        Err(error) => lines.push(tr!(
-            texts,
-            "status-search-failed",
-            cause = server_error(texts, error)
-        )),
-    }
-    lines.extend(server.slow.map(|delay| {
-        let deadline = seconds(texts, server.deadline.as_secs_f64());
-        tr!(
-            texts,
-            "status-slow",
-            time = tenths_of_seconds(texts, delay),
-            deadline
-        )
-    }));
-    lines
-}
-
 fn delivery_lines(texts: &Texts, journal: &JournalReport) -> Vec<String> {
-    let mut lines = vec![match backlog(texts, &journal.backlog) {
-        Some(waiting) => tr!(texts, "status-undelivered", backlog = waiting),
-        None => tr!(texts, "status-delivered"),
-    }];
+    let mut lines = vec![backlog_line(texts, &journal.backlog)];
     lines.extend(missing_lines(texts, journal.missing));
     lines.push(match journal.mirror_limit {
         Some(_) => coverage(texts, &journal.mirror),

@@ -1,42 +1,47 @@
 //! The replies of `sync` and `move`.
 
-use super::delivery::{backlog, off_server};
-use super::escape::inline;
-use super::failures::{DETAIL_CHARS, server_error, server_error_json};
+use super::delivery::{backlog_line, off_server};
+use super::escape::{inline, one_line};
+use super::failures::{DETAIL_CHARS, server_error_json};
+use super::import::{PATH_CHARS, told};
 use super::json;
 use super::notices::{missing_lines, other_journal};
 use super::repair::remnant;
 use super::status::coverage;
 use super::{Reply, model};
 use crate::i18n::{Texts, tr};
-use crate::memory::{Moved, SyncReport};
+use crate::ingest;
+use crate::memory::{Moved, Settings, SyncReport};
 
-pub fn synced(texts: &Texts, report: &SyncReport) -> Reply {
+/// `imports` are what the same run did for each followed path.
+pub fn synced(
+    texts: &Texts,
+    report: &SyncReport,
+    imports: &[(String, ingest::Report)],
+    settings: &Settings,
+) -> Reply {
     let SyncReport {
         delivered,
         restored,
         missing,
         ..
     } = *report;
-    let mut lines = Vec::new();
-    lines.extend(
-        report
-            .server_error
-            .as_ref()
-            .map(|error| server_error(texts, error)),
-    );
+    let (mut lines, mut followed) = (Vec::new(), Vec::new());
+    for (path, import) in imports {
+        let (text, mut json) = told(texts, import, false, false, settings);
+        lines.push(format!("{}:\n{text}\n", one_line(path, PATH_CHARS)));
+        json.path = Some(path);
+        followed.push(json);
+    }
+    let [server_error, mirror_error] = [&report.server_error, &report.mirror_error]
+        .map(|error| Some(server_error_json(texts, error.as_ref()?)));
+    lines.extend(server_error.iter().map(|it| it.message.clone()));
     lines.extend((restored > 0).then(|| tr!(texts, "synced-restored", count = restored)));
     lines.extend((delivered > 0).then(|| tr!(texts, "synced-delivered", count = delivered)));
-    lines.push(match backlog(texts, &report.left) {
-        Some(waiting) => tr!(texts, "status-undelivered", backlog = waiting),
-        None => tr!(texts, "status-delivered"),
-    });
+    lines.push(backlog_line(texts, &report.left));
     lines.extend(missing_lines(texts, missing));
     lines.extend(report.mirror.as_ref().map(|mirror| coverage(texts, mirror)));
-    let stopped = report
-        .mirror_error
-        .as_ref()
-        .map(|error| server_error(texts, error));
+    let stopped = mirror_error.iter().map(|it| &it.message);
     lines.extend(stopped.map(|cause| tr!(texts, "synced-mirror-stopped", cause)));
     lines.extend(report.model.iter().map(|state| model::state(texts, state)));
     lines.extend((report.other_journals.iter()).map(|other| other_journal(texts, other)));
@@ -49,14 +54,9 @@ pub fn synced(texts: &Texts, report: &SyncReport) -> Reply {
             .model
             .as_ref()
             .map(|state| model::state_json(texts, state)),
-        mirror_error: report
-            .mirror_error
-            .as_ref()
-            .map(|error| server_error_json(texts, error)),
-        server_error: report
-            .server_error
-            .as_ref()
-            .map(|error| server_error_json(texts, error)),
+        mirror_error,
+        server_error,
+        followed,
     };
     Reply::new(lines.join("\n"), json)
 }

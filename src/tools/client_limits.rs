@@ -2,7 +2,6 @@
 //! passage, or join one note's text to another's label. `tests/lab/clients/run` checks this table.
 
 use super::Caller;
-use crate::admin::config::{Config, Origin};
 
 /// The name that a client gives itself, and the most bytes that it passes on whole.
 const LIMITS: [(&str, usize); 2] = [
@@ -11,15 +10,6 @@ const LIMITS: [(&str, usize); 2] = [
     // Past 20 KiB it writes the reply to a file and shows the first 500 characters.
     ("copilot-cli", 20_000),
 ];
-
-/// A user who has set the size of replies has the last word.
-pub fn apply(config: &Config) -> bool {
-    let size = config
-        .origins
-        .iter()
-        .find(|effective| effective.setting.key == "max_result_chars");
-    size.is_none_or(|size| size.origin == Origin::Default)
-}
 
 pub fn most_bytes(caller: &Caller) -> Option<usize> {
     let Caller::Client { name: Some(name) } = caller else {

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::tool::{Call, Ending, Failure, Outcome};
 use super::{Caller, Tool, arguments, client_limits};
-use crate::admin::config::{Config, Problem};
+use crate::admin::config::{Config, Origin, Problem};
 use crate::i18n::{Texts, tr};
 use crate::memory::{Access, Error, Memory};
 use crate::render::{self, Budget, Reply};
@@ -35,7 +35,8 @@ impl Gateway {
             memory: Memory::new(config.memory.clone()),
             stopping: CancellationToken::new(),
             max_result_chars: config.max_result_chars,
-            heeds_client_limits: client_limits::apply(config),
+            // A user who has set the size of replies has the last word.
+            heeds_client_limits: config.origin("max_result_chars") == Origin::Default,
             owners_instructions: config.instructions.clone(),
             problems: config.problems.clone(),
         })
@@ -84,6 +85,10 @@ impl Gateway {
         }
     }
 
+    pub fn error(&self, error: &Error) -> Reply {
+        render::error(&self.texts, error, self.memory.settings())
+    }
+
     pub fn explain(&self, failure: &Failure, caller: &Caller) -> (Reply, Ending) {
         let texts = &self.texts;
         match failure {
@@ -92,7 +97,7 @@ impl Gateway {
                 (Reply::error("usage", text), Ending::Misused)
             }
             Failure::Memory(error) => {
-                let reply = render::error(texts, error, self.memory.settings());
+                let reply = self.error(error);
                 match (error, caller) {
                     // An outage is news, and some clients block a server after a few tool errors.
                     (Error::NothingSearched { journal: None, .. }, Caller::Client { .. }) => {
@@ -135,12 +140,7 @@ impl Gateway {
         cut(self.whole_instructions(), MAX_INSTRUCTIONS)
     }
 
-    /// What to tell the owner if their text does not fit.
-    pub fn instructions_warning(&self) -> Option<String> {
-        let count = self.instructions_cut();
-        (count > 0).then(|| tr!(self.texts, "doctor-instructions-cut", count))
-    }
-
+    /// How much of the owner's text does not fit.
     pub fn instructions_cut(&self) -> usize {
         let length = |_| self.whole_instructions().encode_utf16().count();
         (self.owners_instructions.as_ref().map_or(0, length)).saturating_sub(MAX_INSTRUCTIONS)

@@ -21,7 +21,8 @@ pub use caller::Caller;
 pub use forget::TOOL as FORGET;
 pub use gateway::Gateway;
 pub use list::TOOL as LIST;
-pub use save::TOOL as SAVE;
+pub use read::note;
+pub use save::{TOOL as SAVE, try_delivering};
 pub use search::{TOOL as SEARCH, fitted_search};
 pub use tool::{Call, Effect, Ending, Failure, Outcome, Tool, read_input};
 

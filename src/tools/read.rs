@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::tool::{Call, Effect, Failure, Input, Tool, run};
 use super::{Parameter, Shape};
-use crate::memory::{Quote, Reading};
+use crate::memory::{Error, Memory, NoteText, Quote, Reading};
 use crate::render::{self, Reply};
 
 pub static TOOL: Tool = Tool {
@@ -57,4 +57,12 @@ impl Input for ReadRequest {
                     .is_none_or(|section| section.title.is_some())
         })
     }
+}
+
+/// The one note that an id or a source names.
+pub async fn note(memory: &Memory, reference: &str) -> Result<NoteText, Error> {
+    let reference = reference.to_owned();
+    let mut readings = memory.read(vec![reference.clone()], None, None).await?;
+    let found = readings.pop().and_then(|reading| reading.found);
+    found.ok_or(Error::UnknownNote { reference })
 }

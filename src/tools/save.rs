@@ -3,7 +3,7 @@
 use super::caller::Caller;
 use super::tool::{Call, Effect, Failure, Input, Tool, run};
 use super::{Parameter, Shape};
-use crate::memory::{Draft, Saved};
+use crate::memory::{Draft, Memory, Saved};
 use crate::render::{self, Reply};
 
 pub const KINDS: &[&str] = &["fact", "decision", "task"];
@@ -49,17 +49,23 @@ impl Input for Draft {
 
     async fn run(&self, call: &Call<'_>) -> Result<Saved, Failure> {
         let mut saved = call.memory.save(self.clone()).await?;
-        // The note is saved, however the attempt at delivery ends.
-        if let Caller::CommandLine = call.caller
-            && let Ok(delivery) = call.memory.deliver_once(saved.last_queued()).await
-        {
-            saved.delivery = delivery;
-            saved.notices = call.memory.notices().await.unwrap_or(saved.notices);
+        if let Caller::CommandLine = call.caller {
+            try_delivering(&call.memory, &mut saved).await;
         }
         Ok(saved)
     }
 
     fn reply(&self, call: &Call<'_>, saved: &Saved) -> Reply {
         render::saved(call.texts, saved, call.caller.calls())
+    }
+}
+
+/// For a process that is about to exit. The note is saved, however the attempt ends.
+pub async fn try_delivering(memory: &Memory, saved: &mut Saved) {
+    if let Ok(delivery) = memory.deliver_once(saved.last_queued()).await {
+        saved.delivery = delivery;
+        if let Ok(notices) = memory.notices().await {
+            saved.notices = notices;
+        }
     }
 }

@@ -85,12 +85,9 @@ async fn run(call: &Call<'_>, arguments: Value) -> Result<Outcome, Failure> {
         }
     });
     let outcome = outcome.await;
-    (entry.caveats).extend(
-        outcome
-            .as_ref()
-            .err()
-            .map(|it| render::error_code(it).into()),
-    );
+    if let Err(error) = &outcome {
+        (entry.caveats).push(render::error_code(error).into());
+    }
     entry.milliseconds = started.elapsed().as_secs_f64() * 1000.0;
     call.memory.record_activity(entry);
     Ok(outcome?)

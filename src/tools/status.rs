@@ -55,6 +55,6 @@ impl Input for StatusRequest {
 
 fn works(server: &ServerReport) -> bool {
     // File stores freeze search while they index, which is no fault.
-    let indexes = matches!(&server.pipeline, Some(pipeline) if pipeline.busy);
-    server.health.is_ok() && server.counts.is_ok() && (server.search.is_ok() || indexes)
+    let indexes = matches!(&server.pipeline, Some(it) if it.busy && !it.wedged);
+    server.is_sound() || (indexes && server.health.is_ok() && server.counts.is_ok())
 }

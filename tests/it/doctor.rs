@@ -141,6 +141,23 @@ fn a_deadlocked_pipeline_fails() {
         "failure",
         "Restart LightRAG",
     );
+    let status = Sandbox::on(&server).run(&["status"]);
+    assert!(
+        status.stdout.contains("Restart LightRAG"),
+        "{}",
+        status.stdout
+    );
+    assert_eq!(status.code, Some(1));
+}
+
+#[test]
+fn a_test_search_with_no_reply_is_not_blamed_on_a_setting() {
+    let server = Fake::start();
+    server.fail(Route::Retrieve, Fault::Hang);
+    let sandbox = Sandbox::on(&server).env("LIGHTRAG_SEARCH_DEADLINE", "1s");
+    Examination::of(&sandbox, &[])
+        .exits(1)
+        .says("search", "failure", "embedding provider");
 }
 
 #[test]

@@ -349,3 +349,20 @@ fn an_undo_or_a_verdict_that_would_make_an_untruth_current_is_not_carried_out() 
         &[&third],
     );
 }
+
+#[test]
+fn a_successor_is_not_said_to_mention_what_only_the_old_note_did() {
+    let fake = Fake::start();
+    let machine = crate::graph::patient(&fake);
+    let old = save(&machine, &["Alice works at Northwind."]);
+    save(&machine, &["Northwind sells Tea."]);
+    save(&machine, &["Alice joined Contoso.", "--supersedes", &old]);
+    machine.run(&["sync"]).ok();
+    let shown = Page::start(&machine, &["ui"]).get("graph?entity=Northwind");
+    let (_, mentions) = shown.text.split_once("Notes that mention it").unwrap();
+    assert!(
+        mentions.starts_with(", or replace one that did"),
+        "{mentions}"
+    );
+    says(mentions, &["sells Tea", "joined Contoso"]);
+}

@@ -31,3 +31,7 @@ pub static ALL: &[&Client] = &[
 
 /// An event with no mark of another client is in this one's dialect.
 pub static USUAL: &Client = &claude::CLIENT;
+
+pub fn named(name: &str) -> Option<&'static Client> {
+    ALL.iter().copied().find(|client| client.name == name)
+}

@@ -62,11 +62,21 @@ pub struct Config {
     pub origins: Vec<Effective>,
 }
 
+impl Config {
+    /// Where the setting with this key got its value.
+    pub fn origin(&self, key: &str) -> Origin {
+        origin_of(&self.origins, key)
+    }
+}
+
+fn origin_of(origins: &[Effective], key: &str) -> Origin {
+    let found = origins.iter().find(|it| it.setting.key == key);
+    found.map_or(Origin::Default, |it| it.origin)
+}
+
 #[derive(Clone, Default)]
 pub struct Http {
     pub token: Option<SecretString>,
-    /// It is not a setting: `serve` looks in the data folder.
-    pub has_named_tokens: bool,
     pub allowed_hosts: Vec<String>,
     pub allowed_origins: Vec<String>,
 }

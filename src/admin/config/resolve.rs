@@ -8,7 +8,8 @@ use super::address;
 use super::file::{self, Entry};
 use super::table::{CONFIG, DATA_DIR, PASSWORD, Parsed, URL};
 use super::{
-    Config, Effective, Environment, Expected, Origin, Problem, SETTINGS, Setting, Shape, values,
+    Config, Effective, Environment, Expected, Origin, Problem, SETTINGS, Setting, Shape, origin_of,
+    values,
 };
 use crate::embed;
 use crate::memory::{self, ProjectSource, UserSource};
@@ -194,7 +195,7 @@ impl Resolver<'_> {
 
     fn finish(mut self) -> Config {
         let server = self.server();
-        let search_deadline_is_set = self.origin("LIGHTRAG_SEARCH_DEADLINE") != Origin::Default;
+        let search_deadline_is_set = origin_of(&self.origins, "search_deadline") != Origin::Default;
         let parsed = self.parsed;
         let data_dir = parsed
             .data_dir

@@ -74,7 +74,7 @@ fn every_setting_is_described_and_answers_to_each_of_its_names() {
     let page = include_str!("../../../docs/settings.md");
     let texts = Texts::new(Language::English);
     for setting in SETTINGS {
-        assert_ne!(render::settings::help(&texts, setting), setting.help);
+        assert_ne!(texts.format(setting.help, None), setting.help);
         for name in [setting.env, setting.key].into_iter().chain(setting.flag) {
             assert_eq!(Setting::named(name), Some(setting));
         }

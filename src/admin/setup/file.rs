@@ -57,10 +57,7 @@ impl Original {
 /// Backups go to a private folder: they may hold keys, and in a repository they would get committed.
 pub fn back_up(path: &Path, contents: &str, folder: &Path) -> Result<PathBuf, Error> {
     let write = || {
-        let mut folders = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-        folders.recursive(true).create(folder)?;
+        crate::private_files::folder_for(&folder.join("backup"))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let mut backup = tempfile::Builder::new()
             .prefix(&chrono::Local::now().format("%Y%m%d-%H%M%S-").to_string())

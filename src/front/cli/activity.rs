@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use clap::ArgMatches;
 use serde::Deserialize;
 
-use super::{Checks, Command, Context, Exit, tool_command};
+use super::{Checks, Command, Context, Exit, Stop, tool_command};
 use crate::memory::{ActivityRequest, Error};
 use crate::note::NoteId;
 use crate::render;
@@ -28,7 +28,7 @@ pub static COMMAND: Command = Command {
     ],
     arguments: |texts, command| command.args(tool_command::arguments(texts, PARAMETERS)),
     checks: Checks::Settings,
-    run: |context, matches| Box::pin(run(context, matches)),
+    run: |context, matches| context.attend(run(context, matches)),
 };
 
 #[derive(Deserialize)]
@@ -41,28 +41,17 @@ struct Asked {
     offset: usize,
 }
 
-async fn run(context: &Context, matches: &ArgMatches) -> Exit {
-    let asked: Asked = match tool_command::input(context, PARAMETERS, matches) {
-        Ok(asked) => asked,
-        Err(exit) => return exit,
-    };
+async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Stop> {
+    let asked: Asked = tool_command::input(context, PARAMETERS, matches)?;
     let id = |reference: String| NoteId::parse(&reference).ok_or(Error::UnknownNote { reference });
-    let entries = async {
-        let request = ActivityRequest {
-            since: asked.since,
-            note: asked.note.map(id).transpose()?,
-            found_nothing: asked.empty,
-            limit: asked.limit,
-            offset: asked.offset,
-        };
-        context.memory().activity(request).await
+    let request = ActivityRequest {
+        since: asked.since,
+        note: asked.note.map(id).transpose()?,
+        found_nothing: asked.empty,
+        limit: asked.limit,
+        offset: asked.offset,
     };
+    let entries = context.memory().activity(request).await?;
     let is_on = context.memory().settings().records_activity;
-    match entries.await {
-        Ok(entries) => context.show(
-            &render::activity::log(context.texts(), &entries, is_on),
-            Exit::Done,
-        ),
-        Err(error) => context.fail_with(&error),
-    }
+    Ok(context.done(&render::activity::log(context.texts(), &entries, is_on)))
 }

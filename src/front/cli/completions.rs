@@ -1,8 +1,9 @@
 //! `completions`: the script by which a shell completes commands and flags.
 
-use clap::{Arg, ArgMatches, value_parser};
+use clap::{ArgMatches, value_parser};
 use clap_complete::Shell;
 
+use super::flags::operand;
 use super::{Checks, Command, Context, Exit, PROGRAM, grammar};
 use crate::i18n::{Texts, tr};
 use crate::render::Reply;
@@ -21,13 +22,10 @@ pub static COMMAND: Command = Command {
 };
 
 fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
-    let shell = Arg::new("shell")
-        .value_name("SHELL")
-        .value_parser(value_parser!(Shell));
+    let shell = operand("shell", "SHELL").value_parser(value_parser!(Shell));
     command.arg(
         shell
             .required(true)
-            .hide_possible_values(true)
             .help(tr!(texts, "cli-completions-shell")),
     )
 }
@@ -49,5 +47,5 @@ fn run(context: &Context, matches: &ArgMatches) -> Exit {
         shell: shell.to_string(),
         script: &text,
     };
-    context.show(&Reply::new(text.clone(), json), Exit::Done)
+    context.done(&Reply::new(text.clone(), json))
 }

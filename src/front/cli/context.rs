@@ -7,12 +7,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::ArgMatches;
+use futures_util::future::LocalBoxFuture;
 
 use crate::admin::config::{self, Config};
 use crate::i18n::{Texts, tr};
 use crate::memory::{self, Memory, Saved};
-use crate::render::{self, Reply};
-use crate::tools::{Caller, Gateway};
+use crate::render::{self, Calls, Reply};
+use crate::tools::{self, Caller, Gateway};
 
 pub struct Context {
     pub config: Config,
@@ -30,6 +31,13 @@ pub enum Exit {
     Misused = 2,
 }
 
+/// Why a command ends early.
+pub enum Stop {
+    Memory(memory::Error),
+    /// The cause has been printed.
+    Reported(Exit),
+}
+
 impl Context {
     /// Touches neither the disk nor the network.
     pub fn new(config: Config, json: bool) -> Self {
@@ -38,6 +46,19 @@ impl Context {
             config,
             json,
         }
+    }
+
+    /// Runs a command, and says why if it stops.
+    pub fn attend<'a>(
+        &'a self,
+        work: impl Future<Output = Result<Exit, Stop>> + 'a,
+    ) -> LocalBoxFuture<'a, Exit> {
+        Box::pin(async {
+            work.await.unwrap_or_else(|stop| match stop {
+                Stop::Memory(error) => self.fail_with(&error),
+                Stop::Reported(exit) => exit,
+            })
+        })
     }
 
     pub fn texts(&self) -> &Texts {
@@ -54,14 +75,9 @@ impl Context {
         self.gateway.begin(&Caller::CommandLine).memory
     }
 
-    /// The note is saved, however the attempt at delivery ends.
     pub async fn deliver_and_show(&self, mut saved: Saved) -> Exit {
-        saved.delivery =
-            (self.memory().deliver_once(saved.last_queued()).await).unwrap_or(saved.delivery);
-        self.show(
-            &render::saved(self.texts(), &saved, render::Calls::Commands),
-            Exit::Done,
-        )
+        tools::try_delivering(self.memory(), &mut saved).await;
+        self.done(&render::saved(self.texts(), &saved, Calls::Commands))
     }
 
     /// The value of a command's `--timeout`.
@@ -79,8 +95,8 @@ impl Context {
         for warning in &self.config.warnings {
             print_aside(&render::settings::problem(self.texts(), warning));
         }
-        if let Some(warning) = self.gateway.instructions_warning() {
-            print_aside(&warning);
+        if let count @ 1.. = self.gateway.instructions_cut() {
+            print_aside(&tr!(self.texts(), "doctor-instructions-cut", count));
         }
         match self.gateway.bad_settings() {
             Some(reply) => Err(self.show_error(&reply, Exit::Misused)),
@@ -95,6 +111,10 @@ impl Context {
             false => print(&reply.text),
         };
         if printed == Exit::Done { exit } else { printed }
+    }
+
+    pub fn done(&self, reply: &Reply) -> Exit {
+        self.show(reply, Exit::Done)
     }
 
     /// Prints an error on stderr, and with `--json` on stdout as well.
@@ -116,14 +136,30 @@ impl Context {
     }
 
     pub fn fail_with(&self, error: &memory::Error) -> Exit {
-        let reply = render::error(self.texts(), error, self.memory().settings());
-        self.show_error(&reply, Exit::Failed)
+        self.show_error(&self.gateway.error(error), Exit::Failed)
+    }
+
+    /// For an error that does not end the command.
+    pub fn mention(&self, error: &memory::Error) {
+        print_aside(&self.gateway.error(error).text);
     }
 }
 
 impl Exit {
     pub fn done_if(succeeded: bool) -> Self {
         if succeeded { Self::Done } else { Self::Failed }
+    }
+}
+
+impl From<memory::Error> for Stop {
+    fn from(error: memory::Error) -> Self {
+        Self::Memory(error)
+    }
+}
+
+impl From<Exit> for Stop {
+    fn from(exit: Exit) -> Self {
+        Self::Reported(exit)
     }
 }
 
@@ -147,6 +183,16 @@ pub fn print(text: &str) -> Exit {
 /// Writes lines to stderr.
 pub fn print_aside(text: &str) {
     write_lines(&mut io::stderr().lock(), text).ok();
+}
+
+/// Asks for a yes or a no. The end of the input means no.
+pub fn ask(question: &str, enter_means: bool) -> bool {
+    print_aside(question);
+    let answer = io::stdin().lines().next().and_then(Result::ok);
+    answer.is_some_and(|answer| match &*answer.trim().to_lowercase() {
+        "" => enter_means,
+        word => ["y", "yes", "д", "да"].contains(&word),
+    })
 }
 
 fn write_lines(stream: &mut (impl Write + IsTerminal), text: &str) -> io::Result<()> {

@@ -63,7 +63,7 @@ fn dispatch(matches: &ArgMatches) -> Exit {
     }
     let work = match (command, TOOLS.iter().find(|tool| tool.command == name)) {
         (Some(command), _) => (command.run)(&context, matches),
-        (None, Some(tool)) => Box::pin(tool_command::run(&context, tool, matches)),
+        (None, Some(tool)) => context.attend(tool_command::run(&context, tool, matches)),
         (None, None) => return Exit::Misused,
     };
     match checks {
@@ -93,7 +93,7 @@ fn block_on(context: &Context, is_shared: bool, work: impl Future<Output = Exit>
         }
         Err(error) => {
             let cause = render::inline(&error.to_string(), 200);
-            context.fail(&tr!(context.texts(), "cli-cannot-start", cause = cause))
+            context.fail(&tr!(context.texts(), "cli-cannot-start", cause))
         }
     }
 }

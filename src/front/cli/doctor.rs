@@ -3,11 +3,12 @@
 use std::future::pending;
 use std::time::Duration;
 
-use clap::{Arg, ArgAction, ArgMatches};
+use clap::ArgMatches;
 
 use super::context::print_aside;
-use super::{Checks, Command, Context, Exit};
-use crate::admin::doctor::{self, Options, ProbeOutcome};
+use super::flags::{switch, valued};
+use super::{Checks, Command, Context, Exit, Stop};
+use crate::admin::doctor::{self, ProbeOutcome};
 use crate::i18n::{Texts, tr};
 use crate::memory::{self, ServerReport};
 use crate::render::doctor::{findings, has_failure, reply};
@@ -20,33 +21,22 @@ pub static COMMAND: Command = Command {
     examples: &["doctor", "doctor --write", "doctor --json"],
     arguments,
     checks: Checks::LeftToCommand,
-    run: |context, matches| Box::pin(run(context, matches)),
+    run: |context, matches| context.attend(run(context, matches)),
 };
 
 fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
-    let write = Arg::new("write").long("write").action(ArgAction::SetTrue);
-    let timeout = Arg::new("timeout")
-        .long("timeout")
-        .value_name("DURATION")
-        .requires("write");
+    let seconds = USUAL_PATIENCE.as_secs();
+    let timeout = valued("timeout", "DURATION").requires("write");
     command
-        .arg(write.help(tr!(texts, "doctor-flag-write")))
-        .arg(timeout.help(tr!(
-            texts,
-            "doctor-flag-timeout",
-            seconds = USUAL_PATIENCE.as_secs()
-        )))
+        .arg(switch("write").help(tr!(texts, "doctor-flag-write")))
+        .arg(timeout.help(tr!(texts, "doctor-flag-timeout", seconds)))
 }
 
-async fn run(context: &Context, matches: &ArgMatches) -> Exit {
+async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Stop> {
     let (texts, memory) = (context.texts(), context.memory());
-    let patience = match context.timeout(matches, USUAL_PATIENCE) {
-        Ok(patience) => patience,
-        Err(exit) => return exit,
-    };
+    let patience = context.timeout(matches, USUAL_PATIENCE)?;
     let instructions_cut = context.gateway.instructions_cut();
-    let mut diagnosis =
-        doctor::examine(&context.config, memory, Options { instructions_cut }).await;
+    let mut diagnosis = doctor::examine(&context.config, memory, instructions_cut).await;
     if let Some(checks) = diagnosis
         .checks
         .as_mut()
@@ -64,7 +54,7 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
         Some(_) => Exit::done_if(!has_failure(&findings)),
         None => Exit::Misused,
     };
-    context.show(&reply(texts, &diagnosis, &findings), exit)
+    Ok(context.show(&reply(texts, &diagnosis, &findings), exit))
 }
 
 async fn interrupted() {

@@ -3,17 +3,19 @@
 use std::path::Path;
 use std::{env, fs, io, process};
 
-use clap::{Arg, ArgMatches};
+use clap::ArgMatches;
 use tempfile::TempPath;
 
 use super::context::print_aside;
-use super::{Checks, Command, Context, Exit};
+use super::flags::{operand, word};
+use super::{Checks, Command, Context, Exit, Stop};
 use crate::error::ensure_not_blank;
 use crate::i18n::{Texts, tr};
 use crate::memory::{Draft, Error, Memory, Saved};
 use crate::note::NoteId;
 use crate::render;
 use crate::text;
+use crate::tools;
 
 const USUAL_EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
 
@@ -23,34 +25,32 @@ pub static COMMAND: Command = Command {
     examples: &["edit k3f9x2ab7d"],
     arguments,
     checks: Checks::Settings,
-    run: |context, matches| Box::pin(run(context, matches)),
+    run: |context, matches| context.attend(run(context, matches)),
 };
 
 fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
-    let id = Arg::new("id").value_name("ID").required(true);
+    let id = operand("id", "ID").required(true);
     command.arg(id.help(tr!(texts, "tool-forget-id")))
 }
 
-async fn run(context: &Context, matches: &ArgMatches) -> Exit {
+async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Stop> {
     let (texts, memory) = (context.texts(), context.owners_memory());
-    let reference = matches.get_one::<String>("id").map_or("", |id| id);
-    let (id, before) = match text_to_edit(&memory, reference).await {
-        Ok(found) => found,
-        Err(error) => return context.fail_with(&error),
-    };
+    memory.access().ensure_writable()?;
+    let note = tools::note(&memory, word(matches, "id").unwrap_or_default()).await?;
+    let (id, before) = (note.summary.note.id, note.runs.concat());
+    if !note.whole {
+        return Err(Error::TextNotHeld { id }.into());
+    }
     let mut editors = ["VISUAL", "EDITOR"].into_iter().flat_map(env::var);
     let editor =
         (editors.find(|name| !name.trim().is_empty())).unwrap_or_else(|| USUAL_EDITOR.to_owned());
-    let (file, bytes) = match edit_in(&editor, &before) {
-        Ok(edited) => edited,
-        Err(error) => {
-            let (editor, cause) = (render::inline(&editor, 200), error.to_string());
-            return context.fail(&tr!(texts, "edit-failed", editor, cause));
-        }
-    };
+    let (file, bytes) = edit_in(&editor, &before).map_err(|error| {
+        let (editor, cause) = (render::inline(&editor, 200), error.to_string());
+        context.fail(&tr!(texts, "edit-failed", editor, cause))
+    })?;
     let exit = match text::file::decode(&bytes, None) {
         Ok(after) => match save(&memory, id, as_typed(&before, &after)).await {
-            Ok(saved) => return context.deliver_and_show(saved).await,
+            Ok(saved) => return Ok(context.deliver_and_show(saved).await),
             Err(error) => context.fail_with(&error),
         },
         Err(_) => context.fail(&tr!(texts, "edit-not-text")),
@@ -60,7 +60,7 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
     {
         print_aside(&tr!(texts, "edit-kept", path = path.display().to_string()));
     }
-    exit
+    Ok(exit)
 }
 
 async fn save(memory: &Memory, id: NoteId, text: String) -> Result<Saved, Error> {
@@ -73,23 +73,6 @@ async fn save(memory: &Memory, id: NoteId, text: String) -> Result<Saved, Error>
             ..Draft::default()
         })
         .await
-}
-
-async fn text_to_edit(memory: &Memory, reference: &str) -> Result<(NoteId, String), Error> {
-    memory.access().ensure_writable()?;
-    let reading = memory
-        .read(vec![reference.to_owned()], None, None)
-        .await?
-        .pop();
-    let found = reading.and_then(|reading| reading.found);
-    let found = found.ok_or_else(|| Error::UnknownNote {
-        reference: reference.to_owned(),
-    })?;
-    let id = found.summary.note.id;
-    match found.whole {
-        true => Ok((id, found.runs.concat())),
-        false => Err(Error::TextNotHeld { id }),
-    }
 }
 
 /// The person takes as long as they like, so this is the one program that gets no time limit.

@@ -4,11 +4,12 @@ use std::fs;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use clap::{Arg, ArgAction, ArgMatches, value_parser};
+use clap::{ArgMatches, value_parser};
 use tempfile::NamedTempFile;
 use tokio::sync::mpsc;
 
 use super::context::print_aside;
+use super::flags::{choice, operand, switch, word};
 use super::{Checks, Command, Context, Exit};
 use crate::i18n::{Texts, tr};
 use crate::ingest;
@@ -53,24 +54,13 @@ enum Trouble {
 }
 
 fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
-    let path = Arg::new("path")
-        .value_name("PATH")
-        .value_parser(value_parser!(PathBuf));
-    let format = Arg::new("format")
-        .long("format")
-        .value_name("jsonl|markdown")
-        .hide_possible_values(true);
-    let force = Arg::new("force").long("force").action(ArgAction::SetTrue);
-    let private = Arg::new("private")
-        .long("private")
-        .action(ArgAction::SetTrue);
+    let path = operand("path", "PATH").value_parser(value_parser!(PathBuf));
+    let format = choice("format", ["jsonl", "markdown"]).long("format");
     command.args([
         path.help(tr!(texts, "export-help-path")),
-        format
-            .value_parser(["jsonl", "markdown"])
-            .help(tr!(texts, "export-help-format")),
-        force.help(tr!(texts, "export-help-force")),
-        private.help(tr!(texts, "export-help-private")),
+        format.help(tr!(texts, "export-help-format")),
+        switch("force").help(tr!(texts, "export-help-force")),
+        switch("private").help(tr!(texts, "export-help-private")),
     ])
 }
 
@@ -82,9 +72,7 @@ async fn run(context: &Context, matches: &ArgMatches) -> Exit {
     let shown = path.map_or("stdout".into(), |path| {
         render::inline(&path.to_string_lossy(), 500)
     });
-    let is_markdown = matches
-        .get_one::<String>("format")
-        .is_some_and(|format| format == "markdown");
+    let is_markdown = word(matches, "format") == Some("markdown");
     let export = Export {
         context,
         with_private: matches.get_flag("private"),

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 
 use clap::{Arg, ArgAction, ArgMatches};
 
+use super::flags::{operand, switch};
 use super::{COMMANDS, PROGRAM, tool_command};
 use crate::admin::config::{SETTINGS, flags};
 use crate::i18n::{Texts, tr};
-use crate::render;
 use crate::tools::{TOOLS, Tool};
 
 const EXAMPLES: &[&str] = &[
@@ -110,9 +110,7 @@ fn subcommand(
 
 /// In place of clap's own, whose description cannot be translated.
 fn help_command(texts: &Texts) -> clap::Command {
-    let topic = Arg::new("command")
-        .value_name("COMMAND")
-        .help(tr!(texts, "cli-help-command"));
+    let topic = operand("command", "COMMAND").help(tr!(texts, "cli-help-command"));
     subcommand(
         texts,
         clap::Command::new("help").arg(topic),
@@ -131,7 +129,6 @@ fn document(
         .iter()
         .map(|words| format!("\n  {PROGRAM} {words}"))
         .collect();
-    let json = Arg::new("json").long("json").action(ArgAction::SetTrue);
     let help = Arg::new("help")
         .short('h')
         .long("help")
@@ -141,17 +138,19 @@ fn document(
         tr!(texts, "cli-heading-examples"),
     );
     command
-        .about(texts.format(about, None))
+        .about(tr!(texts, about))
         .disable_help_flag(true)
         .disable_help_subcommand(true)
-        .arg(json.help(tr!(texts, "cli-flag-json")))
+        .arg(switch("json").help(tr!(texts, "cli-flag-json")))
         .arg(help.help(tr!(texts, "cli-flag-help")))
         .mut_args(|argument| {
             let heading = match argument.is_positional() {
                 true => tr!(texts, "cli-heading-arguments"),
                 false => tr!(texts, "cli-heading-options"),
             };
-            argument.help_heading(heading)
+            // clap would list them in English.
+            let takes_values = argument.get_action().takes_values();
+            (argument.hide_possible_values(takes_values)).help_heading(heading)
         })
         .subcommand_help_heading(tr!(texts, "cli-heading-commands"))
         .help_template(format!(
@@ -163,7 +162,7 @@ fn document(
 fn setting_arguments(texts: &Texts) -> impl Iterator<Item = Arg> {
     let heading = tr!(texts, "cli-heading-settings");
     SETTINGS.iter().filter_map(move |setting| {
-        let help = render::settings::help(texts, setting);
+        let help = tr!(texts, setting.help);
         let argument = flags::argument(setting)?.help(format!("{help} [{}]", setting.env));
         Some(argument.help_heading(heading.clone()))
     })

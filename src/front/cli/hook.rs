@@ -4,12 +4,12 @@
 use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::time::Duration;
 
-use clap::{Arg, ArgAction};
 use serde_json::{Map, Value};
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
 use super::context::{print, print_aside};
+use super::flags::switch;
 use super::{Checks, Command, Context, Exit};
 use crate::front::hook::{self, Event, Failure};
 use crate::i18n::tr;
@@ -24,10 +24,7 @@ pub static COMMAND: Command = Command {
     about: "hook-about",
     examples: &["hook", "hook < event.json"],
     arguments: |texts, command| {
-        let flag = Arg::new("no-recall")
-            .long("no-recall")
-            .action(ArgAction::SetTrue);
-        command.arg(flag.help(tr!(texts, "hook-flag-no-recall")))
+        command.arg(switch("no-recall").help(tr!(texts, "hook-flag-no-recall")))
     },
     checks: Checks::NeverFails,
     run: |context, matches| Box::pin(run(context, !matches.get_flag("no-recall"))),
@@ -62,9 +59,7 @@ pub async fn run(context: &Context, recalls: bool) -> Exit {
     match timeout(PATIENCE, answer).await {
         Ok(Ok(None)) => {}
         Ok(Ok(Some(output))) => return print(&output),
-        Ok(Err(Failure::Memory(error))) => {
-            print_aside(&render::error(texts, &error, memory.settings()).text)
-        }
+        Ok(Err(Failure::Memory(error))) => context.mention(&error),
         Ok(Err(Failure::Settings(problems))) => {
             for problem in &problems {
                 print_aside(&render::settings::problem(texts, problem));

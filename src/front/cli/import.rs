@@ -4,20 +4,26 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use clap::{Arg, ArgAction, ArgMatches, value_parser};
-use indicatif::{ProgressBar, ProgressStyle};
+use clap::{ArgAction, ArgMatches, value_parser};
 
 use super::context::{print, print_aside};
-use super::{Checks, Command, Context, Exit};
+use super::flags::{all, choice, operand, switch, valued, word};
+use super::{Checks, Command, Context, Exit, Stop, progress};
 use crate::admin::clients;
 use crate::admin::setup;
 use crate::i18n::{Texts, tr};
 use crate::ingest::{self, BuiltInMemory, DateOrder, Job, Options, Report};
 use crate::memory::{Error, HistoryRequest};
 use crate::note::Project;
-use crate::render;
+use crate::render::{self, Reply};
 
 const STDIN: &str = "-";
+/// The clients whose own memories can be imported.
+pub const BUILT_IN: [(&str, BuiltInMemory); 3] = [
+    ("claude", BuiltInMemory::Claude),
+    ("codex", BuiltInMemory::Codex),
+    ("hermes", BuiltInMemory::Hermes),
+];
 
 pub static COMMAND: Command = Command {
     name: "import",
@@ -32,58 +38,45 @@ pub static COMMAND: Command = Command {
     ],
     arguments,
     checks: Checks::Settings,
-    run: |context, matches| {
-        Box::pin(async { run(context, matches).await.unwrap_or_else(|exit| exit) })
-    },
+    run: |context, matches| context.attend(run(context, matches)),
 };
 
 fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
-    let paths = Arg::new("paths")
-        .value_name("PATH")
-        .action(ArgAction::Append);
-    let paths = paths
+    let paths = operand("paths", "PATH")
+        .action(ArgAction::Append)
         .required_unless_present_any(["from", "follow", "git"])
         .value_parser(value_parser!(PathBuf));
-    let switch = |name: &'static str| Arg::new(name).long(name).action(ArgAction::SetTrue);
-    let named = |name: &'static str| Arg::new(name).long(name).value_name("NAME");
-    let choice = |name, words: [&'static str; 3]| {
-        named(name)
-            .value_name(words.join("|"))
-            .value_parser(words)
-            .hide_possible_values(true)
-    };
-    let exclude = named("exclude")
-        .value_name("PATTERN")
-        .action(ArgAction::Append);
+    let exclude = valued("exclude", "PATTERN").action(ArgAction::Append);
+    let from = choice("from", BUILT_IN.map(|(name, _)| name)).long("from");
+    let date_order = choice("date-order", ["dmy", "mdy", "ymd"]).long("date-order");
     command.args([
         paths.help(tr!(texts, "import-help-paths")),
-        choice("from", ["claude", "codex", "hermes"]).help(tr!(texts, "import-help-from")),
+        from.help(tr!(texts, "import-help-from")),
         (switch("git").conflicts_with_all(["from", "exclude", "shared"]))
             .help(tr!(texts, "import-help-git")),
         switch("dry-run").help(tr!(texts, "import-help-dry-run")),
-        named("project").help(tr!(texts, "import-help-project")),
+        valued("project", "NAME").help(tr!(texts, "import-help-project")),
         exclude.help(tr!(texts, "import-help-exclude")),
         switch("private").help(tr!(texts, "import-help-private")),
         (switch("shared").conflicts_with("private")).help(tr!(texts, "import-help-shared")),
         switch("prune").help(tr!(texts, "import-help-prune")),
         switch("follow").help(tr!(texts, "import-help-follow")),
         switch("unfollow").help(tr!(texts, "import-help-unfollow")),
-        choice("date-order", ["dmy", "mdy", "ymd"]).help(tr!(texts, "import-help-date-order")),
+        date_order.help(tr!(texts, "import-help-date-order")),
         switch("ignore-bad-dates").help(tr!(texts, "import-help-ignore-bad-dates")),
-        named("encoding").help(tr!(texts, "import-help-encoding")),
+        valued("encoding", "NAME").help(tr!(texts, "import-help-encoding")),
     ])
 }
 
-async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Exit> {
+async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Stop> {
     let (texts, memory) = (context.texts(), context.memory());
-    let failed = |error| context.fail_with(&error);
     let [is_dry_run, follows, unfollows] =
         ["dry-run", "follow", "unfollow"].map(|flag| matches.get_flag(flag));
     let mut options = options(context, matches)?;
     if matches.get_flag("git") {
         let (folder, project) = (options.paths.pop().unwrap_or_default(), options.project);
         if !options.paths.is_empty() {
-            return Err(context.misuse(&tr!(texts, "history-one-folder")));
+            return Ok(context.misuse(&tr!(texts, "history-one-folder")));
         }
         let request = HistoryRequest {
             folder,
@@ -91,18 +84,17 @@ async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Exit> {
             is_dry_run,
             removes: unfollows,
         };
-        let reply = super::history::import(context, request).await;
-        return Ok(context.show(&reply.map_err(failed)?, Exit::Done));
+        return Ok(context.done(&history(context, request).await?));
     }
     if unfollows || options.paths.is_empty() {
         for path in options.paths.iter().filter(|_| !is_dry_run) {
-            if !ingest::unfollow(memory, path).await.map_err(failed)? {
+            if !ingest::unfollow(memory, path).await? {
                 let path = render::inline(&path.to_string_lossy(), 500);
-                return Err(context.fail(&tr!(texts, "import-not-followed", path = path)));
+                return Ok(context.fail(&tr!(texts, "import-not-followed", path)));
             }
         }
-        let paths = ingest::followed(memory).await.map_err(failed)?;
-        return Ok(context.show(&render::import::followed(texts, &paths), Exit::Done));
+        let paths = ingest::followed(memory).await?;
+        return Ok(context.done(&render::import::followed(texts, &paths)));
     }
     let is_piped = options
         .paths
@@ -110,22 +102,20 @@ async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Exit> {
         .count()
         > 0;
     if follows && is_piped {
-        return Err(context.misuse(&tr!(texts, "import-cannot-follow-stdin")));
+        return Ok(context.misuse(&tr!(texts, "import-cannot-follow-stdin")));
     }
     if follows {
-        memory.access().ensure_unscoped().map_err(failed)?;
+        memory.access().ensure_unscoped()?;
     }
     let piped = is_piped.then(copy_of_stdin).transpose().map_err(|error| {
         let cause = tr!(texts, "import-unreadable", cause = error.to_string());
         context.fail(&format!("{STDIN}: {cause}"))
     })?;
-    let mut job = Job::prepare(memory, options.clone())
-        .await
-        .map_err(failed)?;
+    let mut job = Job::prepare(memory, options.clone()).await?;
     job.piped = piped;
-    let report = import(context, job, is_dry_run).await.map_err(failed)?;
+    let report = import(context, job, is_dry_run).await?;
     if follows && !is_dry_run {
-        ingest::follow(memory, &options).await.map_err(failed)?;
+        ingest::follow(memory, &options).await?;
         print_aside(&tr!(texts, "import-now-followed"));
     }
     let reply = render::import::imported(texts, &report, is_dry_run, memory.settings());
@@ -134,32 +124,23 @@ async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Exit> {
 
 fn options(context: &Context, matches: &ArgMatches) -> Result<Options, Exit> {
     let texts = context.texts();
-    let given = |name| matches.get_one::<String>(name).map(String::as_str);
+    let given = |name| word(matches, name);
     let project = given("project").map(|name| {
         Project::new(name).ok_or_else(|| context.misuse(&tr!(texts, "import-bad-project")))
     });
-    let from = given("from").map(|name| match name {
-        "claude" => BuiltInMemory::Claude,
-        "codex" => BuiltInMemory::Codex,
-        _ => BuiltInMemory::Hermes,
-    });
-    let mut paths: Vec<PathBuf> = matches
-        .get_many("paths")
-        .into_iter()
-        .flatten()
-        .cloned()
-        .collect();
-    let client = clients::ALL
-        .iter()
-        .find(|client| Some(client.name) == given("from"));
-    if let Some(client) = client.filter(|_| paths.is_empty()) {
+    let from = BUILT_IN.iter().find(|it| Some(it.0) == given("from"));
+    let mut paths: Vec<PathBuf> = all(matches, "paths");
+    if let Some(client) = given("from")
+        .and_then(clients::named)
+        .filter(|_| paths.is_empty())
+    {
         let places =
             setup::Places::of_process().map_err(|error| context.fail(&error.to_string()))?;
         paths.push(places.folder(client));
     }
     let options = Options {
         paths,
-        from,
+        from: from.map(|it| it.1),
         project: project.transpose()?,
         encoding: given("encoding").map(str::to_owned),
         date_order: given("date-order").map(|order| match order {
@@ -168,12 +149,7 @@ fn options(context: &Context, matches: &ArgMatches) -> Result<Options, Exit> {
             _ => DateOrder::Ymd,
         }),
         ignore_bad_dates: matches.get_flag("ignore-bad-dates"),
-        exclude: matches
-            .get_many("exclude")
-            .into_iter()
-            .flatten()
-            .cloned()
-            .collect(),
+        exclude: all(matches, "exclude"),
         prune: (matches.get_flag("prune")).then(|| tr!(texts, "import-pruned-text")),
         private: (matches.get_flag("private").then_some(true))
             .or(matches.get_flag("shared").then_some(false)),
@@ -184,11 +160,11 @@ fn options(context: &Context, matches: &ArgMatches) -> Result<Options, Exit> {
     };
     if let (Some(name), None) = (&options.encoding, options.encoding()) {
         let value = render::inline(name, 80);
-        return Err(context.misuse(&tr!(texts, "import-no-such-encoding", value = value)));
+        return Err(context.misuse(&tr!(texts, "import-no-such-encoding", value)));
     }
     if let Err(error) = options.exclusions() {
         let cause = render::inline(&error.to_string(), 200);
-        return Err(context.misuse(&tr!(texts, "import-bad-pattern", cause = cause)));
+        return Err(context.misuse(&tr!(texts, "import-bad-pattern", cause)));
     }
     Ok(options)
 }
@@ -205,7 +181,7 @@ pub async fn import(context: &Context, job: Job, is_dry_run: bool) -> Result<Rep
     if job.is_behind {
         print_aside(&tr!(texts, "import-behind"));
     }
-    let bar = progress_bar(tr!(texts, "import-reading"), None);
+    let bar = progress::counter(tr!(texts, "import-reading"));
     let reading = job.preview(|note| {
         bar.inc(1);
         if let Some((place, imported)) = note.filter(|_| is_dry_run && !context.json) {
@@ -223,20 +199,20 @@ pub async fn import(context: &Context, job: Job, is_dry_run: bool) -> Result<Rep
     if is_dry_run {
         return Ok(job.finish(preview));
     }
-    let bar = progress_bar(tr!(texts, "import-writing"), Some(preview.counts.items()));
+    let bar = progress::bar(tr!(texts, "import-writing"), preview.counts.items());
     let written = job.write(preview, || bar.inc(1)).await;
     bar.finish_and_clear();
     Ok(job.finish(written.inspect_err(|_| print_aside(&tr!(texts, "import-stopped")))?))
 }
 
-/// It is drawn on stderr, and only if that is a terminal.
-fn progress_bar(stage: String, length: Option<u64>) -> ProgressBar {
-    let (bar, template) = match length {
-        Some(length) => (ProgressBar::new(length), "{msg} {wide_bar} {pos}/{len}"),
-        None => (ProgressBar::no_length(), "{spinner} {msg} {pos}"),
-    };
-    if let Ok(style) = ProgressStyle::with_template(template) {
-        bar.set_style(style);
-    }
-    bar.with_message(stage)
+/// `import --git`
+pub async fn history(context: &Context, request: HistoryRequest) -> Result<Reply, Error> {
+    let (texts, is_dry_run, removes) = (context.texts(), request.is_dry_run, request.removes);
+    let bar = progress::counter(tr!(texts, "history-reading"));
+    let historian = context.memory().historian();
+    let report = historian.import(request, |count| bar.inc(count)).await;
+    bar.finish_and_clear();
+    Ok(render::history::imported(
+        texts, &report?, is_dry_run, removes,
+    ))
 }

@@ -1,9 +1,9 @@
 //! `mirror clear`: deletes the local copy of the server's text.
 
 use bytesize::ByteSize;
-use clap::Arg;
 
-use super::{Checks, Command, Context, Exit};
+use super::flags::choice;
+use super::{Checks, Command, Context, Exit, Stop};
 use crate::i18n::{Texts, tr};
 use crate::render::Reply;
 use crate::render::json;
@@ -14,34 +14,17 @@ pub static COMMAND: Command = Command {
     examples: &["mirror clear"],
     arguments,
     checks: Checks::Settings,
-    run: |context, _| Box::pin(clear(context)),
+    run: |context, _| context.attend(clear(context)),
 };
 
 fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
-    let action = Arg::new("action")
-        .value_name("clear")
-        .value_parser(["clear"]);
-    command.arg(
-        action
-            .required(true)
-            .hide_possible_values(true)
-            .help(tr!(texts, "cli-mirror-clear")),
-    )
+    let action = choice("action", ["clear"]).required(true);
+    command.arg(action.help(tr!(texts, "cli-mirror-clear")))
 }
 
-async fn clear(context: &Context) -> Exit {
-    match context.memory().clear_mirror().await {
-        Ok(bytes) => {
-            let text = tr!(
-                context.texts(),
-                "cli-mirror-cleared",
-                size = ByteSize(bytes).to_string()
-            );
-            context.show(
-                &Reply::new(text, json::Freed::ClearedBytes(bytes)),
-                Exit::Done,
-            )
-        }
-        Err(error) => context.fail_with(&error),
-    }
+async fn clear(context: &Context) -> Result<Exit, Stop> {
+    let bytes = context.memory().clear_mirror().await?;
+    let size = ByteSize(bytes).to_string();
+    let text = tr!(context.texts(), "cli-mirror-cleared", size);
+    Ok(context.done(&Reply::new(text, json::Freed::ClearedBytes(bytes))))
 }

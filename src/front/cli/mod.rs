@@ -9,9 +9,9 @@ mod dispatch;
 mod doctor;
 mod edit;
 mod export;
+mod flags;
 mod forget;
 mod grammar;
-mod history;
 mod hook;
 mod import;
 mod judge;
@@ -19,6 +19,7 @@ mod logging;
 mod mirror;
 mod model;
 mod move_notes;
+mod progress;
 mod project;
 mod repair;
 mod restore;
@@ -35,7 +36,7 @@ use clap::ArgMatches;
 use futures_util::future::LocalBoxFuture;
 
 use crate::i18n::Texts;
-use context::{Context, Exit};
+use context::{Context, Exit, Stop};
 pub use dispatch::run;
 
 const PROGRAM: &str = "lightrag-memory";

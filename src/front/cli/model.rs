@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use clap::{Arg, ArgMatches};
-use indicatif::{ProgressBar, ProgressStyle};
+use clap::ArgMatches;
+use indicatif::ProgressBar;
 
 use super::context::print_aside;
-use super::{Checks, Command, Context, Exit};
+use super::flags::{choice, word};
+use super::{Checks, Command, Context, Exit, progress};
 use crate::embed::{self, Choice, Progress, Published};
 use crate::i18n::{Texts, tr};
 use crate::render::json;
@@ -23,45 +24,28 @@ pub static COMMAND: Command = Command {
 };
 
 fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
-    let action = Arg::new("action")
-        .value_name("pull|remove")
-        .value_parser(["pull", "remove"]);
-    let name = (Arg::new("name").value_name("english|multilingual"))
-        .value_parser(Published::ALL.map(Published::name))
-        .ignore_case(true);
+    let name = choice("name", Published::ALL.map(Published::name)).ignore_case(true);
     command
-        .arg(
-            action
-                .hide_possible_values(true)
-                .help(tr!(texts, "cli-model-action")),
-        )
-        .arg(
-            name.hide_possible_values(true)
-                .help(tr!(texts, "cli-model-name")),
-        )
+        .arg(choice("action", ["pull", "remove"]).help(tr!(texts, "cli-model-action")))
+        .arg(name.help(tr!(texts, "cli-model-name")))
 }
 
 async fn run(context: &Context, matches: &ArgMatches) -> Exit {
-    let given = |name| matches.get_one::<String>(name).map(String::as_str);
-    let named = given("name").and_then(Published::named);
-    let outcome = match given("action") {
-        Some("pull") => {
-            match pull(context, named.unwrap_or_else(|| default_model(context))).await {
-                Ok(()) => Ok(show(context).await),
-                Err(error) => Err(error),
-            }
+    let named = word(matches, "name").and_then(Published::named);
+    let outcome = async {
+        match word(matches, "action") {
+            Some("pull") => pull(context, named.unwrap_or_else(|| default_model(context))).await?,
+            Some(_) => return remove(context, named),
+            None => {}
         }
-        Some(_) => remove(context, named),
-        None => Ok(show(context).await),
+        Ok(show(context).await)
     };
-    match outcome {
-        Ok(reply) => context.show(&reply, Exit::Done),
+    match outcome.await {
+        Ok(reply) => context.done(&reply),
         Err(error) => {
             let message = render::model::error(context.texts(), &error);
-            context.show_error(
-                &Reply::error(render::model::code(&error), message),
-                Exit::Failed,
-            )
+            let reply = Reply::error(render::model::code(&error), message);
+            context.show_error(&reply, Exit::Failed)
         }
     }
 }
@@ -94,13 +78,8 @@ fn default_model(context: &Context) -> Published {
 
 async fn pull(context: &Context, model: Published) -> Result<(), embed::Error> {
     let (texts, settings) = (context.texts(), &context.memory().settings().model);
-    // It is drawn on stderr, and only if that is a terminal.
-    let bar = ProgressBar::new(model.download_size());
-    if let Ok(style) =
-        ProgressStyle::with_template("{spinner} {wide_bar} {bytes}/{total_bytes} {msg}")
-    {
-        bar.set_style(style);
-    }
+    let style = progress::style("{spinner} {wide_bar} {bytes}/{total_bytes} {msg}");
+    let bar = ProgressBar::new(model.download_size()).with_style(style);
     let progress = |progress| match progress {
         Progress::Starting => {
             let size = mebibytes(texts, model.download_size());

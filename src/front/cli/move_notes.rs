@@ -1,8 +1,9 @@
 //! `move`: brings over the notes that were saved under another address.
 
-use clap::{Arg, ArgMatches};
+use clap::ArgMatches;
 
-use super::{Checks, Command, Context, Exit};
+use super::flags::{valued, word};
+use super::{Checks, Command, Context, Exit, Stop};
 use crate::i18n::{Texts, tr};
 use crate::render;
 
@@ -12,18 +13,16 @@ pub static COMMAND: Command = Command {
     examples: &["move --from off", "move --from http://old-host:9621"],
     arguments,
     checks: Checks::Settings,
-    run: |context, matches| Box::pin(run(context, matches)),
+    run: |context, matches| context.attend(run(context, matches)),
 };
 
 fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
-    let from = Arg::new("from").long("from").value_name("URL|off|NAME");
+    let from = valued("from", "URL|off|NAME");
     command.arg(from.required(true).help(tr!(texts, "cli-move-from")))
 }
 
-async fn run(context: &Context, matches: &ArgMatches) -> Exit {
-    let from = matches.get_one::<String>("from").map_or("", |from| from);
-    match context.memory().move_from(from).await {
-        Ok(moved) => context.show(&render::moved(context.texts(), &moved), Exit::Done),
-        Err(error) => context.fail_with(&error),
-    }
+async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Stop> {
+    let from = word(matches, "from").unwrap_or_default();
+    let moved = context.memory().move_from(from).await?;
+    Ok(context.done(&render::moved(context.texts(), &moved)))
 }

@@ -1,8 +1,9 @@
 //! `project`: lists the projects, joins two, or parts one name from the rest.
 
-use clap::{Arg, ArgMatches};
+use clap::ArgMatches;
 
-use super::{Checks, Command, Context, Exit};
+use super::flags::{all, choice, operand, word};
+use super::{Checks, Command, Context, Exit, Stop};
 use crate::i18n::{Texts, tr};
 use crate::memory::ProjectChange;
 use crate::render;
@@ -17,35 +18,25 @@ pub static COMMAND: Command = Command {
     ],
     arguments,
     checks: Checks::Settings,
-    run: |context, matches| Box::pin(run(context, matches)),
+    run: |context, matches| context.attend(run(context, matches)),
 };
 
 fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
-    let action = Arg::new("action")
-        .value_name("merge|split")
-        .hide_possible_values(true);
-    let names = Arg::new("names").value_name("NAME").num_args(1..=2);
-    command.args([
-        (action.value_parser(["list", "merge", "split"])).help(tr!(texts, "project-help-action")),
-        names.help(tr!(texts, "project-help-names")),
-    ])
+    let action = choice("action", ["list", "merge", "split"]);
+    let names = operand("names", "NAME").num_args(1..=2);
+    command
+        .arg(action.help(tr!(texts, "project-help-action")))
+        .arg(names.help(tr!(texts, "project-help-names")))
 }
 
-async fn run(context: &Context, matches: &ArgMatches) -> Exit {
-    let action = matches.get_one::<String>("action").map(String::as_str);
-    let mut names = matches
-        .get_many::<String>("names")
-        .into_iter()
-        .flatten()
-        .cloned();
-    let change = match (action, names.next(), names.next()) {
+async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Stop> {
+    let mut names = all(matches, "names").into_iter();
+    let change = match (word(matches, "action"), names.next(), names.next()) {
         (None | Some("list"), None, _) => None,
         (Some("merge"), Some(project), Some(into)) => Some(ProjectChange::Merge { project, into }),
         (Some("split"), Some(project), None) => Some(ProjectChange::Split { project }),
-        _ => return context.misuse(&tr!(context.texts(), "project-usage")),
+        _ => return Ok(context.misuse(&tr!(context.texts(), "project-usage"))),
     };
-    match context.memory().projects(change).await {
-        Ok(listed) => context.show(&render::projects(context.texts(), &listed), Exit::Done),
-        Err(error) => context.fail_with(&error),
-    }
+    let listed = context.memory().projects(change).await?;
+    Ok(context.done(&render::projects(context.texts(), &listed)))
 }

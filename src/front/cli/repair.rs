@@ -1,6 +1,6 @@
 //! `repair`: salvages a damaged journal.
 
-use super::{Checks, Command, Context, Exit};
+use super::{Checks, Command, Context, Exit, Stop};
 use crate::render;
 
 pub static COMMAND: Command = Command {
@@ -9,15 +9,10 @@ pub static COMMAND: Command = Command {
     examples: &["repair"],
     arguments: |_, command| command,
     checks: Checks::Settings,
-    run: |context, _| Box::pin(run(context)),
+    run: |context, _| context.attend(run(context)),
 };
 
-async fn run(context: &Context) -> Exit {
-    match context.memory().repair().await {
-        Ok(repair) => context.show(
-            &render::repaired(context.texts(), repair.as_ref()),
-            Exit::Done,
-        ),
-        Err(error) => context.fail_with(&error),
-    }
+async fn run(context: &Context) -> Result<Exit, Stop> {
+    let repair = context.memory().repair().await?;
+    Ok(context.done(&render::repaired(context.texts(), repair.as_ref())))
 }

@@ -1,8 +1,9 @@
 //! `restore`: takes a note out of the trash, or takes back what has replaced it.
 
-use clap::{Arg, ArgAction, ArgMatches};
+use clap::ArgMatches;
 
-use super::{Checks, Command, Context, Exit};
+use super::flags::{operand, switch, word};
+use super::{Checks, Command, Context, Exit, Stop};
 use crate::i18n::{Texts, tr};
 
 pub static COMMAND: Command = Command {
@@ -11,24 +12,19 @@ pub static COMMAND: Command = Command {
     examples: &["restore k3f9x2ab7d", "restore k3f9x2ab7d --keep-both"],
     arguments,
     checks: Checks::Settings,
-    run: |context, matches| Box::pin(run(context, matches)),
+    run: |context, matches| context.attend(run(context, matches)),
 };
 
 fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
-    let id = Arg::new("id").value_name("ID").required(true);
-    let keep = Arg::new("keep-both")
-        .long("keep-both")
-        .action(ArgAction::SetTrue);
+    let id = operand("id", "ID").required(true);
     command
         .arg(id.help(tr!(texts, "tool-forget-id")))
-        .arg(keep.help(tr!(texts, "restore-keep-both")))
+        .arg(switch("keep-both").help(tr!(texts, "restore-keep-both")))
 }
 
-async fn run(context: &Context, matches: &ArgMatches) -> Exit {
-    let id = matches.get_one::<String>("id").map_or("", |id| id);
+async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Stop> {
+    let id = word(matches, "id").unwrap_or_default();
     let memory = context.owners_memory();
-    match memory.restore(id, matches.get_flag("keep-both")).await {
-        Ok(saved) => context.deliver_and_show(saved).await,
-        Err(error) => context.fail_with(&error),
-    }
+    let saved = memory.restore(id, matches.get_flag("keep-both")).await?;
+    Ok(context.deliver_and_show(saved).await)
 }

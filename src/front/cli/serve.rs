@@ -1,11 +1,13 @@
 //! `serve`: the MCP server, on the standard streams or over HTTP.
 
+use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 
-use clap::{Arg, ArgMatches};
+use clap::ArgMatches;
 
+use super::flags::{valued, word};
 use super::{Checks, Command, Context, Exit};
-use crate::front::http;
+use crate::front::http::{Tokens, is_public};
 use crate::front::mcp::{stdio, streamable};
 use crate::i18n::{Texts, tr};
 use crate::render;
@@ -50,19 +52,15 @@ pub fn is_over_http(matches: &ArgMatches) -> bool {
 }
 
 fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
-    let http = Arg::new("http")
-        .long("http")
-        .value_name("ADDR")
-        .num_args(0..=1);
-    let help = tr!(texts, "cli-serve-http", port = USUAL_PORT.to_string());
-    command.arg(
-        http.default_missing_value(USUAL_PORT.to_string())
-            .help(help),
-    )
+    let port = USUAL_PORT.to_string();
+    let http = valued("http", "ADDR")
+        .num_args(0..=1)
+        .default_missing_value(&port);
+    command.arg(http.help(tr!(texts, "cli-serve-http", port)))
 }
 
 async fn run(context: &Context, matches: &ArgMatches) -> Exit {
-    match matches.get_one::<String>("http") {
+    match word(matches, "http") {
         Some(address) => over_http(context, address).await,
         None => over_stdio(context).await,
     }
@@ -74,7 +72,7 @@ async fn over_http(context: &Context, given: &str) -> Exit {
         return exit;
     }
     let texts = context.texts();
-    let Some(address) = parse_address(given) else {
+    let Some(socket) = parse_address(given) else {
         return context.misuse(&tr!(
             texts,
             "cli-serve-bad-address",
@@ -84,22 +82,28 @@ async fn over_http(context: &Context, given: &str) -> Exit {
     let mut config = context.config.clone();
     // The folder that a shared server runs in says nothing about its clients' work.
     config.memory.access.workplace = config.memory.access.workplace.at(None);
-    let shown = address.to_string();
-    match streamable::serve(Gateway::new(&config), config.http, address).await {
-        Ok(()) => Exit::Done,
-        Err(http::Error::NeedsToken) => {
-            context.misuse(&tr!(texts, "cli-serve-needs-token", address = shown))
-        }
-        Err(http::Error::Io(error)) => {
-            let cause = error.to_string();
-            context.fail(&tr!(
-                texts,
-                "cli-serve-cannot-listen",
-                address = shown,
-                cause = cause
-            ))
-        }
+    let tokens = Tokens::in_data_dir(&config.memory.data_dir);
+    if is_public(socket) && config.http.token.is_none() && !tokens.are_in_use() {
+        return context.misuse(&tr!(
+            texts,
+            "cli-serve-needs-token",
+            address = socket.to_string()
+        ));
     }
+    match streamable::serve(Gateway::new(&config), config.http, socket).await {
+        Ok(()) => Exit::Done,
+        Err(error) => cannot_listen(context, socket, &error),
+    }
+}
+
+pub fn cannot_listen(context: &Context, address: SocketAddr, error: &io::Error) -> Exit {
+    let (address, cause) = (address.to_string(), error.to_string());
+    context.fail(&tr!(
+        context.texts(),
+        "cli-serve-cannot-listen",
+        address,
+        cause
+    ))
 }
 
 /// A port, a host, or both. Without a host it is loopback.

@@ -3,16 +3,16 @@
 use std::io;
 
 use chrono::{SubsecRound, Utc};
-use clap::{Arg, ArgMatches};
-use serde::Serialize;
+use clap::ArgMatches;
 
 use super::context::print_aside;
+use super::flags::{choice, operand, word};
 use super::{Checks, Command, Context, Exit};
 use crate::admin::config::{self, Origin};
 use crate::front::http::{Token, Tokens};
 use crate::i18n::{Texts, tr};
 use crate::memory::{MAX_AUTHOR_CHARS, UserSource};
-use crate::render::{self, Reply};
+use crate::render::{self, Reply, json};
 use crate::text::calendar::day_of;
 
 pub static COMMAND: Command = Command {
@@ -29,43 +29,17 @@ pub static COMMAND: Command = Command {
     run: |context, matches| Box::pin(async { run(context, matches) }),
 };
 
-#[derive(Serialize)]
-struct Added {
-    #[serde(flatten)]
-    described: Token,
-    token: String,
-}
-
-#[derive(Serialize)]
-struct Listed {
-    tokens: Vec<Token>,
-}
-
-#[derive(Serialize)]
-struct Revoked<'a> {
-    revoked: &'a str,
-}
-
 fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
-    let action = Arg::new("action")
-        .value_name("add|list|revoke")
-        .value_parser(["add", "list", "revoke"])
-        .hide_possible_values(true)
-        .required(true);
-    let name = Arg::new("name")
-        .value_name("NAME")
-        .required_if_eq_any([("action", "add"), ("action", "revoke")]);
+    let action = choice("action", ["add", "list", "revoke"]).required(true);
+    let name =
+        operand("name", "NAME").required_if_eq_any([("action", "add"), ("action", "revoke")]);
     command
         .arg(action.help(tr!(texts, "token-help-action")))
         .arg(name.help(tr!(texts, "token-help-name")))
 }
 
 fn run(context: &Context, matches: &ArgMatches) -> Exit {
-    let word = |name| {
-        matches
-            .get_one::<String>(name)
-            .map_or("", |word| word.trim())
-    };
+    let name = word(matches, "name").unwrap_or_default().trim();
     let tokens = Tokens::in_data_dir(&context.config.memory.data_dir);
     // A script's unset variable must not make a token that sees everything.
     let mut flags = config::flags::given(matches);
@@ -73,9 +47,9 @@ fn run(context: &Context, matches: &ArgMatches) -> Exit {
         let flag = setting.flag.unwrap_or_default();
         return context.misuse(&tr!(context.texts(), "token-blank-flag", flag));
     }
-    let outcome = match word("action") {
-        "add" => add(context, &tokens, word("name")),
-        "revoke" => revoke(context, &tokens, word("name")),
+    let outcome = match word(matches, "action") {
+        Some("add") => add(context, &tokens, name),
+        Some("revoke") => revoke(context, &tokens, name),
         _ => list(context, &tokens),
     };
     outcome.unwrap_or_else(|error| {
@@ -90,8 +64,7 @@ fn run(context: &Context, matches: &ArgMatches) -> Exit {
 /// Only flags describe the token. The variables and the config file describe the gateway.
 fn add(context: &Context, tokens: &Tokens, name: &str) -> io::Result<Exit> {
     let (texts, config) = (context.texts(), &context.config);
-    let is_flag =
-        |key| (config.origins.iter()).any(|it| it.setting.key == key && it.origin == Origin::Flag);
+    let is_flag = |key| config.origin(key) == Origin::Flag;
     let access = &config.memory.access;
     let user = match &access.user {
         UserSource::Named(user) if is_flag("user") => user,
@@ -119,12 +92,11 @@ fn add(context: &Context, tokens: &Tokens, name: &str) -> io::Result<Exit> {
     };
     let secret = tokens.add(&token)?;
     print_aside(&tr!(texts, "token-added", token = describe(texts, &token)));
-    let added = Added {
+    let added = json::AddedToken {
         described: token,
         token: secret.clone(),
     };
-    let reply = Reply::new(secret, added);
-    Ok(context.show(&reply, Exit::Done))
+    Ok(context.done(&Reply::new(secret, added)))
 }
 
 fn list(context: &Context, tokens: &Tokens) -> io::Result<Exit> {
@@ -133,8 +105,7 @@ fn list(context: &Context, tokens: &Tokens) -> io::Result<Exit> {
     let lines = tokens.iter().map(|token| describe(texts, token));
     let text = lines.reduce(|all, line| all + "\n" + &line);
     let text = text.unwrap_or_else(|| tr!(texts, "token-none"));
-    let reply = Reply::new(text, Listed { tokens });
-    Ok(context.show(&reply, Exit::Done))
+    Ok(context.done(&Reply::new(text, json::Tokens { tokens })))
 }
 
 fn revoke(context: &Context, tokens: &Tokens, name: &str) -> io::Result<Exit> {
@@ -146,8 +117,7 @@ fn revoke(context: &Context, tokens: &Tokens, name: &str) -> io::Result<Exit> {
     }
     named.iter().try_for_each(|(key, _)| key.revoke())?;
     let text = tr!(texts, "token-revoked", name = shown);
-    let reply = Reply::new(text, Revoked { revoked: name });
-    Ok(context.show(&reply, Exit::Done))
+    Ok(context.done(&Reply::new(text, json::RevokedToken { revoked: name })))
 }
 
 fn describe(texts: &Texts, token: &Token) -> String {

@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{Context, Exit};
+use super::{Context, Exit, Stop};
 use crate::i18n::{Texts, tr};
 use crate::memory::{self, MAX_TEXT_BYTES};
 use crate::tools::{self, Caller, Ending, Outcome, Parameter, Shape, Tool};
@@ -21,20 +21,17 @@ pub fn arguments(texts: &Texts, parameters: &[Parameter]) -> Vec<Arg> {
         .collect()
 }
 
-pub async fn run(context: &Context, tool: &Tool, matches: &ArgMatches) -> Exit {
-    let given = match given(context, tool.parameters, matches) {
-        Ok(given) => given,
-        Err(exit) => return exit,
-    };
+pub async fn run(context: &Context, tool: &Tool, matches: &ArgMatches) -> Result<Exit, Stop> {
+    let given = given(context, tool.parameters, matches)?;
     let Outcome { reply, ending, .. } =
         context.gateway.call(tool, given, Caller::CommandLine).await;
     context.memory().mend().await;
-    match ending {
-        Ending::Done => context.show(&reply, Exit::Done),
+    Ok(match ending {
+        Ending::Done => context.done(&reply),
         Ending::Negative => context.show(&reply, Exit::Failed),
         Ending::Failed => context.show_error(&reply, Exit::Failed),
         Ending::Misused => context.show_error(&reply, Exit::Misused),
-    }
+    })
 }
 
 /// For a command that is no tool, and takes its arguments as one does.
@@ -60,7 +57,7 @@ fn given(
 
 fn argument(texts: &Texts, parameter: &Parameter) -> Arg {
     let Parameter { name, shape, .. } = *parameter;
-    let help = texts.format(parameter.help, None);
+    let help = tr!(texts, parameter.help);
     let argument = Arg::new(name)
         .required(parameter.is_required)
         .help(help.clone());
@@ -93,7 +90,7 @@ fn argument(texts: &Texts, parameter: &Parameter) -> Arg {
         Shape::List => list(flag).value_name("A,B"),
         Shape::Ids => list(flag).value_name("ID,ID"),
         Shape::Choice(words) => {
-            let flag = flag.value_name(words.join("|")).hide_possible_values(true);
+            let flag = flag.value_name(words.join("|"));
             flag.value_parser(Suggested(words))
         }
     }
@@ -132,7 +129,7 @@ fn read_input(context: &Context) -> Result<String, Exit> {
     }
     str::from_utf8(text).map(str::to_owned).map_err(|error| {
         let position = bytes.len() - text.len() + error.valid_up_to() + 1;
-        context.fail(&tr!(texts, "cli-stdin-not-utf8", position = position))
+        context.fail(&tr!(texts, "cli-stdin-not-utf8", position))
     })
 }
 

@@ -1,14 +1,15 @@
 //! `ui`: serves the owner's page on this machine, and opens it.
 
-use clap::{Arg, ArgAction, ArgMatches, value_parser};
-use serde::Serialize;
+use std::net::Ipv4Addr;
+
+use clap::{ArgMatches, value_parser};
 
 use super::context::print_aside;
+use super::flags::{switch, valued};
 use super::{Checks, Command, Context, Exit};
-use crate::admin::config::Config;
 use crate::front::web::Site;
 use crate::i18n::{Texts, tr};
-use crate::render::Reply;
+use crate::render::{Reply, json};
 
 pub static COMMAND: Command = Command {
     name: "ui",
@@ -16,41 +17,28 @@ pub static COMMAND: Command = Command {
     examples: &["ui", "ui --port 9630 --no-open", "ui --read-only --lang ru"],
     arguments,
     checks: Checks::Settings,
-    run: |context, matches| Box::pin(serve(context, context.config.clone(), matches)),
+    run: |context, matches| Box::pin(serve(context, matches)),
 };
 
-#[derive(Serialize)]
-struct Serving {
-    url: String,
-}
-
 pub fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
-    let port = Arg::new("port").long("port").value_name("PORT");
-    let no_open = Arg::new("no-open")
-        .long("no-open")
-        .action(ArgAction::SetTrue);
+    let port = valued("port", "PORT").value_parser(value_parser!(u16));
     command
-        .arg(
-            port.value_parser(value_parser!(u16))
-                .help(tr!(texts, "cli-ui-port")),
-        )
-        .arg(no_open.help(tr!(texts, "cli-ui-no-open")))
+        .arg(port.help(tr!(texts, "cli-ui-port")))
+        .arg(switch("no-open").help(tr!(texts, "cli-ui-no-open")))
 }
 
-pub async fn serve(context: &Context, config: Config, matches: &ArgMatches) -> Exit {
+pub async fn serve(context: &Context, matches: &ArgMatches) -> Exit {
     let texts = context.texts();
     let port = matches.get_one("port").copied().unwrap_or(0);
-    let cannot_listen = |error: crate::front::http::Error| {
-        let (address, cause) = (format!("127.0.0.1:{port}"), error.to_string());
-        context.fail(&tr!(texts, "cli-serve-cannot-listen", address, cause))
-    };
-    let site = match Site::bind(config, port).await {
+    let address = (Ipv4Addr::LOCALHOST, port).into();
+    let cannot_listen = |error| super::serve::cannot_listen(context, address, &error);
+    let site = match Site::bind(context.config.clone(), port).await {
         Ok(site) => site,
         Err(error) => return cannot_listen(error),
     };
     let url = site.url();
-    let address = Reply::new(url.clone(), Serving { url });
-    if context.show(&address, Exit::Done) != Exit::Done {
+    let reply = Reply::new(url.clone(), json::Serving { url });
+    if context.done(&reply) != Exit::Done {
         return Exit::Failed;
     }
     print_aside(&tr!(texts, "cli-ui-serving"));

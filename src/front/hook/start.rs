@@ -26,9 +26,9 @@ pub async fn brief(call: &Call<'_>, context: &mut AgentContext) -> Result<Given,
     context.was_compacted = false;
     let brief = call.memory.brief().await?;
     let (text, shown) = render::brief::brief(call.texts, &brief);
-    let whole = shown.iter().filter(|shown| shown.is_whole);
-    context.given.extend(whole.map(|shown| shown.note.key()));
-    Ok(Given::new(text, shown.iter().map(|shown| shown.note)))
+    let whole = shown.iter().filter(|(_, is_whole)| *is_whole);
+    context.given.extend(whole.map(|(note, _)| note.key()));
+    Ok(Given::new(text, shown.iter().map(|(note, _)| *note)))
 }
 
 /// The brief for a client that could not take it when it was due.

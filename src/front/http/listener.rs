@@ -18,14 +18,6 @@ use crate::front::signals;
 /// After a signal, calls get this long to finish, and then as long to say that they could not.
 const GRACE: Duration = Duration::from_secs(2);
 
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("an address beyond loopback needs a token")]
-    NeedsToken,
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
 pub struct Listener {
     pub address: SocketAddr,
     socket: TcpListener,
@@ -33,11 +25,7 @@ pub struct Listener {
 }
 
 impl Listener {
-    pub async fn bind(address: SocketAddr, access: config::Http) -> Result<(Self, Guard), Error> {
-        let is_public = !address.ip().to_canonical().is_loopback();
-        if is_public && access.token.is_none() && !access.has_named_tokens {
-            return Err(Error::NeedsToken);
-        }
+    pub async fn bind(address: SocketAddr, access: config::Http) -> io::Result<(Self, Guard)> {
         let stop_request = Box::pin(signals::stop_request()?);
         let socket = TcpListener::bind(address).await?;
         let listener = Self {
@@ -45,11 +33,11 @@ impl Listener {
             socket,
             stop_request,
         };
-        Ok((listener, Guard::new(access, is_public)))
+        Ok((listener, Guard::new(access, is_public(address))))
     }
 
     /// Returns on SIGINT or SIGTERM. `stopping` tells the calls that outlast the grace to give up.
-    pub async fn serve(self, router: Router, stopping: &CancellationToken) -> Result<(), Error> {
+    pub async fn serve(self, router: Router, stopping: &CancellationToken) -> io::Result<()> {
         let socket = self.socket.tap_io(|stream| drop(stream.set_nodelay(true)));
         let closed = CancellationToken::new();
         let serving =
@@ -68,4 +56,8 @@ impl Listener {
         tracing::info!("stopped");
         Ok(())
     }
+}
+
+pub fn is_public(address: SocketAddr) -> bool {
+    !address.ip().to_canonical().is_loopback()
 }

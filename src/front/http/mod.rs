@@ -6,6 +6,6 @@ mod metrics;
 mod tokens;
 
 pub use guard::{Guard, Refusal, bearer};
-pub use listener::{Error, Listener};
+pub use listener::{Listener, is_public};
 pub use metrics::Metrics;
 pub use tokens::{Token, TokenKey, Tokens};

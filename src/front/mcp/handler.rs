@@ -148,7 +148,7 @@ impl ServerHandler for Handler {
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = TOOLS.iter().find(|tool| tool.name == request.name) else {
             let name = render::inline(&request.name, 80);
-            let message = tr!(self.gateway.texts, "server-unknown-tool", name = name);
+            let message = tr!(self.gateway.texts, "server-unknown-tool", name);
             return Err(ErrorData::invalid_params(message, None));
         };
         if let Some(open) = OpenRequest::of(&context.extensions) {
@@ -265,11 +265,7 @@ impl Handler {
         let mut seconds = 0;
         loop {
             let progress = ProgressNotificationParam::new(token.clone(), seconds as f64)
-                .with_message(tr!(
-                    self.gateway.texts,
-                    "server-progress",
-                    seconds = seconds
-                ));
+                .with_message(tr!(self.gateway.texts, "server-progress", seconds));
             context.peer.notify_progress(progress).await.ok();
             tokio::time::sleep(PROGRESS_EVERY).await;
             seconds += PROGRESS_EVERY.as_secs();

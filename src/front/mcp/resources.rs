@@ -50,8 +50,8 @@ static OVERVIEWS: [Overview; 3] = [
 pub fn list(texts: &Texts) -> Vec<Resource> {
     let describe = |overview: &Overview| {
         Resource::new(overview.uri, overview.name)
-            .with_title(texts.format(overview.title, None))
-            .with_description(texts.format(overview.description, None))
+            .with_title(tr!(texts, overview.title))
+            .with_description(tr!(texts, overview.description))
             .with_mime_type(MEDIA_TYPE)
     };
     OVERVIEWS.iter().map(describe).collect()
@@ -83,10 +83,7 @@ pub async fn read(gateway: &Gateway, uri: &str) -> Result<ResourceContents, Erro
                 Some(serde_json::json!({ "uri": uri })),
             ))
         }
-        Err(error) => {
-            let reply = render::error(texts, &error, gateway.memory.settings());
-            Err(ErrorData::internal_error(reply.text, None))
-        }
+        Err(error) => Err(ErrorData::internal_error(gateway.error(&error).text, None)),
     }
 }
 

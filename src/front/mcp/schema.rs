@@ -4,7 +4,7 @@
 use rmcp::model::{self, JsonObject, MetaObject, ToolAnnotations};
 use serde_json::{Value, json};
 
-use crate::i18n::Texts;
+use crate::i18n::{Texts, tr};
 use crate::tools::{Effect, Parameter, Shape, Tool};
 
 /// Claude Code shows the model any other tool only once it has searched for it.
@@ -21,7 +21,7 @@ pub fn describe(texts: &Texts, tool: &Tool) -> model::Tool {
     if !required.is_empty() {
         schema.insert("required".into(), required.into());
     }
-    let mut described = model::Tool::new(tool.name, texts.format(tool.description, None), schema);
+    let mut described = model::Tool::new(tool.name, tr!(texts, tool.description), schema);
     if LOADED_AT_ONCE.contains(&tool.name) {
         let meta = [("anthropic/alwaysLoad".to_owned(), true.into())];
         described = described.with_meta(MetaObject(meta.into_iter().collect()));
@@ -30,7 +30,7 @@ pub fn describe(texts: &Texts, tool: &Tool) -> model::Tool {
 }
 
 fn property(texts: &Texts, parameter: &Parameter) -> Value {
-    let description = texts.format(parameter.help, None);
+    let description = tr!(texts, parameter.help);
     match parameter.shape {
         Shape::Text
         | Shape::Name

@@ -1,5 +1,6 @@
 //! MCP over streamable HTTP at `/mcp`, with no state between requests.
 
+use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -22,7 +23,7 @@ use super::callers::{Caller, Callers};
 use super::open_requests::{OpenRequest, OpenRequests};
 use super::{MAX_MESSAGE_BYTES, message};
 use crate::admin::config;
-use crate::front::http::{Error, Guard, Listener, Metrics, Refusal, Tokens};
+use crate::front::http::{Guard, Listener, Metrics, Refusal, Tokens};
 use crate::tools::Gateway;
 
 /// A client that stops halfway through a body must not keep its place for ever.
@@ -45,16 +46,15 @@ struct Endpoint {
 /// Returns on SIGINT or SIGTERM.
 pub async fn serve(
     gateway: Arc<Gateway>,
-    mut access: config::Http,
+    access: config::Http,
     address: SocketAddr,
-) -> Result<(), Error> {
+) -> io::Result<()> {
     let tokens = Tokens::in_data_dir(&gateway.memory.settings().data_dir);
-    access.has_named_tokens = tokens.are_in_use();
     let (listener, guard) = Listener::bind(address, access).await?;
     let url = format!("http://{}/mcp", listener.address);
     tracing::info!(url, "listening");
     gateway.work_in_background();
-    let metrics = Arc::new(Metrics::new().map_err(std::io::Error::other)?);
+    let metrics = Arc::new(Metrics::new().map_err(io::Error::other)?);
     let endpoint = Endpoint {
         gateway: gateway.clone(),
         callers: Callers::new(gateway.clone(), tokens, &guard, metrics.clone()),

@@ -15,6 +15,16 @@ pub struct View {
     pub body: Markup,
 }
 
+impl View {
+    pub fn new(section: Section, title: String, body: Markup) -> Self {
+        Self {
+            section,
+            title,
+            body,
+        }
+    }
+}
+
 fn shell(texts: &Texts, title: &str, head: Markup, body: Markup) -> Markup {
     html! {
         (DOCTYPE)
@@ -79,11 +89,7 @@ pub fn failure(page: &Page<'_>, cause: &str) -> View {
         div role="alert" { (empty(Section::Notes, &title, cause)) }
         p.centred { a.button href=(back.unwrap_or(page.back())) { (tr!(texts, "page-back")) } }
     };
-    View {
-        section: Section::Notes,
-        title,
-        body,
-    }
+    View::new(Section::Notes, title, body)
 }
 
 /// Which memory this is, and what limits the page.

@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::fields::{Fields, link};
 use crate::admin::config::Config;
 use crate::i18n::Texts;
-use crate::memory::{Error, NoteText};
+use crate::memory::NoteText;
 use crate::note::NoteId;
-use crate::tools::{Call, Failure, Gateway, Tool, read_input};
+use crate::tools::{self, Call, Failure, Gateway, Tool, read_input};
 
 /// The views that notes are opened from, and that the owner comes back to.
 const LISTS: [&str; 5] = ["", "search", "review", "graph", "activity"];
@@ -39,12 +39,7 @@ impl Page<'_> {
     }
 
     pub async fn note(&self, reference: &str) -> Result<NoteText, Failure> {
-        let reference = reference.to_owned();
-        let mut readings = (self.call.memory)
-            .read(vec![reference.clone()], None, None)
-            .await?;
-        let found = readings.pop().and_then(|reading| reading.found);
-        Ok(found.ok_or(Error::UnknownNote { reference })?)
+        Ok(tools::note(&self.call.memory, reference).await?)
     }
 
     pub fn explain(&self, failure: &Failure) -> String {

@@ -3,10 +3,11 @@
 use chrono::{DateTime, Utc};
 use maud::{Markup, html};
 
+use super::byline::kind_name;
 use super::page::Page;
 use super::section::Section;
 use crate::i18n::tr;
-use crate::note::Project;
+use crate::note::{Kind, Project};
 use crate::text::calendar;
 use crate::tools::Failure;
 
@@ -54,6 +55,22 @@ pub fn field(page: &Page<'_>, label: &str, name: &str) -> Markup {
             span { (tr!(page.call.texts, label)) }
             input type="text" name=(name) value=(page.fields.text(name))
                 placeholder=[is_date.then(|| tr!(page.call.texts, "page-date-form"))];
+        }
+    }
+}
+
+/// The choice of a note's kind. A filter has `any` as its first option.
+pub fn kind_field(page: &Page<'_>, any: Option<String>) -> Markup {
+    let (texts, chosen) = (page.call.texts, page.fields.text("kind"));
+    html! {
+        label {
+            span { (tr!(texts, "page-kind")) }
+            select name="kind" {
+                @if let Some(any) = any { option value="" { (any) } }
+                @for kind in Kind::ALL {
+                    option value=(kind.as_str()) selected[chosen == kind.as_str()] { (kind_name(texts, kind)) }
+                }
+            }
         }
     }
 }

@@ -6,6 +6,7 @@
 //! Any user of this machine can list a browser's arguments, so the browser is given a ticket in
 //! the token's place. That leads to the page once.
 
+use std::io;
 use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -23,7 +24,7 @@ use super::frame;
 use super::page::Page;
 use super::routes::{self, Routes};
 use crate::admin::config::{self, Config};
-use crate::front::http::{Error, Guard, Listener};
+use crate::front::http::{Guard, Listener};
 use crate::i18n::{Texts, tr};
 use crate::tools::{Caller, Gateway};
 
@@ -67,7 +68,7 @@ struct Endpoint {
 
 impl Site {
     /// Port 0 is any free one.
-    pub async fn bind(config: Config, port: u16) -> Result<Self, Error> {
+    pub async fn bind(config: Config, port: u16) -> io::Result<Self> {
         // The hosts and origins that may call the MCP server have no business here.
         let address = (Ipv4Addr::LOCALHOST, port).into();
         let (listener, guard) = Listener::bind(address, config::Http::default()).await?;
@@ -97,7 +98,7 @@ impl Site {
     }
 
     /// Returns on SIGINT or SIGTERM.
-    pub async fn serve(self) -> Result<(), Error> {
+    pub async fn serve(self) -> io::Result<()> {
         let gateway = self.endpoint.gateway.clone();
         gateway.work_in_background();
         let endpoint = Arc::new(self.endpoint);

@@ -1,6 +1,6 @@
 //! The findings in their order, and the command's reply.
 
-use super::{Finding, Grade, journal, server};
+use super::journal;
 use crate::admin::config::Origin;
 use crate::admin::doctor::{Checks, Diagnosis, ProbeOutcome};
 use crate::admin::setup::Verdict;
@@ -8,11 +8,11 @@ use crate::embed;
 use crate::i18n::{Texts, tr};
 use crate::memory::{Delivery, Error, Probe, ProbeSearch};
 use crate::render::escape::one_line;
-use crate::render::json;
+use crate::render::json::{self, Finding, Grade};
 use crate::render::label::id_list;
-use crate::render::{self, Reply, delivery};
+use crate::render::{self, Reply, delivery, server_checks};
 use crate::repo::{GitError, GitHealth};
-use Grade::{Failure, Warning};
+use json::Grade::{Failure, Warning};
 
 pub fn findings(texts: &Texts, diagnosis: &Diagnosis) -> Vec<Finding> {
     let (config, mut found) = (&diagnosis.config, Vec::new());
@@ -31,7 +31,7 @@ pub fn findings(texts: &Texts, diagnosis: &Diagnosis) -> Vec<Finding> {
         found.push(Warning.of("settings", message));
     }
     found.push(Grade::Ok.of("settings", tr!(texts, "doctor-settings-valid")));
-    found.extend(server::findings(texts, checks.report.server.as_ref()));
+    found.extend(server_checks::in_full(texts, checks.report.server.as_ref()));
     found.extend(journal::findings(texts, checks));
     let unmasked = match &checks.unmasked {
         Ok(ids) if ids.is_empty() => None,

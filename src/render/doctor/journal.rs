@@ -1,10 +1,10 @@
 //! The journal, the backlog and the mirror.
 
-use super::Grade::{Failure, Warning};
-use super::{Finding, Grade};
 use crate::admin::doctor::Checks;
 use crate::i18n::{Texts, tr};
 use crate::memory::{Backlog, Cause, JournalReport};
+use crate::render::json::Finding;
+use crate::render::json::Grade::{self, Failure, Warning};
 use crate::render::notices::{missing_lines, other_journal};
 use crate::render::setup::shown_path;
 use crate::render::{backlog, coverage, store_error};

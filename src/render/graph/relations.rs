@@ -1,10 +1,10 @@
 //! Relations within a budget. Their descriptions give way before any relation does.
 
-use super::{NAME_CHARS, description, marks};
+use super::{description, marks};
 use crate::i18n::{Texts, tr};
 use crate::memory::Link;
 use crate::render::budget::Size;
-use crate::render::escape::inline;
+use crate::render::graph_lines::ends;
 use crate::render::json;
 
 /// Descriptions get the first of these lengths at which they all fit. If none does, the first
@@ -30,9 +30,11 @@ impl<'a> ShownRelations<'a> {
             } else {
                 heading(texts, link.hop)
             };
-            let (near, far) = &link.line.ends;
-            let (near, far) = (inline(near, NAME_CHARS), inline(far, NAME_CHARS));
-            let line = format!("{heading}- {near} — {far}{}", marks(texts, &link.line.said));
+            let line = format!(
+                "{heading}- {}{}",
+                ends(&link.line),
+                marks(texts, &link.line.said)
+            );
             if !(used + Size::of_line(&line)).fits(room) {
                 break;
             }
@@ -55,8 +57,7 @@ impl<'a> ShownRelations<'a> {
         for (line, link) in lines {
             let description = description(&link.line.said, chars);
             shown.text += &line;
-            if shown.undescribed == 0 && Size::of(&description).fits(free) {
-                free = free - Size::of(&description);
+            if shown.undescribed == 0 && free.spend(Size::of(&description)) {
                 shown.text += &description;
             } else {
                 shown.undescribed += usize::from(!description.is_empty());

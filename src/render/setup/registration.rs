@@ -13,7 +13,7 @@ pub fn registration(texts: &Texts, registration: &Registration) -> String {
         Level::User => format!("lightrag-memory setup {}", client.name),
         Level::Project => format!("lightrag-memory setup {} --project", client.name),
     };
-    let say = |message, detail: &str| tr!(texts, message, detail, setup = &setup);
+    let say = |message, detail: &str| tr!(texts, message, detail, setup);
     let message = match &registration.verdict {
         Verdict::FileUnusable(error) => {
             return format!("{}: {}", client.title, file_error(texts, file, error));
@@ -48,7 +48,7 @@ pub fn registration(texts: &Texts, registration: &Registration) -> String {
             "doctor-client-timeout",
             set = seconds(texts, set.as_secs_f64()),
             needed = seconds(texts, needed.as_secs_f64()),
-            setup = &setup
+            setup
         ),
         Verdict::DoesNotStart(StartFailure::NotStarted { cause }) => {
             say("doctor-client-not-started", &one_line(cause, 300))

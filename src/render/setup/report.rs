@@ -1,42 +1,12 @@
 //! What `setup` did, in words and as JSON.
 
-use serde::Serialize;
-
 use super::file_error::{file_error, shown_path};
 use crate::admin::clients::Level;
 use crate::admin::config::Setting;
 use crate::admin::setup::{Error, Outcome, Part, Remark, SetupReport, Step};
 use crate::i18n::{Texts, tr};
 use crate::render::Reply;
-
-#[derive(Serialize)]
-struct Summary<'a> {
-    ok: bool,
-    dry_run: bool,
-    stored: Vec<&'static str>,
-    files: Vec<File<'a>>,
-    trial: Option<bool>,
-    notes: Vec<String>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum File<'a> {
-    OfClient(FileReport<'a>),
-    OfAnyClient { part: &'a str, snippet: &'a str },
-}
-
-#[derive(Serialize)]
-struct FileReport<'a> {
-    client: &'a str,
-    part: &'a str,
-    file: String,
-    outcome: &'a str,
-    backup: Option<String>,
-    message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    snippet: Option<&'a str>,
-}
+use crate::render::json::{ClientFile, Setup, SetupFile};
 
 pub fn report(texts: &Texts, report: &SetupReport) -> Reply {
     let when = if report.dry_run { "planned" } else { "done" };
@@ -44,8 +14,8 @@ pub fn report(texts: &Texts, report: &SetupReport) -> Reply {
     if let Some(server) = &report.local_server {
         let url = server.url.trim_end_matches('/');
         lines.push(match server.answers {
-            true => tr!(texts, "setup-server-found", url = url),
-            false => tr!(texts, "setup-no-server", url = url),
+            true => tr!(texts, "setup-server-found", url),
+            false => tr!(texts, "setup-no-server", url),
         });
     }
     if let Some((file, stored)) = &report.stored
@@ -53,17 +23,11 @@ pub fn report(texts: &Texts, report: &SetupReport) -> Reply {
     {
         stored_keys = keys(&stored.changed);
         let (keys, file) = (stored_keys.join(", "), shown_path(file));
-        lines.push(tr!(
-            texts,
-            "setup-stored",
-            keys = keys,
-            file = file,
-            when = when
-        ));
+        lines.push(tr!(texts, "setup-stored", keys, file, when));
     }
     if let Some(snippet) = &report.common_snippet {
         lines.push(snippet.clone());
-        files.push(File::OfAnyClient {
+        files.push(SetupFile::OfAnyClient {
             part: "server",
             snippet,
         });
@@ -77,7 +41,7 @@ pub fn report(texts: &Texts, report: &SetupReport) -> Reply {
         if let Some(backup) = &file.backup {
             lines.push(format!("  {}", tr!(texts, "setup-backup", file = backup)));
         }
-        files.push(File::OfClient(file));
+        files.push(SetupFile::OfClient(file));
     }
     lines.extend(report.trial.map(|is_found| match is_found {
         true => tr!(texts, "setup-trial-passed"),
@@ -86,7 +50,7 @@ pub fn report(texts: &Texts, report: &SetupReport) -> Reply {
     if !report.only_prints {
         lines.push(tr!(texts, conclusion(report)));
     }
-    let summary = Summary {
+    let summary = Setup {
         ok: report.is_ok(),
         dry_run: report.dry_run,
         stored: stored_keys,
@@ -110,12 +74,7 @@ pub fn remarks(texts: &Texts, report: &SetupReport) -> Vec<String> {
             )
         }
         Remark::ProgramCopied(copy) => tr!(texts, "setup-program-copied", file = shown_path(copy)),
-        Remark::CouldImport { command, count } => tr!(
-            texts,
-            "setup-could-import",
-            command = command,
-            count = *count
-        ),
+        Remark::CouldImport { command, count } => tr!(texts, "setup-could-import", command, count),
         Remark::NotesLeftBehind { journal, count } => {
             let command = crate::render::notices::move_command(journal);
             tr!(texts, "setup-notes-left-behind", command, count)
@@ -145,23 +104,14 @@ fn file_report<'a>(
     step: &Step,
     outcome: &'a Result<Outcome, Error>,
     when: &str,
-) -> Option<FileReport<'a>> {
+) -> Option<ClientFile<'a>> {
     let part = match step.part {
         Part::Server => "server",
         Part::Instructions => "instructions",
         Part::Hooks => "hooks",
     };
     let (client, file) = (step.client.title, shown_path(&step.file));
-    let say = |id| {
-        tr!(
-            texts,
-            id,
-            client = client,
-            part = part,
-            file = &file,
-            when = when
-        )
-    };
+    let say = |id| tr!(texts, id, client, part, file, when);
     let (word, message) = match outcome {
         Ok(Outcome::Absent) => return None,
         Ok(Outcome::Unchanged) => ("unchanged", say("setup-unchanged")),
@@ -178,7 +128,7 @@ fn file_report<'a>(
         Ok(Outcome::Snippet(snippet)) => (None, Some(snippet.as_str())),
         _ => (None, None),
     };
-    Some(FileReport {
+    Some(ClientFile {
         client: step.client.name,
         part,
         file: step.file.to_string_lossy().into_owned(),

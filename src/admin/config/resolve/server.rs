@@ -3,7 +3,7 @@
 use super::{Resolver, stored_text};
 use crate::admin::config::address::Address;
 use crate::admin::config::table::{BOUND_TO_URL, CA_CERT, DEFAULT_URL, PASSWORD, URL, USERNAME};
-use crate::admin::config::{Effective, Origin, Problem, Setting, values};
+use crate::admin::config::{Effective, Origin, Problem, Setting, origin_of, values};
 use crate::server::lightrag::{self, Login};
 
 impl Resolver<'_> {
@@ -37,14 +37,6 @@ impl Resolver<'_> {
             login,
             ca_cert: self.parsed.ca_cert.take(),
         })
-    }
-
-    pub(super) fn origin(&self, name: &str) -> Origin {
-        let found = self
-            .origins
-            .iter()
-            .find(|effective| effective.setting.env == name);
-        found.map_or(Origin::Default, |effective| effective.origin)
     }
 
     /// A cloned repository's `.mcp.json` can set flags and variables, so what the file holds goes
@@ -91,7 +83,8 @@ impl Resolver<'_> {
             });
         }
         // A login inside the stored URL is a stored credential too.
-        if !same_trust && address.login.is_some() && self.origin(URL) == Origin::File {
+        if !same_trust && address.login.is_some() && origin_of(&self.origins, "url") == Origin::File
+        {
             self.parsed.address = Some(Address {
                 url: address.url.clone(),
                 login: None,

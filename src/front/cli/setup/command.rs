@@ -1,6 +1,6 @@
 //! The flags of `setup`, and the order of its work.
 
-use clap::{Arg, ArgAction, ArgMatches};
+use clap::ArgMatches;
 
 use super::first_run;
 use super::offers::Questions;
@@ -10,7 +10,8 @@ use crate::admin::setup::{
     self, GivenSettings, Launch, Part, Places, Remark, SetupOptions, SetupReport,
 };
 use crate::front::cli::context::print_aside;
-use crate::front::cli::{Checks, Command, Context, Exit, model};
+use crate::front::cli::flags::{all, operand, switch};
+use crate::front::cli::{Checks, Command, Context, Exit, Stop, model};
 use crate::i18n::{Texts, tr};
 use crate::memory;
 use crate::render::{self, setup::shown_path};
@@ -28,49 +29,39 @@ pub static COMMAND: Command = Command {
     ],
     arguments,
     checks: Checks::LeftToCommand,
-    run: |context, matches| {
-        Box::pin(async { run(context, matches).await.unwrap_or_else(|exit| exit) })
-    },
+    run: |context, matches| context.attend(run(context, matches)),
 };
 
 fn arguments(texts: &Texts, command: clap::Command) -> clap::Command {
-    let switch = |name, help: String| {
-        Arg::new(name)
-            .long(name)
-            .action(ArgAction::SetTrue)
-            .help(help)
-    };
-    let clients = Arg::new("client")
-        .value_name("CLIENT")
+    let clients = operand("client", "CLIENT")
         .num_args(0..)
         .value_parser(Vec::from_iter(
             clients::ALL.iter().map(|client| client.name),
         ))
-        .ignore_case(true)
-        .hide_possible_values(true);
+        .ignore_case(true);
     command
         .arg(clients.help(tr!(texts, "setup-flag-client")))
         .args([
-            switch("project", tr!(texts, "setup-flag-project")),
-            switch("yes", tr!(texts, "setup-flag-yes")).short('y'),
-            switch("prompt-hook", tr!(texts, "setup-flag-prompt-hook")),
-            switch("save-reminder", tr!(texts, "setup-flag-save-reminder")),
-            switch("no-hook", tr!(texts, "setup-flag-no-hook"))
+            switch("project").help(tr!(texts, "setup-flag-project")),
+            switch("yes").help(tr!(texts, "setup-flag-yes")).short('y'),
+            switch("prompt-hook").help(tr!(texts, "setup-flag-prompt-hook")),
+            switch("save-reminder").help(tr!(texts, "setup-flag-save-reminder")),
+            switch("no-hook")
+                .help(tr!(texts, "setup-flag-no-hook"))
                 .conflicts_with_all(["prompt-hook", "save-reminder"]),
-            switch("no-instructions", tr!(texts, "setup-flag-no-instructions")),
-            switch("import", tr!(texts, "setup-flag-import"))
+            switch("no-instructions").help(tr!(texts, "setup-flag-no-instructions")),
+            switch("import")
+                .help(tr!(texts, "setup-flag-import"))
                 .conflicts_with_all(["dry-run", "remove", "print"]),
-            switch("dry-run", tr!(texts, "setup-flag-dry-run")),
-            switch("remove", tr!(texts, "setup-flag-remove")).conflicts_with_all([
-                "print",
-                "prompt-hook",
-                "save-reminder",
-            ]),
-            switch("print", tr!(texts, "setup-flag-print")),
+            switch("dry-run").help(tr!(texts, "setup-flag-dry-run")),
+            switch("remove")
+                .help(tr!(texts, "setup-flag-remove"))
+                .conflicts_with_all(["print", "prompt-hook", "save-reminder"]),
+            switch("print").help(tr!(texts, "setup-flag-print")),
         ])
 }
 
-async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Exit> {
+async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Stop> {
     let (texts, config) = (context.texts(), &context.config);
     let mut report = SetupReport {
         dry_run: matches.get_flag("dry-run"),
@@ -109,7 +100,7 @@ async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Exit> {
     let installs = !report.removing && !report.only_prints;
     if installs && level == Level::Project && given.changes_url_in(&config.file) {
         let file = shown_path(&config.file);
-        return Err(context.misuse(&tr!(texts, "setup-other-server", file = file)));
+        return Ok(context.misuse(&tr!(texts, "setup-other-server", file)));
     }
 
     let were_named = matches.contains_id("client");
@@ -167,7 +158,7 @@ async fn run(context: &Context, matches: &ArgMatches) -> Result<Exit, Exit> {
 }
 
 fn chosen_clients(matches: &ArgMatches, places: &Places) -> Vec<&'static Client> {
-    let names: Vec<&String> = matches.get_many("client").into_iter().flatten().collect();
+    let names: Vec<String> = all(matches, "client");
     let mut chosen = clients::ALL.to_vec();
     chosen.retain(
         |client| match names.is_empty() && !matches.get_flag("print") {
@@ -236,7 +227,7 @@ async fn make_ready(
     match trial.await {
         Ok(is_found) => report.trial = is_found,
         Err(error) => {
-            print_aside(&render::error(context.texts(), &error, memory.settings()).text);
+            context.mention(&error);
             report.trial = Some(false);
         }
     }

@@ -7,9 +7,9 @@ use crate::admin::clients;
 use crate::admin::config::Origin;
 use crate::admin::setup::{LocalServer, Places, Remark};
 use crate::front::cli::context::print_aside;
-use crate::front::cli::{Context, history, import};
+use crate::front::cli::{Context, import};
 use crate::i18n::tr;
-use crate::ingest::{self, BuiltInMemory, Job, Options};
+use crate::ingest::{self, Job, Options};
 use crate::memory::{Error, HistoryRequest, OtherJournal};
 use crate::render;
 
@@ -23,16 +23,12 @@ const DOCUMENTS: [&str; 7] = [
     "adr",
     "decisions",
 ];
-const BUILT_IN: [(&str, BuiltInMemory); 3] = [
-    ("claude", BuiltInMemory::Claude),
-    ("codex", BuiltInMemory::Codex),
-    ("hermes", BuiltInMemory::Hermes),
-];
 
 /// Tries the default URL. `None` if the user has named one, or has saved notes for that one.
 pub async fn local_server(context: &Context) -> Option<LocalServer> {
-    let mut origins = context.config.origins.iter();
-    origins.find(|one| one.setting.key == "url" && one.origin == Origin::Default)?;
+    if context.config.origin("url") != Origin::Default {
+        return None;
+    }
     let status = context.memory().status().await;
     let server = status.server?;
     let is_unused = status.journal.is_ok_and(|journal| journal.notes == 0);
@@ -66,13 +62,8 @@ pub async fn offer_imports(
         let command = format!("lightrag-memory import {arguments} --follow --prune");
         let is_shared = memory.has_server() && options.privacy() != Some(true);
         let question = match is_shared {
-            true => tr!(
-                texts,
-                "setup-ask-import-to-server",
-                command = &command,
-                count
-            ),
-            false => tr!(texts, "setup-ask-import", command = &command, count),
+            true => tr!(texts, "setup-ask-import-to-server", command, count),
+            false => tr!(texts, "setup-ask-import", command, count),
         };
         match questions.wants_import(&question, !is_shared) {
             Some(true) => {
@@ -116,9 +107,10 @@ async fn offer_history(context: &Context, questions: &Questions<'_>) -> Option<R
         .then_some(())?;
     match questions.wants_import(&tr!(texts, "setup-ask-history"), true) {
         Some(true) => {
-            let reply = history::import(context, HistoryRequest::default()).await;
-            let failed = |error| render::error(texts, &error, memory.settings());
-            print_aside(&reply.unwrap_or_else(failed).text);
+            match import::history(context, HistoryRequest::default()).await {
+                Ok(reply) => print_aside(&reply.text),
+                Err(error) => context.mention(&error),
+            }
             None
         }
         Some(false) => None,
@@ -146,11 +138,10 @@ fn sources(places: &Places) -> Vec<(String, Options)> {
             },
         ));
     }
-    for (name, from) in BUILT_IN {
-        let client = clients::ALL.iter().filter(|client| client.name == name);
-        let folders = client.map(|client| places.folder(client));
+    for (name, from) in import::BUILT_IN {
+        let folder = clients::named(name).map(|client| places.folder(client));
         let options = Options {
-            paths: folders.filter(|folder| folder.is_dir()).collect(),
+            paths: Vec::from_iter(folder.filter(|folder| folder.is_dir())),
             from: Some(from),
             ..Options::default()
         };

@@ -7,7 +7,7 @@ use clap::ArgMatches;
 use crate::admin::clients::Moment;
 use crate::admin::setup::{SetupOptions, Step};
 use crate::front::cli::Context;
-use crate::front::cli::context::print_aside;
+use crate::front::cli::context::ask;
 use crate::i18n::{Texts, tr};
 use crate::render::setup::shown_path;
 
@@ -93,16 +93,6 @@ impl<'a> Questions<'a> {
     ) -> bool {
         let changed = steps.iter().filter(|step| step.differs(options, offered));
         let files = Vec::from_iter(changed.map(|step| shown_path(&step.file))).join(", ");
-        files.is_empty() || self.agrees(&tr!(self.texts, question, files = files))
+        files.is_empty() || self.agrees(&tr!(self.texts, question, files))
     }
-}
-
-/// The end of the input means no.
-fn ask(question: &str, enter_means: bool) -> bool {
-    print_aside(question);
-    let answer = io::stdin().lines().next().and_then(Result::ok);
-    answer.is_some_and(|answer| match &*answer.trim().to_lowercase() {
-        "" => enter_means,
-        word => ["y", "yes", "д", "да"].contains(&word),
-    })
 }

@@ -10,16 +10,11 @@ use crate::tools::Failure;
 pub async fn pin(page: &Page<'_>, is_pinned: bool) -> Result<Done, Failure> {
     let (mut done, pinned) = (Done::new(page.back()), Some(is_pinned));
     for id in page.fields.some_ids("id")? {
-        done.include(
-            &page
-                .call
-                .memory
-                .save(Draft {
-                    pinned,
-                    ..about(id)
-                })
-                .await?,
-        );
+        let draft = Draft {
+            pinned,
+            ..about(id)
+        };
+        done.include(&page.call.memory.save(draft).await?);
     }
     Ok(done.saying(match is_pinned {
         true => tr!(page.call.texts, "page-did-pin"),

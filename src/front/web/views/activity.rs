@@ -101,11 +101,7 @@ pub async fn view(page: &Page<'_>) -> Result<View, Failure> {
             }
         }
     };
-    Ok(View {
-        section: Section::Activity,
-        title,
-        body,
-    })
+    Ok(View::new(Section::Activity, title, body))
 }
 
 async fn unused_notes(page: &Page<'_>) -> Result<Vec<Quotation>, Failure> {

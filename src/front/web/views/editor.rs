@@ -3,10 +3,10 @@
 use maud::{Markup, html};
 
 use super::diff::{Diff, abridged};
-use crate::front::web::byline::{byline, code_changes, held_text, kind_name};
+use crate::front::web::byline::{byline, code_changes, held_text};
 use crate::front::web::frame::View;
 use crate::front::web::page::Page;
-use crate::front::web::parts::{checkbox, field, heading, hidden, problem};
+use crate::front::web::parts::{checkbox, field, heading, hidden, kind_field, problem};
 use crate::front::web::section::Section;
 use crate::i18n::tr;
 use crate::memory::{Error, NoteText, State};
@@ -94,11 +94,7 @@ pub async fn view(page: &Page<'_>, failure: Option<&Failure>) -> Result<View, Fa
             }
         }
     };
-    Ok(View {
-        section: Section::Notes,
-        title,
-        body,
-    })
+    Ok(View::new(Section::Notes, title, body))
 }
 
 fn stands(note: &NoteText) -> bool {
@@ -130,14 +126,7 @@ fn for_new_note(page: &Page<'_>) -> Markup {
     html! {
         div.fields {
             (field(page, "page-source", "source"))
-            label {
-                span { (tr!(texts, "page-kind")) }
-                select name="kind" {
-                    @for kind in Kind::ALL {
-                        option value=(kind.as_str()) selected[fields.text("kind") == kind.as_str()] { (kind_name(texts, kind)) }
-                    }
-                }
-            }
+            (kind_field(page, None))
             (field(page, "page-project", "project"))
         }
         @for (name, label) in switches { (checkbox(name, fields.has(name), &tr!(texts, label))) }

@@ -37,11 +37,7 @@ pub async fn view(page: &Page<'_>) -> Result<View, Failure> {
             }
         }
     };
-    Ok(View {
-        section: Section::Notes,
-        title,
-        body,
-    })
+    Ok(View::new(Section::Notes, title, body))
 }
 
 fn rows(page: &Page<'_>, field: &str, notes: &[Quotation]) -> Markup {

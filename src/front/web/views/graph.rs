@@ -46,11 +46,7 @@ pub async fn view(page: &Page<'_>) -> Result<View, Failure> {
         }
         (content.unwrap_or_else(|failure| problem(page, &failure)))
     };
-    Ok(View {
-        section: Section::Graph,
-        title,
-        body,
-    })
+    Ok(View::new(Section::Graph, title, body))
 }
 
 fn missing(texts: &Texts, gap: &GraphGap) -> Markup {

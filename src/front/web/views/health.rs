@@ -2,12 +2,13 @@
 
 use maud::{Markup, html};
 
-use crate::admin::doctor::{self, Options};
+use crate::admin::doctor;
 use crate::front::web::page::Page;
 use crate::front::web::parts::message;
 use crate::i18n::{Texts, tr};
 use crate::memory::{Pulse, Reach};
-use crate::render::doctor::{Grade, findings};
+use crate::render::doctor::findings;
+use crate::render::json::Grade;
 use crate::render::notices::missing_lines;
 use crate::render::{backlog, server_error};
 
@@ -45,10 +46,8 @@ fn words(texts: &Texts, pulse: &Pulse) -> (&'static str, Vec<String>) {
 /// The script puts it into the activity view, the worst first.
 pub async fn checks(page: &Page<'_>) -> Markup {
     let texts = page.call.texts;
-    let options = Options {
-        instructions_cut: page.gateway.instructions_cut(),
-    };
-    let diagnosis = doctor::examine(page.config, &page.call.memory, options).await;
+    let instructions_cut = page.gateway.instructions_cut();
+    let diagnosis = doctor::examine(page.config, &page.call.memory, instructions_cut).await;
     let findings = findings(texts, &diagnosis);
     let grades = [
         (Grade::Failure, "bad", "page-grade-failure"),

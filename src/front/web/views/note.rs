@@ -58,11 +58,7 @@ pub async fn view(page: &Page<'_>) -> Result<View, Failure> {
             (details)
         }
     };
-    Ok(View {
-        section: Section::Notes,
-        title,
-        body,
-    })
+    Ok(View::new(Section::Notes, title, body))
 }
 
 fn text(page: &Page<'_>, found: &NoteText) -> Markup {

@@ -2,15 +2,16 @@
 
 use maud::{Markup, html};
 
-use crate::front::web::byline::{kind_name, listed, title};
+use crate::front::web::byline::{listed, title};
 use crate::front::web::fields::link;
 use crate::front::web::frame::View;
 use crate::front::web::page::Page;
-use crate::front::web::parts::{empty, field, heading, hidden, message, problem, unknown_project};
+use crate::front::web::parts::{
+    empty, field, heading, hidden, kind_field, message, problem, unknown_project,
+};
 use crate::front::web::section::Section;
 use crate::i18n::tr;
 use crate::memory::{ListRequest, Quotation};
-use crate::note::Kind;
 use crate::tools::{self, Failure};
 
 const PAGE_SIZE: usize = 50;
@@ -58,15 +59,17 @@ pub async fn view(page: &Page<'_>) -> Result<View, Failure> {
                 button id="filter" { (tr!(texts, "page-apply")) }
                 @if is_filtered { a.button href=(link("", &[("state", state)])) { (tr!(texts, "page-clear")) } }
             }
-            details.more open[has_more_filters] { summary { (tr!(texts, "page-more-filters")) } (more_filters(page)) }
+            details.more open[has_more_filters] {
+                summary { (tr!(texts, "page-more-filters")) }
+                div.fields {
+                    (kind_field(page, Some(tr!(texts, "page-any"))))
+                    @for (label, name) in FILTERS { (field(page, label, name)) }
+                }
+            }
         }
         (list.unwrap_or_else(|failure| problem(page, &failure)))
     };
-    Ok(View {
-        section: Section::Notes,
-        title,
-        body,
-    })
+    Ok(View::new(Section::Notes, title, body))
 }
 
 async fn list(page: &Page<'_>, is_filtered: bool) -> Result<Markup, Failure> {
@@ -103,26 +106,6 @@ async fn list(page: &Page<'_>, is_filtered: bool) -> Result<Markup, Failure> {
             (empty(Section::Notes, &tr!(texts, "page-no-notes"), &tr!(texts, "page-no-notes-advice")))
         }
     })
-}
-
-fn more_filters(page: &Page<'_>) -> Markup {
-    let texts = page.call.texts;
-    html! {
-        div.fields {
-            label {
-                span { (tr!(texts, "page-kind")) }
-                select name="kind" {
-                    option value="" { (tr!(texts, "page-any")) }
-                    @for kind in Kind::ALL {
-                        option value=(kind.as_str()) selected[page.fields.text("kind") == kind.as_str()] {
-                            (kind_name(texts, kind))
-                        }
-                    }
-                }
-            }
-            @for (label, name) in FILTERS { (field(page, label, name)) }
-        }
-    }
 }
 
 fn rows(page: &Page<'_>, notes: &[Quotation], count: usize) -> Markup {

@@ -40,11 +40,7 @@ pub async fn view(page: &Page<'_>) -> Result<View, Failure> {
         }
         (pager(page, &queue))
     };
-    Ok(View {
-        section: Section::Review,
-        title,
-        body,
-    })
+    Ok(View::new(Section::Review, title, body))
 }
 
 /// The cards' boxes belong to this form.

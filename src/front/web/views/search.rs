@@ -55,11 +55,7 @@ pub async fn view(page: &Page<'_>) -> Result<View, Failure> {
         }
         (results)
     };
-    Ok(View {
-        section: Section::Search,
-        title,
-        body,
-    })
+    Ok(View::new(Section::Search, title, body))
 }
 
 async fn results(page: &Page<'_>) -> Result<Markup, Failure> {

@@ -1,14 +1,10 @@
-//! Every shape that `--json` prints, where that is more than a result as it is.
-//!
-//! Scripts rely on these fields, so they may be added to and never renamed. A field that follows a
-//! flattened result takes the place of that result's field of the same name.
+//! Notes and the graph.
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use crate::admin::config::Origin;
 use crate::memory::{self, NoteSummary};
-use crate::note::{NoteId, Project};
+use crate::note::NoteId;
 use crate::text::Section;
 
 // What many replies are made of.
@@ -271,139 +267,4 @@ pub struct GraphSample<'a> {
 #[derive(Serialize)]
 pub struct Chart<'a> {
     pub mermaid: &'a str,
-}
-
-// Health and upkeep.
-
-#[derive(Serialize)]
-pub struct Status<'a> {
-    pub server: Option<Server<'a>>,
-    pub journal: Journal<'a>,
-    pub mirror: Option<&'a memory::Coverage>,
-    pub model: Model,
-    pub other_journals: Option<&'a Vec<memory::OtherJournal>>,
-    pub project: Option<&'a Project>,
-    pub scope: &'a [String],
-    pub read_only: bool,
-}
-
-#[derive(Serialize)]
-pub struct Server<'a> {
-    pub url: &'a str,
-    pub healthy: bool,
-    pub version: Option<&'a String>,
-    pub accessible: bool,
-    pub documents: Option<&'a memory::Counts>,
-    pub pipeline: Option<&'a memory::Pipeline>,
-    pub search_seconds: Option<f64>,
-    pub slow_seconds: Option<f64>,
-    pub deadline_seconds: f64,
-    pub error: Option<Coded>,
-}
-
-#[derive(Serialize)]
-pub struct Journal<'a> {
-    pub path: String,
-    #[serde(flatten)]
-    pub counts: Option<JournalCounts<'a>>,
-    pub error: Option<Coded>,
-}
-
-#[derive(Serialize)]
-pub struct JournalCounts<'a> {
-    pub notes: u64,
-    #[serde(flatten)]
-    pub off_server: OffServer<'a>,
-}
-
-/// What this machine has and the server lacks.
-#[derive(Serialize)]
-pub struct OffServer<'a> {
-    pub undelivered: Backlog<'a>,
-    pub missing: u64,
-    pub lost: u64,
-}
-
-#[derive(Serialize)]
-pub struct Synced<'a> {
-    #[serde(flatten)]
-    pub report: &'a memory::SyncReport,
-    pub complete: bool,
-    #[serde(flatten)]
-    pub off_server: OffServer<'a>,
-    pub model: Option<Model>,
-    pub mirror_error: Option<Coded>,
-    pub server_error: Option<Coded>,
-}
-
-#[derive(Serialize)]
-pub struct Documents<'a> {
-    pub documents: Vec<Document<'a>>,
-    pub left_out: usize,
-}
-
-#[derive(Serialize)]
-pub struct Document<'a> {
-    pub server_id: &'a str,
-    pub name: &'a str,
-    pub state: memory::DocumentState,
-    pub duplicate: bool,
-    pub error: Option<&'a String>,
-}
-
-#[derive(Serialize)]
-pub struct Model {
-    pub name: Option<String>,
-    pub unembedded_notes: Option<u64>,
-    pub error: Option<Coded>,
-}
-
-#[derive(Serialize)]
-pub struct Models {
-    pub model: Model,
-    pub models: Vec<PublishedModel>,
-    pub folder: String,
-}
-
-#[derive(Serialize)]
-pub struct PublishedModel {
-    pub name: &'static str,
-    pub repository: &'static str,
-    pub bytes: Option<u64>,
-    pub download_bytes: u64,
-}
-
-/// One field, named for what has gone.
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Freed {
-    RemovedBytes(u64),
-    ClearedBytes(u64),
-}
-
-#[derive(Serialize)]
-pub struct Repaired<'a> {
-    pub repaired: bool,
-    #[serde(flatten)]
-    pub repair: Option<&'a memory::Repair>,
-}
-
-#[derive(Serialize)]
-pub struct Diagnosis<'a, Finding> {
-    pub ok: bool,
-    pub settings: Vec<Setting<'a>>,
-    pub checks: &'a [Finding],
-}
-
-#[derive(Serialize)]
-pub struct Setting<'a> {
-    pub name: &'static str,
-    pub value: &'a Option<String>,
-    pub origin: Origin,
-}
-
-#[derive(Serialize)]
-pub struct Completions<'a> {
-    pub shell: String,
-    pub script: &'a str,
 }
