@@ -4,11 +4,11 @@
 use std::io;
 
 use crate::admin::config::Config;
+use crate::admin::network::network_kind;
 use crate::admin::setup::{self, Places, Registration};
 use crate::memory::{Error, Memory, Probe, Report};
 use crate::note::NoteId;
 use crate::repo::{GitError, GitHealth};
-use crate::store;
 
 pub struct Diagnosis {
     pub config: Config,
@@ -59,7 +59,7 @@ async fn check(config: &Config, memory: &Memory) -> Checks {
         report.journal = Err(error);
     }
     Checks {
-        network: store::network_kind(&report.journal_path),
+        network: network_kind(&report.journal_path),
         unmasked: match memory.settings().mask_secrets {
             true => memory.notes_with_secrets().await,
             false => Ok(Vec::new()),

@@ -59,13 +59,14 @@ fn no_files_import_each_other_in_a_circle() {
 #[test]
 fn what_lies_above_the_memory_sees_neither_the_journal_nor_the_wire() {
     for (file, code) in sources() {
-        if ["front", "tools", "render"].contains(&top(&file)) {
-            for path in paths_in(&file, &code) {
-                assert!(
-                    !["store", "server"].contains(&top(&path)),
-                    "{file} → {path}"
-                );
-            }
+        let hidden: &[&str] = match top(&file) {
+            "front" | "tools" | "render" => &["store", "server"],
+            // It makes the server's settings.
+            "admin" => &["store"],
+            _ => &[],
+        };
+        for path in paths_in(&file, &code) {
+            assert!(!hidden.contains(&top(&path)), "{file} → {path}");
         }
     }
 }
