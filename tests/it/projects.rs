@@ -57,11 +57,11 @@ fn a_checkout_keeps_its_notes_and_imports_when_its_remote_changes() {
 fn another_repository_in_the_same_folder_inherits_nothing() {
     let app = clone_of(&Sandbox::offline(), "work", "https://example.com/team/app");
     decide(&app, "Use pnpm.");
-    if fs::metadata(app.root()).unwrap().created().is_ok() {
-        fs::remove_dir_all(app.root()).unwrap();
-        let blog = clone_of(&app, "work", "https://example.com/team/blog");
-        assert!(!brief(&blog).contains("pnpm"));
-    }
+    let born = fs::metadata(app.root()).unwrap().created();
+    born.expect("this test needs a file system that keeps when a folder was made");
+    fs::remove_dir_all(app.root()).unwrap();
+    let blog = clone_of(&app, "work", "https://example.com/team/blog");
+    assert!(!brief(&blog).contains("pnpm"));
 }
 
 #[test]
