@@ -4,20 +4,15 @@
 use std::io;
 
 use crate::admin::config::Config;
+use crate::admin::network::network_kind;
 use crate::admin::setup::{self, Places, Registration};
 use crate::memory::{Error, Memory, Probe, Report};
 use crate::note::NoteId;
 use crate::repo::{GitError, GitHealth};
-use crate::store;
-
-#[derive(Default)]
-pub struct Options {
-    /// How much of the owner's instructions does not fit.
-    pub instructions_cut: usize,
-}
 
 pub struct Diagnosis {
     pub config: Config,
+    /// How much of the owner's instructions does not fit.
     pub instructions_cut: usize,
     /// `None` while the settings have problems, since no data may be touched then.
     pub checks: Option<Checks>,
@@ -45,10 +40,10 @@ pub enum ProbeOutcome {
     Ran(Box<Result<Probe, Error>>),
 }
 
-pub async fn examine(config: &Config, memory: &Memory, options: Options) -> Diagnosis {
+pub async fn examine(config: &Config, memory: &Memory, instructions_cut: usize) -> Diagnosis {
     Diagnosis {
         config: config.clone(),
-        instructions_cut: options.instructions_cut,
+        instructions_cut,
         checks: match config.problems.is_empty() {
             true => Some(check(config, memory).await),
             false => None,
@@ -64,7 +59,7 @@ async fn check(config: &Config, memory: &Memory) -> Checks {
         report.journal = Err(error);
     }
     Checks {
-        network: store::network_kind(&report.journal_path),
+        network: network_kind(&report.journal_path),
         unmasked: match memory.settings().mask_secrets {
             true => memory.notes_with_secrets().await,
             false => Ok(Vec::new()),

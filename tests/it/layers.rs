@@ -68,7 +68,7 @@ fn the_memory_is_the_only_door() {
             ),
             // It fills in the server's settings.
             "admin" => (
-                &["find", "truth"],
+                &["find", "truth", "store"],
                 &[".importer()", ".reader()", ".store()"],
             ),
             "ingest" => (&["find", "server", "store"], &[".store()", "Journal"]),
