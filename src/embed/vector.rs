@@ -1,6 +1,6 @@
 //! A text's meaning, as a direction with one byte for each dimension.
 
-use rten_simd::{Isa, SimdOp};
+use super::encoder::vectorised;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Vector {
@@ -26,8 +26,35 @@ impl Vector {
         bytemuck::cast_slice(&self.values)
     }
 
+    #[inline(always)]
     pub fn cosine(&self, other: &Self) -> f32 {
         dot(&self.values, &other.values) as f32 / (self.length * other.length)
+    }
+
+    /// The same with each of `others`, in vector instructions.
+    pub fn cosines<'a>(&self, others: impl Iterator<Item = &'a Self>) -> Vec<f32> {
+        vectorised(
+            #[inline(always)]
+            || {
+                let mut cosines = Vec::new();
+                for other in others {
+                    cosines.push(self.cosine(other));
+                }
+                cosines
+            },
+        )
+    }
+
+    /// The direction that they have together.
+    pub fn sum<'a>(vectors: impl Iterator<Item = &'a Self>) -> Self {
+        let mut sums = Vec::new();
+        for vector in vectors {
+            sums.resize(vector.values.len(), 0.0);
+            for (sum, value) in sums.iter_mut().zip(&vector.values) {
+                *sum += f32::from(*value) / vector.length;
+            }
+        }
+        Self::new(&sums)
     }
 
     /// Each dimension's sign, in an eighth of the room.
@@ -78,7 +105,10 @@ impl Sketcher {
     pub fn measure(&self, entries: &[u8], mut take: impl FnMut(u32, u64)) {
         let (length, planes) = (self.entry_words, &self.planes);
         for words in entries.as_chunks().0.chunks(length * Self::ENTRIES_AT_ONCE) {
-            let sums = RunningDistance { planes, words }.dispatch();
+            let sums = vectorised(
+                #[inline(always)]
+                || running_distance(planes, words),
+            );
             let mut before = 0;
             for (sums, entry) in sums.chunks_exact(length).zip(words.chunks_exact(length)) {
                 if let (Some(sum), Some(label)) = (sums.last(), entry.first()) {
@@ -90,31 +120,20 @@ impl Sketcher {
     }
 }
 
-/// Plain code, which the compiler turns into the instructions that `dispatch` finds.
-struct RunningDistance<'a> {
-    planes: &'a [Vec<u64>; 3],
-    words: &'a [[u8; 8]],
-}
-
-impl SimdOp for RunningDistance<'_> {
-    /// For each word, the distance up to its end.
-    type Output = Vec<u32>;
-
-    #[inline(always)]
-    fn eval<I: Isa>(self, _: I) -> Vec<u32> {
-        let ([signs, ones, twos], mut sums) = (self.planes, vec![0; self.words.len()]);
-        let query = signs.iter().zip(ones).zip(twos);
-        for ((sum, word), ((signs, ones), twos)) in sums.iter_mut().zip(self.words).zip(query) {
-            let wrong = u64::from_le_bytes(*word) ^ signs;
-            *sum = (wrong & ones).count_ones() + 2 * (wrong & twos).count_ones();
-        }
-        let mut total = 0;
-        for sum in &mut sums {
-            total += *sum;
-            *sum = total;
-        }
-        sums
+/// For each word, the distance up to its end.
+#[inline(always)]
+fn running_distance([signs, ones, twos]: &[Vec<u64>; 3], words: &[[u8; 8]]) -> Vec<u32> {
+    let (query, mut sums) = (signs.iter().zip(ones).zip(twos), vec![0; words.len()]);
+    for ((sum, word), ((signs, ones), twos)) in sums.iter_mut().zip(words).zip(query) {
+        let wrong = u64::from_le_bytes(*word) ^ signs;
+        *sum = (wrong & ones).count_ones() + 2 * (wrong & twos).count_ones();
     }
+    let mut total = 0;
+    for sum in &mut sums {
+        total += *sum;
+        *sum = total;
+    }
+    sums
 }
 
 /// Of length 1, or all zeros if it has no direction.
@@ -138,6 +157,7 @@ pub(super) fn quantise(values: &[f32]) -> (f32, impl Iterator<Item = i8>) {
     (step, values.iter().map(rounded))
 }
 
+#[inline(always)]
 fn dot(a: &[i8], b: &[i8]) -> i32 {
     let products = a.iter().zip(b).map(|(a, b)| i32::from(*a) * i32::from(*b));
     products.sum()

@@ -1,7 +1,5 @@
 //! All that the judge knows of a passage. A new signal is a new line here, and a new fit.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::gathered::{Gathered, Reading};
@@ -31,23 +29,29 @@ features! {
     // The query's words, as `Words` describes them.
     own_words,
     near_words,
-    near_words_squared,
+    sentence_words,
     note_words,
     topic_words,
     name_words,
     subject_words,
     quotes,
-    identifiers,
     /// Exact identifiers come first, as far as they are the question and few notes have them.
     rare_identifiers,
     is_record,
     /// Half of a long question's words mean more than all of a short one's.
     rarity_held,
+    /// The logarithm of its place in the pool by words, and by meaning. These suit any scale.
+    words_place,
+    meaning_place,
     // Closeness in meaning, in spreads above the memory's mean.
     meaning,
     meaning_before,
     meaning_after,
     note_meaning,
+    /// How much closer a short note is as a whole than its closest part is.
+    whole_meaning,
+    /// A passage that is close to many others is close to many questions too.
+    commonness,
     /// A model cannot tell `E0502` from `E0503`.
     meaning_of_identifiers,
     /// Words and meaning often say the same thing twice.
@@ -62,7 +66,6 @@ features! {
     /// It is a part of a long note. Its words and its meaning then weigh differently.
     is_part,
     near_words_in_part,
-    meaning_in_part,
     scrap_in_part,
     opens_note,
     is_heading,
@@ -138,9 +141,9 @@ impl Setting<'_> {
         snapshot: &Snapshot<'_>,
         note: &Gathered,
         common: Features,
-    ) -> BTreeMap<usize, (Features, Option<Closeness>)> {
+    ) -> Vec<(usize, Features, Option<Closeness>)> {
         let Some(reading) = &note.reading else {
-            return BTreeMap::new();
+            return Vec::new();
         };
         let (outline, note_meaning) = (&reading.outline, best_lead(reading).unwrap_or_default());
         let (access, saved) = (snapshot.access(), &note.record.note);
@@ -166,11 +169,12 @@ impl Setting<'_> {
             let Some((at, best)) =
                 (reading.words.iter().enumerate().rev()).max_by_key(|it| it.1.own.to_bits())
             else {
-                return BTreeMap::new();
+                return Vec::new();
             };
             let most = |part: fn(&Words) -> f32| reading.words.iter().map(part).fold(0.0, f32::max);
             let words = Words {
                 near: best.in_note,
+                in_sentence: most(|it| it.in_sentence),
                 as_subject: most(|it| it.as_subject),
                 quotes: most(|it| it.quotes),
                 identifiers: most(|it| it.identifiers),
@@ -178,15 +182,18 @@ impl Setting<'_> {
             };
             let closeness = (reading.closeness.iter().flatten().copied())
                 .max_by(|a, b| a.lead.total_cmp(&b.lead));
+            let whole = reading.whole.or(closeness);
             let features = Features {
+                whole_meaning: whole.map_or(0.0, |it| it.lead - note_meaning),
+                commonness: whole.map_or(0.0, |it| it.commonness),
                 meaning_before: note_meaning,
                 meaning_after: note_meaning,
                 server: note.server.values().copied().fold(0.0, f32::max),
                 ..self.of_passage(of_note, words, closeness, reading.length)
             };
-            return BTreeMap::from([(at, (features, closeness))]);
+            return vec![(at, features, closeness)];
         }
-        let mut all = BTreeMap::new();
+        let mut all = Vec::new();
         for (at, (paragraph, words)) in outline.paragraphs.iter().zip(&reading.words).enumerate() {
             let closeness = reading.closeness.get(at).copied().flatten();
             let features = self.of_passage(of_note, *words, closeness, paragraph.length);
@@ -205,7 +212,6 @@ impl Setting<'_> {
                 meaning_after: beside(Some(at + 1)),
                 is_part: 1.0,
                 near_words_in_part: features.near_words,
-                meaning_in_part: features.meaning,
                 scrap_in_part: features.is_scrap,
                 opens_note: (at == 0 && reading.from_start).into(),
                 is_heading: outline.is_heading(paragraph).into(),
@@ -222,7 +228,7 @@ impl Setting<'_> {
                 .text(paragraph)
                 .any(|text| text.contains(char::is_alphanumeric))
             {
-                all.insert(at, (features, closeness));
+                all.push((at, features, closeness));
             }
         }
         all
@@ -239,18 +245,18 @@ impl Setting<'_> {
         Features {
             own_words: words.own,
             near_words: words.near,
-            near_words_squared: words.near * words.near,
+            sentence_words: words.in_sentence,
             note_words: words.in_note,
             topic_words: words.as_topic,
             name_words: words.in_name,
             subject_words: words.as_subject,
             quotes: words.quotes,
-            identifiers: words.identifiers,
             rare_identifiers: words.identifiers * self.literal_share
                 / self.identifier_holders.max(1) as f32,
             is_record: words.is_record,
             rarity_held: (words.near * self.weights.total).sqrt(),
             meaning,
+            commonness: closeness.map_or(0.0, |it| it.commonness),
             meaning_of_identifiers: meaning * self.literal_share,
             meaning_and_words: meaning * words.near,
             meaning_in_other_script: meaning * of_note.other_script,
@@ -259,6 +265,21 @@ impl Setting<'_> {
             ..of_note
         }
     }
+}
+
+/// Adds the features that compare all the passages of a pool. Equals share a place.
+pub fn place(mut passages: Vec<&mut Features>) {
+    let mut by = |value: fn(&Features) -> f32, place: fn(&mut Features) -> &mut f32| {
+        passages.sort_unstable_by(|one, other| value(other).total_cmp(&value(one)));
+        let mut ahead = 0;
+        for equals in passages.chunk_by_mut(|one, other| value(one) == value(other)) {
+            let logarithm = (ahead as f32).ln_1p();
+            ahead += equals.len();
+            equals.iter_mut().for_each(|it| *place(it) = logarithm);
+        }
+    };
+    by(|it| it.near_words, |it| &mut it.words_place);
+    by(|it| it.meaning, |it| &mut it.meaning_place);
 }
 
 fn best_lead(reading: &Reading) -> Option<f32> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::sources::meaning::{Closeness, Sense};
 use super::sources::{Extent, Span};
+use crate::embed::Vector;
 use crate::error::Error;
 use crate::note::NoteId;
 use crate::store::Record;
@@ -39,7 +40,10 @@ pub struct Reading {
     pub outline: Outline,
     /// For each paragraph.
     pub words: Vec<Words>,
+    /// For each paragraph too, once it has been measured.
     pub closeness: Vec<Option<Closeness>>,
+    /// Of a short note's parts together.
+    pub whole: Option<Closeness>,
     /// About how many characters the entire note has.
     pub length: usize,
     pub from_start: bool,
@@ -91,7 +95,6 @@ impl Gathered {
         snapshot: &Snapshot<'_>,
         query: &Query,
         weights: &Weights,
-        sense: Option<&Sense>,
         matcher: &mut Matcher<'_>,
     ) -> Result<(), Error> {
         if self.reading.is_some() {
@@ -106,7 +109,6 @@ impl Gathered {
         }));
         let mut from_start = self.pieces.contains_key(&0);
         let mut to_end = is_held && self.pieces.contains_key(&record.blocks.saturating_sub(1));
-        let mut measured = Vec::new();
         if is_loose {
             to_end = record
                 .chunks
@@ -117,15 +119,6 @@ impl Gathered {
                     .iter()
                     .any(|(_, position, _)| *position == Some(0));
             (pieces, self.server) = with_loose_chunks(pieces, &self.loose);
-        } else if let Some(sense) = sense {
-            for run in pieces.chunk_by(|one, next| one.position + 1 == next.position) {
-                let first = run.first().map_or(0, |piece| piece.position);
-                measured.extend(sense.measure(
-                    snapshot,
-                    record,
-                    first..first + run.len() as u32,
-                )?);
-            }
         }
         let is_whole =
             from_start && to_end && pieces.is_sorted_by(|a, b| a.position + 1 == b.position);
@@ -136,20 +129,12 @@ impl Gathered {
             record.blocks as usize * USUAL_BLOCK_CHARS
         });
         let outline = Outline::new(&pieces, is_held, record.note.title(), matcher);
-        let closeness = |paragraph: &Paragraph| {
-            let mut its = measured
-                .iter()
-                .filter(|(unit, _)| unit.block == paragraph.piece);
-            let last = its.clone().next_back();
-            its.find(|(unit, _)| paragraph.offset < unit.bytes.end)
-                .or(last)
-                .map(|it| it.1)
-        };
         // Sections make a document, however short. A title alone does not.
         let has_sections = (outline.paragraphs.iter().skip(1)).any(|it| outline.is_heading(it));
         self.reading = Some(Reading {
             words: weights.words(query, &outline, length),
-            closeness: outline.paragraphs.iter().map(closeness).collect(),
+            closeness: Vec::new(),
+            whole: None,
             outline,
             length,
             from_start,
@@ -159,6 +144,36 @@ impl Gathered {
                 .is_none_or(|piece| text::is_latin(&piece.text)),
             is_short: is_whole && length <= SHORT_NOTE && !has_sections,
         });
+        Ok(())
+    }
+
+    /// Adds to the reading how close each paragraph is in meaning. Loose chunks have no vectors.
+    pub fn measure(&mut self, snapshot: &Snapshot<'_>, sense: &Sense) -> Result<(), Error> {
+        let is_due = |it: &&mut Reading| it.closeness.is_empty() && self.loose.is_empty();
+        let Some((key, reading)) = self.record.key.zip(self.reading.as_mut().filter(is_due)) else {
+            return Ok(());
+        };
+        let (reader, mut units) = (snapshot.reader(), Vec::new());
+        for run in Vec::from_iter(self.pieces.keys().copied()).chunk_by(|a, b| a + 1 == *b) {
+            let first = run.first().copied().unwrap_or_default();
+            let blocks = first..first + run.len() as u32;
+            units.extend((reader.units()).units_of(key, blocks, sense.embedding.model)?);
+        }
+        let measured = Vec::from_iter(
+            (units.iter()).map(|(unit, vector)| (unit, sense.closeness(key, vector))),
+        );
+        let closeness = |paragraph: &Paragraph| {
+            let mut its = measured
+                .iter()
+                .filter(|(unit, _)| unit.block == paragraph.piece);
+            let last = its.clone().next_back();
+            its.find(|(unit, _)| paragraph.offset < unit.bytes.end)
+                .or(last)
+                .map(|it| it.1)
+        };
+        reading.closeness = reading.outline.paragraphs.iter().map(closeness).collect();
+        reading.whole = (reading.is_short && units.len() > 1)
+            .then(|| sense.closeness(key, &Vector::sum(units.iter().map(|it| &it.1))));
         Ok(())
     }
 

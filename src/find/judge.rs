@@ -37,7 +37,8 @@ struct Fit {
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Wanted {
-    /// Of a passage for each thousand characters, to be shown in a reply that is still short.
+    /// Of a passage for each thousand characters, as a share of the best one's, to be shown in a reply that
+    /// is still short.
     pub shown: f32,
     /// Of all together. Under the first a search is brief and calls its match weak, and under the second
     /// it says that nothing fits.

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::features::Setting;
+use super::features::{self, Setting};
 use super::filter::Filter;
 use super::gathered::Gathered;
 use super::judge::{Candidate, Verdict};
@@ -35,41 +35,33 @@ pub struct Pool {
 impl Pool {
     /// With what this machine has for the question.
     pub fn gather(snapshot: &Snapshot<'_>, question: Question) -> Result<Self, Error> {
+        let sense = Sense::of(snapshot, &question)?;
+        Self::by_words(snapshot, question)?.with_meaning(snapshot, sense)
+    }
+
+    /// The first half of gathering, which can be done while the question is being embedded.
+    pub fn by_words(snapshot: &Snapshot<'_>, question: Question) -> Result<Self, Error> {
         let (mut pool, places) = Self::open(snapshot, question)?;
-        let (question, mut spans) = (&pool.question, Vec::new());
-        // The period that a question speaks of is no filter, but its notes must not be crowded out.
-        let in_period = question.period.map(|period| Filter {
-            period: question.filter.period.or(Some(period)),
-            ..question.filter.clone()
-        });
-        // Nor may thousands of commits crowd out the other notes.
-        let has_commits =
-            !question.filter.without_commits && snapshot.reader().commits().has_histories()?;
-        let saved = has_commits.then(|| Filter {
-            without_commits: true,
-            ..question.filter.clone()
-        });
-        for filter in [&question.filter]
-            .into_iter()
-            .chain(&in_period)
-            .chain(&saved)
-        {
-            let mut sieve = Sieve::new(snapshot, filter);
-            spans.extend(places.spans(&mut sieve)?);
-            spans.extend(
-                pool.sense
-                    .as_ref()
-                    .map(|it| it.spans(&mut sieve))
-                    .transpose()?
-                    .into_iter()
-                    .flatten(),
-            );
-        }
-        spans.extend(files::spans(snapshot, question)?);
-        spans
-            .into_iter()
-            .try_for_each(|span| pool.add(snapshot, span))?;
+        let mut spans = pool.sifted(snapshot, |sieve| places.spans(sieve))?;
+        spans.extend(files::spans(snapshot, &pool.question)?);
+        pool.add_all(snapshot, spans)?;
+        pool.read(snapshot)?;
         Ok(pool)
+    }
+
+    /// The second half.
+    pub fn with_meaning(
+        mut self,
+        snapshot: &Snapshot<'_>,
+        sense: Option<Sense>,
+    ) -> Result<Self, Error> {
+        if let Some(sense) = sense {
+            let spans = self.sifted(snapshot, |sieve| sense.spans(sieve))?;
+            self.sense = Some(sense);
+            self.add_all(snapshot, spans)?;
+            self.read(snapshot)?;
+        }
+        Ok(self)
     }
 
     /// With all of one note, and nothing else.
@@ -79,6 +71,7 @@ impl Pool {
         record: &Record,
     ) -> Result<Self, Error> {
         let (mut pool, _) = Self::open(snapshot, question)?;
+        pool.sense = Sense::of(snapshot, &pool.question)?;
         pool.add(snapshot, Span::of(record.clone(), 0..record.blocks))?;
         Ok(pool)
     }
@@ -98,9 +91,11 @@ impl Pool {
     pub fn add_chunks(&mut self, snapshot: &Snapshot<'_>, chunks: &[Chunk]) -> Result<(), Error> {
         self.server_answered = !chunks.is_empty();
         let spans = server::spans(snapshot, chunks, &self.question.filter)?;
-        spans
-            .into_iter()
-            .try_for_each(|span| self.add(snapshot, span))
+        self.add_all(snapshot, spans)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.notes.is_empty()
     }
 
     pub fn has_meaning(&self) -> bool {
@@ -143,16 +138,7 @@ impl Pool {
     /// It may be asked again, in a later snapshot and with more notes.
     pub fn judge(&mut self, snapshot: &Snapshot<'_>) -> Result<Verdict, Error> {
         let shown_as = self.settle(snapshot)?;
-        let mut matcher = Matcher::new(&self.question.terms);
-        for note in &mut self.notes {
-            note.read(
-                snapshot,
-                &self.question.terms,
-                &self.weights,
-                self.sense.as_ref(),
-                &mut matcher,
-            )?;
-        }
+        self.read(snapshot)?;
         let setting = Setting {
             question: &self.question,
             weights: &self.weights,
@@ -166,11 +152,15 @@ impl Pool {
             server_answered: self.server_answered,
         };
         let common = setting.common(&self.notes);
-        let mut by_note = Vec::from_iter(self.notes.iter().enumerate().map(|(place, note)| {
-            let passages = setting.features(snapshot, note, common).into_iter();
-            let mut all = Vec::from_iter(
-                passages.map(|(at, (it, close))| Candidate::new(place, at, it, close)),
-            );
+        let mut passages = Vec::from_iter(
+            (self.notes.iter()).map(|note| setting.features(snapshot, note, common)),
+        );
+        features::place(Vec::from_iter(
+            passages.iter_mut().flatten().map(|it| &mut it.1),
+        ));
+        let mut by_note = Vec::from_iter(passages.into_iter().enumerate().map(|(place, its)| {
+            let judged = |(at, features, close)| Candidate::new(place, at, features, close);
+            let mut all = Vec::from_iter(its.into_iter().map(judged));
             all.sort_by(|one, other| other.score.total_cmp(&one.score));
             all
         }));
@@ -226,26 +216,53 @@ impl Pool {
         Ok(Verdict::on(candidates, self.has_meaning()))
     }
 
-    fn open(
-        snapshot: &Snapshot<'_>,
-        mut question: Question,
-    ) -> Result<(Self, words::Places), Error> {
-        let (embedder, text) = (snapshot.vectors().embedder(), &question.text);
-        let embedding = question.embedding.take();
-        let embedding = embedder
-            .can_read(text)
-            .then(|| embedding.or_else(|| embedder.embed(text).ok()));
+    fn open(snapshot: &Snapshot<'_>, question: Question) -> Result<(Self, words::Places), Error> {
         let places = words::Places::find(snapshot, &question.terms)?;
         let pool = Self {
-            sense: embedding
-                .flatten()
-                .map(|it| Sense::new(snapshot, it, &question.filter))
-                .transpose()?
-                .flatten(),
             weights: places.weights(),
             ..Self::empty(question)
         };
         Ok((pool, places))
+    }
+
+    /// What a source offers through the question's filter, and through narrower ones for the notes that
+    /// must not be crowded out: those of a period that it speaks of, and those that are no commits.
+    fn sifted(
+        &self,
+        snapshot: &Snapshot<'_>,
+        source: impl Fn(&mut Sieve<'_>) -> Result<Vec<Span>, Error>,
+    ) -> Result<Vec<Span>, Error> {
+        let filter = &self.question.filter;
+        let in_period = self.question.period.map(|period| Filter {
+            period: filter.period.or(Some(period)),
+            ..filter.clone()
+        });
+        let has_commits = !filter.without_commits && snapshot.reader().commits().has_histories()?;
+        let saved = has_commits.then(|| Filter {
+            without_commits: true,
+            ..filter.clone()
+        });
+        let mut spans = Vec::new();
+        for filter in [filter].into_iter().chain(&in_period).chain(&saved) {
+            spans.extend(source(&mut Sieve::new(snapshot, filter))?);
+        }
+        Ok(spans)
+    }
+
+    /// Holds to the question whatever has come since the last time.
+    fn read(&mut self, snapshot: &Snapshot<'_>) -> Result<(), Error> {
+        let (terms, mut matcher) = (&self.question.terms, Matcher::new(&self.question.terms));
+        for note in &mut self.notes {
+            note.read(snapshot, terms, &self.weights, &mut matcher)?;
+            if let Some(sense) = &self.sense {
+                note.measure(snapshot, sense)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_all(&mut self, snapshot: &Snapshot<'_>, spans: Vec<Span>) -> Result<(), Error> {
+        (spans.into_iter()).try_for_each(|span| self.add(snapshot, span))
     }
 
     pub(super) fn add(&mut self, snapshot: &Snapshot<'_>, span: Span) -> Result<(), Error> {

@@ -7,6 +7,7 @@ use tokio::time::Instant;
 
 use super::compose::compose;
 use super::findings::{Grade, Search};
+use super::gathering::gather_side_by_side;
 use super::pool::Pool;
 use super::race::{self, Plan, Raced, Worth};
 use super::request::{SearchMode, SearchRequest, SearchSettings};
@@ -15,7 +16,7 @@ use crate::error::Error;
 use crate::server::lightrag::{Mode, Retrieved};
 use crate::server::remote::{Remote, ServerFailure};
 use crate::store::ReadPriority;
-use crate::truth::{Caveat, Journal, Snapshot, copy_is_complete, index_caveats};
+use crate::truth::{Caveat, Journal, Snapshot, copy_is_complete, index_caveats, is_all_embedded};
 
 pub async fn search(
     journal: &Journal,
@@ -25,7 +26,6 @@ pub async fn search(
 ) -> Result<Search, Error> {
     let started = Instant::now();
     request.check()?;
-    journal.vectors().catch_up().await;
     let request = Arc::new(request);
     let (mut priority, mut local_failure) = (ReadPriority::InOrder, None);
     let mode = request.mode.unwrap_or(SearchMode::Server(settings.mode));
@@ -47,7 +47,8 @@ pub async fn search(
             };
             (pool.and_then(Result::ok), raced)
         }
-        _ => (None, Raced::default()),
+        // What fails here fails again below, where it is reported.
+        _ => (gather(journal, &request).await.ok(), Raced::default()),
     };
     let (answered, reply) = reply.unzip();
     let (asked, reply) = (request.clone(), reply.map(Arc::new));
@@ -110,6 +111,14 @@ pub async fn search(
     })
 }
 
+/// What this machine has for the request.
+async fn gather(journal: &Journal, request: &Arc<SearchRequest>) -> Result<Pool, Error> {
+    let (as_of, asked) = (request.as_of, request.clone());
+    let question = journal.read_as_of(ReadPriority::InOrder, as_of, move |it| asked.question(it));
+    let embedding = async { journal.vectors().catch_up().await.and(None) };
+    gather_side_by_side(journal, as_of, question.await?, embedding).await
+}
+
 /// The local result is `None` if it missed the deadline.
 async fn ask_both(
     journal: &Journal,
@@ -120,8 +129,11 @@ async fn ask_both(
     started: Instant,
 ) -> (Option<Result<Pool, Error>>, Raced<Retrieved>) {
     let _searching = remote.syncer.mirror.search_in_progress();
+    let held = journal.read(|it| Ok(copy_is_complete(it)? && is_all_embedded(it)?));
+    let is_held_here = held.await.unwrap_or(false);
     let retrieval = |asked| {
-        let mut retrieval = server::retrieval(request, asked, settings, journal.access());
+        let mut retrieval =
+            server::retrieval(request, asked, settings, journal.access(), is_held_here);
         // The fallback must not hang on the same reranker.
         retrieval.rerank &= asked == mode;
         retrieval
@@ -152,18 +164,16 @@ async fn ask_both(
         usual_wait: usual_wait
             .map(|wait| wait + if after - before < wait { after } else { before }),
     };
-    let asked = request.clone();
-    let local = journal.read_as_of(ReadPriority::InOrder, request.as_of, move |snapshot| {
-        let question = asked.question(snapshot)?;
-        let mut pool = Pool::gather(snapshot, question)?;
+    let local = async {
+        let pool = gather(journal, request).await?;
         // However weak it is, LightRAG has little to add to an answer from a complete copy.
-        let worth = match pool.judge(snapshot)?.candidates.is_empty() {
+        let worth = match pool.is_empty() {
             true => Worth::Nothing,
-            false if copy_is_complete(snapshot)? => Worth::Enough,
+            false if journal.read(|it| copy_is_complete(it)).await? => Worth::Enough,
             false => Worth::Something,
         };
         Ok((pool, worth))
-    });
+    };
     let ask = |mode| remote.health.ask(retrieval(mode), started, request.wait);
     let worth =
         |local: &Result<(Pool, Worth), Error>| local.as_ref().map_or(Worth::Nothing, |it| it.1);

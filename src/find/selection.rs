@@ -13,9 +13,9 @@ const BEST_FEW: usize = 8;
 const BRIEF_PASSAGE: usize = 300;
 /// In thousands of characters: a passage's label, and that with the attention which any passage takes.
 const LABEL: f32 = 0.05;
-const PASSAGE_COST: f32 = 0.3;
+const PASSAGE_COST: f32 = 0.2;
 /// Past this length, a reply's room grows dear quickly.
-const USUAL_REPLY: f32 = 2.5;
+const USUAL_REPLY: f32 = 2.8;
 /// More than the largest budget takes.
 const MOST_PASSAGES: usize = 500;
 
@@ -25,7 +25,8 @@ pub fn select(snapshot: &Snapshot<'_>, pool: &Pool, verdict: &Verdict) -> Result
     let stands_out = |it: &Candidate| it.score >= 0.0 && it.chance >= wanted.possible;
     // Across scripts no word can vouch for a passage, so doubt says less against it.
     let best = verdict.candidates.first();
-    let is_across_scripts = best.is_some_and(|it| it.features.other_script > 0.5);
+    let other_script = verdict.candidates.iter().map(|it| it.features.other_script);
+    let is_across_scripts = 2.0 * other_script.sum::<f32>() > verdict.candidates.len() as f32;
     findings.is_brief = verdict.chance < wanted.sure && !is_across_scripts;
     findings.grade = match verdict.chance {
         chance if chance < wanted.possible && findings.is_brief && pool.has_meaning() => {
@@ -40,12 +41,13 @@ pub fn select(snapshot: &Snapshot<'_>, pool: &Pool, verdict: &Verdict) -> Result
     let mut ranked = Vec::from_iter(&verdict.candidates);
     (ranked.get_mut(1..).unwrap_or_default()).sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     let mut companions = Companions::new(snapshot, &pool.question.filter);
-    let mut shown = 0.0_f32;
+    // The likelier the best is, the less need there is of others.
+    let (price, mut shown) = (wanted.shown * best.map_or(0.0, |it| it.chance), 0.0_f32);
     for (count, candidate) in ranked.into_iter().take(MOST_PASSAGES).enumerate() {
         let is_worth_it = match findings.is_brief {
             true => count < BEST_FEW,
             // Many good answers share the chance, so each counts that is likelier than none.
-            false => candidate.score >= 0.0 || worth(candidate) >= wanted.shown * dearness(shown),
+            false => candidate.score >= 0.0 || worth(candidate) >= price * dearness(shown),
         };
         if !is_worth_it {
             continue;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{
     Activity, ActivityRequest, Erased, Error, Forgotten, ListRequest, Memory, NoteText, NoteUse,
-    Pulse, Queue, Quotation, Saved, UserSource, forget, list, pulse, read, review, save,
+    Pulse, Queue, Quotation, Saved, UserSource, forget, list, marking, pulse, read, review,
 };
 use crate::note::NoteId;
 use crate::store::{self, ActivityLog};
@@ -31,7 +31,7 @@ impl Memory {
     }
 
     pub async fn restore(&self, reference: &str, are_both_true: bool) -> Result<Saved, Error> {
-        self.change(|| save::restore(&self.journal, reference.to_owned(), are_both_true))
+        self.change(|| marking::restore(&self.journal, reference.to_owned(), are_both_true))
             .await
     }
 

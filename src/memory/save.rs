@@ -1,55 +1,18 @@
 //! Saving a note or marks on one: one transaction in the journal, and no wait for the network.
 
-use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::anchoring::anchored;
 use super::draft::{Draft, checked, complete, linked};
-use super::mark::{MadeMark, Marker, inherited_pin, markable, with_privacy};
-use super::subject::{self, Related};
+use super::mark::{Marker, inherited_pin, markable, with_privacy};
+use super::marking::{Corrected, mark};
+use super::saved::{Saved, outcome};
+use super::subject;
 use super::version::next_version;
 use crate::error::Error;
-use crate::note::{Kind, Note, NoteId, Status, Verb};
+use crate::note::{Note, NoteId, Verb};
 use crate::store::{Priority, Record, Writer};
-use crate::truth::{Delivery, Journal, Notice, Snapshot, State, delivery, notices, part_digest};
-
-#[derive(Debug, Serialize)]
-pub struct Saved {
-    /// As its marks have it.
-    #[serde(flatten)]
-    pub note: Note,
-    pub state: State,
-    /// The same note was already there, or all that was said of it was so already.
-    pub repeated: bool,
-    /// No note was added.
-    #[serde(skip)]
-    pub only_marked: bool,
-    pub marks: Vec<MadeMark>,
-    /// The kind of each credential that was masked.
-    pub masked: Vec<&'static str>,
-    #[serde(flatten)]
-    pub related: Related,
-    pub corrected_passages: Vec<String>,
-    /// The notes that had replaced a restored one, and are still current.
-    pub still_current: Vec<NoteId>,
-    /// Current notes that supersede the same one as this does.
-    pub conflicts_with: Vec<NoteId>,
-    /// Of the note, or else of its last mark.
-    #[serde(skip)]
-    pub delivery: Delivery,
-    #[serde(skip)]
-    pub notices: Vec<Notice>,
-}
-
-impl Saved {
-    /// What this call has queued for the server last.
-    pub fn last_queued(&self) -> NoteId {
-        self.marks.last().map_or(self.note.id, |mark| mark.id)
-    }
-}
-
-/// The passages that a correction speaks of, in each document.
-type Corrected = Vec<(NoteId, Vec<String>)>;
+use crate::truth::{Journal, Snapshot, State, notices, part_digest};
 
 pub async fn save(journal: &Journal, draft: Draft, mask_secrets: bool) -> Result<Saved, Error> {
     journal.access().ensure_writable()?;
@@ -96,31 +59,6 @@ pub async fn save(journal: &Journal, draft: Draft, mask_secrets: bool) -> Result
         saved.marks = journal.write(say_again).await.unwrap_or_default();
     }
     Ok(saved)
-}
-
-/// With `are_both_true`, the note and those that had replaced it make no pair for review.
-pub async fn restore(
-    journal: &Journal,
-    reference: String,
-    are_both_true: bool,
-) -> Result<Saved, Error> {
-    let restore = move |snapshot: &Snapshot<'_>, writer: &Writer<'_>| {
-        let record = markable(snapshot, &reference)?;
-        let mut marker = Marker::new(snapshot, writer);
-        let still_current = marker.restore(&record)?;
-        for other in still_current.iter().filter(|_| are_both_true) {
-            marker.say(Verb::BothTrue.between(record.note.id, *other), true)?;
-        }
-        Ok(Saved {
-            still_current,
-            related: Related {
-                same_subject: Some(Vec::new()),
-                ..Related::default()
-            },
-            ..marked(snapshot, &record, marker)?
-        })
-    };
-    journal.write(restore).await
 }
 
 fn add(
@@ -237,110 +175,6 @@ fn is_same_note(
         && (draft.date.is_none() || new.date == there.date)
         && (draft.source.is_none() || new.source == there.source)
         && (draft.based_on.is_empty() || new.based_on == there.based_on))
-}
-
-fn mark(
-    snapshot: &Snapshot<'_>,
-    writer: &Writer<'_>,
-    draft: &Draft,
-    corrected: &Corrected,
-) -> Result<Saved, Error> {
-    let mut marker = Marker::new(snapshot, writer);
-    let mut subject = draft.id.clone();
-    for mark in &draft.undo {
-        marker.are_private = draft.private;
-        subject.get_or_insert(marker.undo(mark)?.to_string());
-    }
-    marker.are_private = draft.private;
-    let record = markable(snapshot, &subject.unwrap_or_default())?;
-    let (id, text) = (record.note.id, snapshot.runs(&record)?.concat());
-    let others = |references| {
-        let others = linked(snapshot, references, &text)?;
-        match others.iter().any(|other| other.id == id) {
-            true => Err(Error::LinkToItself { id }),
-            false => Ok(others),
-        }
-    };
-    let replaced = others(&draft.supersedes)?;
-    replaced
-        .iter()
-        .try_for_each(|old| marker.replace(id, old.id))?;
-    for document in others(&draft.corrects)? {
-        let claim = Verb::Corrects.between(id, document.id);
-        let passages = corrected
-            .iter()
-            .filter(|it| it.0 == document.id)
-            .flat_map(|it| &it.1);
-        if !snapshot.validity_of(id)?.holds(claim) {
-            marker.write(claim, true, passages.map(|it| part_digest(it)).collect())?;
-        }
-    }
-    for other in others(&draft.both_true)? {
-        marker.say(Verb::BothTrue.between(id, other.id), true)?;
-    }
-    match draft.pinned {
-        Some(pinned) => marker.pin(id, pinned)?,
-        None => marker.inherit_pin(id, inherited_pin(snapshot, &replaced)?)?,
-    }
-    match (draft.status, record.note.status) {
-        (asked, saved) if asked.is_none() || (asked == saved && saved != Some(Status::Open)) => {}
-        (asked, Some(Status::Open)) => {
-            marker.say(Verb::Closed.of(id), asked == Some(Status::Done))?
-        }
-        _ if record.note.kind == Kind::Task => return Err(Error::NeedsText { argument: "status" }),
-        _ => return Err(Error::StatusNeedsTask),
-    }
-    for doubt in snapshot
-        .doubts(&record)?
-        .into_iter()
-        .filter(|_| draft.still_holds)
-    {
-        marker.say(Verb::StillHolds.between(id, doubt), true)?;
-    }
-    let says_nothing = draft.undo.is_empty()
-        && [&draft.supersedes, &draft.corrects, &draft.both_true]
-            .iter()
-            .all(|it| it.is_empty())
-        && (draft.pinned, draft.status, draft.still_holds) == (None, None, false);
-    match says_nothing && draft.text.is_empty() {
-        true => Err(Error::NothingToMark),
-        false => marked(snapshot, &record, marker),
-    }
-}
-
-fn marked(snapshot: &Snapshot<'_>, record: &Record, marker: Marker<'_>) -> Result<Saved, Error> {
-    let mut saved = outcome(snapshot, record)?;
-    if let Some(last) = marker.made.last()
-        && let Some(carrier) = snapshot.reader().records().held_record(last.id)?
-    {
-        saved.delivery = delivery(snapshot, &carrier)?;
-    }
-    Ok(Saved {
-        repeated: marker.made.is_empty(),
-        only_marked: true,
-        marks: marker.made,
-        ..saved
-    })
-}
-
-fn outcome(snapshot: &Snapshot<'_>, record: &Record) -> Result<Saved, Error> {
-    let snapshot = snapshot.anew();
-    let (validity, id) = (snapshot.validity_of(record.note.id)?, record.note.id);
-    let rivals = snapshot.records(validity.rivals(id), usize::MAX)?;
-    Ok(Saved {
-        note: snapshot.as_marked(&record.note)?,
-        state: snapshot.state(record)?,
-        repeated: false,
-        only_marked: false,
-        marks: Vec::new(),
-        masked: Vec::new(),
-        related: Related::default(),
-        corrected_passages: Vec::new(),
-        still_current: Vec::new(),
-        conflicts_with: rivals.iter().map(|rival| rival.note.id).collect(),
-        delivery: delivery(&snapshot, record)?,
-        notices: Vec::new(),
-    })
 }
 
 async fn corrected_passages(journal: &Journal, draft: &Draft) -> Result<Corrected, Error> {

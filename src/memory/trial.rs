@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::find::{Filter, Pool, Question, SearchRequest, SearchSettings, retrieval};
 use crate::note::NoteId;
 use crate::server::remote::Remote;
-use crate::truth::{Journal, Snapshot};
+use crate::truth::{Journal, Snapshot, is_all_embedded};
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -43,7 +43,14 @@ pub async fn try_out(
     };
     let mut chunks = Vec::new();
     if let Some(remote) = remote.filter(|_| trial.note.is_none() && !trial.is_prompt) {
-        let retrieval = retrieval(&request, settings.mode, settings, journal.access());
+        let is_held_here = journal.read(|snapshot| is_all_embedded(snapshot)).await?;
+        let retrieval = retrieval(
+            &request,
+            settings.mode,
+            settings,
+            journal.access(),
+            is_held_here,
+        );
         chunks = remote
             .client
             .retrieve(&retrieval, remote.timeout)

@@ -1,5 +1,6 @@
 //! A process's connections to the file, and the turns at them.
 
+use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rusqlite::TransactionBehavior;
@@ -13,6 +14,9 @@ use crate::note::Scope;
 
 /// For each kind of turn.
 const MAX_READERS: usize = 3;
+
+type Outcome = Box<dyn Any + Send>;
+type Work = Box<dyn FnOnce(&Store) -> Outcome + Send>;
 
 pub struct Store {
     pub(super) location: Location,
@@ -150,14 +154,21 @@ impl Store {
         turns: &Arc<Semaphore>,
         work: impl FnOnce(&Self) -> Result<T, E> + Send + 'static,
     ) -> Result<T, E> {
+        let outcome = self
+            .run(turns, Box::new(|store| Box::new(work(store))))
+            .await;
+        let outcome = outcome.and_then(|it| it.downcast().map_err(|_| "another type".to_owned()));
+        *outcome.map_err(|cause| Error::Other { cause })?
+    }
+
+    /// It is not generic, or the build would compile Tokio's task anew for every read and write.
+    async fn run(self: &Arc<Self>, turns: &Arc<Semaphore>, work: Work) -> Result<Outcome, String> {
         let (store, turn) = (self.clone(), turns.clone().acquire_owned().await);
         let task = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             work(&store)
         });
-        task.await.map_err(|error| Error::Other {
-            cause: error.to_string(),
-        })?
+        task.await.map_err(|error| error.to_string())
     }
 }
 

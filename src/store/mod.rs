@@ -49,7 +49,7 @@ pub use index::{Block, join_blocks};
 pub use lease::LEASE;
 pub use location::Location;
 pub use mirror::{FoundChunk, Wanted};
-pub use nearest::Nearest;
+pub use nearest::{Distances, Sample};
 pub use other_journals::OtherJournal;
 pub use outbox::{Cause, Job, Pause, Priority, Stage, Task, Trouble};
 pub use overlaps::{Compared, Overlap};

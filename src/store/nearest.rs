@@ -8,93 +8,116 @@ use std::collections::HashSet;
 use super::tables::Units;
 use super::units::unit_and_vector;
 use super::{Error, Unit};
-use crate::embed::{Embedding, Sketcher, Vector};
+use crate::embed::{ModelId, Sketcher, Vector};
 
-/// How many units are put in order by their vectors, and how many more if too few of those are wanted.
-const SHORTLISTS: [usize; 2] = [160, 1000];
-/// How many units stand for all in the mean.
+/// How many units are put in order by their vectors, and how many in all if too few of those are wanted.
+const SHORTLISTS: [usize; 2] = [160, 1160];
+/// How many units stand for all.
 const SAMPLED_UNITS: i64 = 64;
-/// A small memory counts as if it had so many more units, unrelated to everything.
-const BACKGROUND: usize = 10;
 
-#[derive(Clone, Debug, Default)]
-pub struct Nearest {
-    /// Best first.
-    pub units: Vec<Unit>,
-    /// There are more units than were looked at.
-    pub is_cut: bool,
-}
+/// How far every unit roughly is from one vector. Those of the shortlists come first, in order.
+pub struct Distances(Vec<Rough>);
 
 /// Small, as there is one for every unit in the memory.
 #[derive(Clone, Copy)]
 struct Rough {
     distance: u32,
+    note: u32,
     unit: u32,
 }
 
+/// Units from all over the memory, at even steps.
+pub struct Sample {
+    pub units: Vec<(Unit, Vector)>,
+    /// How many units each stands for.
+    pub step: i64,
+}
+
+impl Distances {
+    fn new(mut all: Vec<Rough>) -> Self {
+        let order = |rough: &Rough| u64::from(rough.distance) << 32 | u64::from(!rough.unit);
+        if SHORTLISTS[1] < all.len() {
+            all.select_nth_unstable_by_key(SHORTLISTS[1], order);
+        }
+        let listed = SHORTLISTS[1].min(all.len());
+        all.split_at_mut(listed).0.sort_unstable_by_key(order);
+        Self(all)
+    }
+
+    /// The units of other notes do not even count towards a shortlist.
+    pub fn among(&self, notes: &HashSet<i64>) -> Self {
+        let all = self.0.iter().copied();
+        Self::new(all.filter(|it| notes.contains(&it.note.into())).collect())
+    }
+
+    /// There are more units than the shortlists hold.
+    pub fn is_cut(&self) -> bool {
+        self.0.len() > SHORTLISTS[1]
+    }
+}
+
 impl Units<'_> {
-    /// Of the notes that `admit` takes, which is asked for the nearer ones first. With `among`, the units
-    /// of other notes do not even count towards a shortlist.
+    pub fn distances(&self, query: &Vector) -> Result<Distances, Error> {
+        let (sketcher, mut all) = (Sketcher::new(query), Vec::new());
+        self.all("SELECT entries FROM sketches", [], |row| {
+            sketcher.measure(row.get_ref(0)?.as_blob()?, |distance, label| {
+                all.push(Rough {
+                    distance,
+                    note: (label >> 32) as u32,
+                    unit: label as u32,
+                });
+            });
+            Ok(())
+        })?;
+        Ok(Distances::new(all))
+    }
+
+    /// Best first, of the notes that `admit` takes, which is asked for the nearer ones first. The
+    /// distances may be from an earlier snapshot.
     pub fn nearest_units<E: From<Error>>(
         &self,
-        query: &Embedding,
+        query: &Vector,
+        distances: &Distances,
         count: usize,
-        among: Option<&HashSet<i64>>,
         mut admit: impl FnMut(i64) -> Result<bool, E>,
-    ) -> Result<Nearest, E> {
-        let (mut all, mut units) = (self.scan(&query.vector, among)?, Vec::new());
-        let mut rest = all.as_mut_slice();
-        for length in SHORTLISTS {
+    ) -> Result<Vec<Unit>, E> {
+        let (mut units, mut start) = (Vec::new(), 0);
+        for end in SHORTLISTS {
             if units.len() < count {
-                let shortlist;
-                (shortlist, rest) = split_nearest(rest, length);
-                for unit in self.in_order(&query.vector, shortlist)? {
+                for unit in self.in_order(query, distances.0.iter().take(end).skip(start))? {
                     if units.len() < count && admit(unit.note)? {
                         units.push(unit);
                     }
                 }
             }
+            start = end;
         }
-        Ok(Nearest {
-            units,
-            is_cut: !rest.is_empty(),
-        })
+        Ok(units)
     }
 
-    /// Over the units of the notes that count. `None` if this model has made no unit at all.
-    pub fn mean_cosine(
-        &self,
-        query: &Embedding,
-        counts: impl Fn(i64) -> Result<bool, Error>,
-    ) -> Result<Option<f32>, Error> {
+    /// `None` if this model has made no unit at all.
+    pub fn sample(&self, model: ModelId) -> Result<Option<Sample>, Error> {
         let sql = "SELECT (SELECT min(id) FROM units), (SELECT max(id) FROM units) FROM state WHERE model = ?";
-        let ends = self.first(sql, [query.model.0], |row| {
+        let ends = self.first(sql, [model.0], |row| {
             Ok(Option::zip(row.get(0)?, row.get(1)?))
         })?;
         let Some((first, last)): Option<(i64, i64)> = ends.flatten() else {
             return Ok(None);
         };
-        let step = (last - first) / SAMPLED_UNITS + 1;
-        let (mut cosines, mut sampled) = (Vec::new(), 0);
+        let (step, mut units) = ((last - first) / SAMPLED_UNITS + 1, Vec::new());
         for id in (first..=last).step_by(step as usize) {
             let sql =
                 "SELECT note, block, start, stop, vector FROM units WHERE id >= ? ORDER BY id";
-            sampled += 1;
-            if let Some((unit, vector)) = self.first(sql, [id], unit_and_vector)?
-                && counts(unit.note)?
-            {
-                cosines.push(query.vector.cosine(&vector));
-            }
+            units.extend(self.first(sql, [id], unit_and_vector)?);
         }
-        // A small part of a large memory is a small memory.
-        let left_out = 1.0 - cosines.len() as f32 / sampled as f32;
-        let background = BACKGROUND as f32 * left_out.max(1.0 / step as f32);
-        Ok(Some(
-            cosines.iter().sum::<f32>() / (cosines.len() as f32 + background),
-        ))
+        Ok(Some(Sample { units, step }))
     }
 
-    fn in_order(&self, query: &Vector, shortlist: &[Rough]) -> Result<Vec<Unit>, Error> {
+    fn in_order<'a>(
+        &self,
+        query: &Vector,
+        shortlist: impl Iterator<Item = &'a Rough>,
+    ) -> Result<Vec<Unit>, Error> {
         let sql = "SELECT note, block, start, stop, vector FROM units WHERE id = ?";
         let mut units = Vec::new();
         for rough in shortlist {
@@ -104,30 +127,6 @@ impl Units<'_> {
         units.sort_by(best_first);
         Ok(units.into_iter().map(|(unit, _)| unit).collect())
     }
-
-    fn scan(&self, query: &Vector, among: Option<&HashSet<i64>>) -> Result<Vec<Rough>, Error> {
-        let (sketcher, mut all) = (Sketcher::new(query), Vec::new());
-        self.all("SELECT entries FROM sketches", [], |row| {
-            sketcher.measure(row.get_ref(0)?.as_blob()?, |distance, label| {
-                if among.is_none_or(|notes| notes.contains(&((label >> 32) as i64))) {
-                    all.push(Rough {
-                        distance,
-                        unit: label as u32,
-                    });
-                }
-            });
-            Ok(())
-        })?;
-        Ok(all)
-    }
-}
-
-/// The nearest `count`, in no order, and the others.
-fn split_nearest(all: &mut [Rough], count: usize) -> (&mut [Rough], &mut [Rough]) {
-    if count < all.len() {
-        all.select_nth_unstable_by_key(count, |rough| (rough.distance, !rough.unit));
-    }
-    all.split_at_mut(count.min(all.len()))
 }
 
 /// Among equals, the newer note.
@@ -139,7 +138,6 @@ fn best_first((a, a_cosine): &(Unit, f32), (b, b_cosine): &(Unit, f32)) -> std::
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::embed::ModelId;
     use crate::note::{Note, NoteId, Scope};
     use crate::store::{EmbeddedBlock, Priority, Store, Writer};
 
@@ -184,21 +182,18 @@ mod tests {
     async fn the_shortlist_holds_the_nearest_behind_any_filter() {
         let check = |writer: &Writer<'_>| {
             let vectors = fill(writer)?;
-            let query = Embedding {
-                vector: vectors[7].clone(),
-                model: MODEL,
-                spread: 0.1,
-            };
-            let cosine = |key: &i64| query.vector.cosine(&vectors[*key as usize - 1]);
+            let query = &vectors[7];
+            let cosine = |key: &i64| query.cosine(&vectors[*key as usize - 1]);
             for (every, count) in [(1, 20), (199, 6)] {
                 let mut exact = Vec::from_iter((1..=1200).filter(|key| key % every == 0));
                 exact.sort_by(|a, b| cosine(b).total_cmp(&cosine(a)));
                 let among = HashSet::from_iter(exact.clone());
+                let among = writer.units().distances(query)?.among(&among);
                 let nearest = writer
                     .units()
-                    .nearest_units(&query, count, Some(&among), |_| Ok::<_, Error>(true))?;
+                    .nearest_units(query, &among, count, |_| Ok::<_, Error>(true))?;
                 assert_eq!(
-                    Vec::from_iter(nearest.units.iter().map(|unit| unit.note)),
+                    Vec::from_iter(nearest.iter().map(|unit| unit.note)),
                     exact[..count]
                 );
             }

@@ -117,6 +117,11 @@ fn embedding_caveat(snapshot: &Snapshot<'_>) -> Result<Option<Caveat>, Error> {
     )
 }
 
+/// Whether the index can be searched by meaning, with no gap that is worth a word.
+pub fn is_all_embedded(snapshot: &Snapshot<'_>) -> Result<bool, Error> {
+    Ok(snapshot.vectors().embedder().model_id().is_ok() && embedding_caveat(snapshot)?.is_none())
+}
+
 /// Whether the index holds all but a hundredth of what LightRAG could find. The latest notes of a
 /// busy team are always still on their way.
 pub fn copy_is_complete(snapshot: &Snapshot<'_>) -> Result<bool, Error> {

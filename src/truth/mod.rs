@@ -22,7 +22,7 @@ mod versions;
 mod view;
 
 pub use access::{Access, Forgetting, MAX_AUTHOR_CHARS, ProjectSource, UserSource};
-pub use caveat::{Caveat, catalogue_caveat, copy_is_complete, index_caveats};
+pub use caveat::{Caveat, catalogue_caveat, copy_is_complete, index_caveats, is_all_embedded};
 pub use code::{CodeChange, code_changes, notes_about, unseen_repository};
 pub use corrected_parts::part_digest;
 pub use delivery::{Delivery, delivery};

@@ -15,3 +15,4 @@ mod x86;
 pub use layers::Encoder;
 pub use linear::pack;
 pub use shape::{Modern, Shape};
+pub use vectorised::vectorised;

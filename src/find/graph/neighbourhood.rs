@@ -174,18 +174,21 @@ fn mentions(snapshot: &Snapshot<'_>, names: &[String]) -> Result<Findings, Error
         Ok::<_, Error>(())
     })?;
     let names: Vec<Vec<String>> = names.iter().map(|name| names::word_stems(name)).collect();
-    findings.excerpts.retain(|excerpt| {
-        findings.notes.get(excerpt.note).is_some_and(|note| {
-            let passages = note.passages_of(&excerpt.way);
-            let terms: HashSet<String> =
-                passages.iter().flat_map(|p| text::terms(&p.text)).collect();
-            // A successor stands in for a note that mentioned it, as in search.
-            !note.replaces.is_empty()
-                || names
-                    .iter()
-                    .any(|name| name.iter().all(|t| terms.contains(t)))
-        })
-    });
+    let has_a_name = |text: &str| {
+        let terms = HashSet::<String>::from_iter(text::terms(text));
+        (names.iter()).any(|name| name.iter().all(|term| terms.contains(term)))
+    };
+    // A successor stands in for a note that mentioned it, as in search.
+    let mut stand_ins = HashSet::new();
+    for (place, note) in findings.notes.iter().enumerate() {
+        for old in snapshot.records(note.replaces.iter().copied(), usize::MAX)? {
+            stand_ins.extend(has_a_name(&snapshot.runs(&old)?.concat()).then_some(place));
+        }
+    }
+    let all = std::mem::take(&mut findings.excerpts).into_iter();
+    findings.excerpts = Vec::from_iter(
+        all.filter(|it| stand_ins.contains(&it.note) || has_a_name(&findings.text_of(it))),
+    );
     findings.notices = notices(snapshot)?;
     Ok(findings)
 }

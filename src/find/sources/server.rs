@@ -13,11 +13,18 @@ use crate::truth::{Access, Snapshot};
 
 const PROBE_CHARS: usize = 40;
 
+/// What is asked for when LightRAG is only a second opinion. Its time grows with each of them.
+const FEW_CHUNKS: usize = 5;
+const FEW_GRAPH_ITEMS: usize = 4;
+const FEW_GRAPH_TOKENS: usize = 400;
+
+/// With `is_held_here`, this machine can search all of the server's notes by meaning.
 pub fn retrieval(
     request: &SearchRequest,
     mode: Mode,
     settings: SearchSettings,
     access: &Access,
+    is_held_here: bool,
 ) -> Retrieval {
     let given: Vec<String> = request
         .keywords
@@ -49,7 +56,7 @@ pub fn retrieval(
     } else {
         1
     };
-    Retrieval {
+    let full = Retrieval {
         query: request.query.clone(),
         mode,
         keywords,
@@ -58,6 +65,16 @@ pub fn retrieval(
         graph_items: (request.max_chars / 1000).clamp(3, 10),
         graph_tokens: (request.max_chars / 16).clamp(300, 1000),
         rerank: settings.rerank,
+    };
+    // Whoever names a graph mode wants the graph.
+    match is_held_here && matches!(mode, Mode::Mix | Mode::Naive) {
+        true => Retrieval {
+            chunks: FEW_CHUNKS,
+            graph_items: full.graph_items.min(FEW_GRAPH_ITEMS),
+            graph_tokens: full.graph_tokens.min(FEW_GRAPH_TOKENS),
+            ..full
+        },
+        false => full,
     }
 }
 

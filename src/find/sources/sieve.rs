@@ -99,11 +99,6 @@ impl<'a> Sieve<'a> {
         Ok(self.passing.insert(keys))
     }
 
-    /// The same, if they have been listed already.
-    pub fn known_passing(&self) -> Option<HashSet<i64>> {
-        self.passing.clone()
-    }
-
     fn look_up(&mut self, key: i64) -> Result<Option<Record>, Error> {
         let snapshot = self.snapshot;
         let record = snapshot.reader().records().record_by_key(key)?;

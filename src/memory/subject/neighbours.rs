@@ -1,7 +1,5 @@
 //! Asks the judge what else is on a note's subject, with the note as the question.
 
-use std::collections::HashSet;
-
 use crate::embed::Embedding;
 use crate::error::Error;
 use crate::find::{Filter, Findings, Pool, Projects, Question};
@@ -23,59 +21,77 @@ pub struct Neighbour {
 
 /// The note's opening, asked of the other current notes that hold where it does.
 pub fn question_of(snapshot: &Snapshot<'_>, record: &Record) -> Result<Question, Error> {
+    let blocks = snapshot.blocks(record, 0..SHORT_BLOCKS)?.into_iter();
+    let opening = String::from_iter(blocks.map(|block| block.text));
+    // A copy says nothing new, and would take the chance from all that does.
+    let copies = snapshot.reader().journal().saved_with_text(&opening)?;
     let filter = Filter {
         projects: (record.note.project.clone())
             .map_or(Projects::All, |it| Projects::WithCommon(Some(it))),
         only_current: true,
         without_commits: true,
-        except: vec![record.note.id],
+        except: Vec::from_iter(copies.iter().chain([record]).map(|it| it.note.id)),
         ..Filter::default()
     };
-    let blocks = snapshot.blocks(record, 0..SHORT_BLOCKS)?.into_iter();
     Ok(Question {
         embedding: stored_embedding(snapshot, record)?,
-        ..Question::about(&String::from_iter(blocks.map(|block| block.text)), filter)
+        ..Question::about(&opening, filter)
     })
 }
 
-/// The likeliest first. With `only_open_tasks`, however small their chances are.
+/// The open tasks that a report of finished work may close, however small their chances are.
+pub fn open_tasks(snapshot: &Snapshot<'_>, record: &Record) -> Result<Vec<Neighbour>, Error> {
+    let mut question = question_of(snapshot, record)?;
+    question.filter.except = vec![record.note.id];
+    question.filter.only_open_tasks = true;
+    neighbours(snapshot, record, Pool::gather(snapshot, question)?)
+}
+
+/// The likeliest first, from a pool for [`question_of`] the note.
 pub fn neighbours(
     snapshot: &Snapshot<'_>,
     record: &Record,
-    only_open_tasks: bool,
+    mut pool: Pool,
 ) -> Result<Vec<Neighbour>, Error> {
-    let mut question = question_of(snapshot, record)?;
-    // A copy says nothing new, and would take the chance from all that does.
-    let copies = snapshot
-        .reader()
-        .journal()
-        .saved_with_text(&question.text)?
-        .into_iter();
-    (question.filter.except).extend(copies.filter(|_| !only_open_tasks).map(|copy| copy.note.id));
-    question.filter.only_open_tasks = only_open_tasks;
-    let mut pool = Pool::gather(snapshot, question)?;
-    let (verdict, mut seen, mut neighbours) = (pool.judge(snapshot)?, HashSet::new(), Vec::new());
-    let wanted = if only_open_tasks {
-        0.0
-    } else {
-        verdict.wanted.same_subject
-    };
-    for candidate in verdict.over(wanted).filter(|it| seen.insert(it.note)) {
-        if let Some((other, (text, block))) =
+    let (verdict, of_tasks) = (pool.judge(snapshot)?, pool.question.filter.only_open_tasks);
+    let mut neighbours = Vec::<Neighbour>::new();
+    for candidate in &verdict.candidates {
+        let Some((other, (text, block))) =
             pool.record_of(candidate).zip(pool.passage_of(candidate))
-            && neighbours.len() < MOST_NEIGHBOURS
-            && (only_open_tasks || text.trim() != pool.question.text.trim())
-            && !are_related(snapshot, &record.note, &other.note)?
-        {
-            let (record, chance) = (other.clone(), candidate.chance);
-            neighbours.push(Neighbour {
-                record,
-                block,
-                chance,
-            });
+        else {
+            continue;
+        };
+        // The openings of two long notes speak for the whole of them.
+        let block = block.filter(|at| *at >= SHORT_BLOCKS || record.blocks <= SHORT_BLOCKS);
+        let (is_known, chance) = (
+            |it: &&mut Neighbour| it.record.note.id == other.note.id,
+            candidate.chance,
+        );
+        match neighbours.iter_mut().find(is_known) {
+            Some(known) if known.block.is_none() => known.chance += chance,
+            Some(_) => {}
+            None if of_tasks || text.trim() != pool.question.text.trim() => {
+                let record = other.clone();
+                neighbours.push(Neighbour {
+                    record,
+                    block,
+                    chance,
+                });
+            }
+            None => {}
         }
     }
-    Ok(neighbours)
+    neighbours.sort_by(|one, other| other.chance.total_cmp(&one.chance));
+    let mut named = Vec::new();
+    for other in neighbours {
+        if named.len() < MOST_NEIGHBOURS
+            && (of_tasks || other.chance >= verdict.wanted.same_subject)
+            && !are_related(snapshot, &record.note, &other.record.note)?
+        {
+            named.push(other);
+        }
+    }
+    Ok(named)
 }
 
 /// The sentences or lines of `document` that `correction` speaks of.

@@ -1,15 +1,13 @@
 //! Keeps the pairs of notes on one subject, so that a search, a hook or a brief has only to look
 //! them up.
 
-use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::neighbours::{Neighbour, SHORT_BLOCKS, neighbours};
+use super::neighbours::{Neighbour, SHORT_BLOCKS, neighbours, question_of};
 use crate::error::Error;
-use crate::find::Wanted;
+use crate::find::{Pool, Question, Wanted};
 use crate::store::{Compared, Overlap, Record, Writer};
-use crate::text;
 use crate::truth::{Journal, Snapshot, open_pair};
 
 /// Each comparison looks through the whole memory, so of a bulk import only so many are made.
@@ -24,18 +22,18 @@ pub(super) struct Comparison {
 }
 
 impl Comparison {
-    pub fn new(snapshot: &Snapshot<'_>, record: Record) -> Result<Self, Error> {
+    /// `None` for a note that is compared with no other.
+    pub fn question(snapshot: &Snapshot<'_>, record: &Record) -> Result<Option<Question>, Error> {
         // The files of one collection resemble each other by design, and have versions of their own.
-        let mut neighbours = match record.note.is_retraction() || record.note.anchors.imported {
-            true => Vec::new(),
-            false => neighbours(snapshot, &record, false)?,
-        };
-        // The judge shares the chance of a long text's next draft out among its passages.
-        for other in neighbours.iter_mut().filter(|it| it.block.is_some()) {
-            if are_drafts_of_one_text(snapshot, [&record, &other.record])? {
-                (other.block, other.chance) = (None, 1.0);
-            }
-        }
+        let is_compared = !(record.note.is_retraction() || record.note.anchors.imported);
+        is_compared
+            .then(|| question_of(snapshot, record))
+            .transpose()
+    }
+
+    /// `pool` is gathered for that question.
+    pub fn new(snapshot: &Snapshot<'_>, record: Record, pool: Option<Pool>) -> Result<Self, Error> {
+        let neighbours = pool.map_or(Ok(Vec::new()), |it| neighbours(snapshot, &record, it))?;
         Ok(Self {
             record,
             way: way(snapshot),
@@ -83,7 +81,11 @@ pub async fn compare_arrivals(journal: &Journal) -> Result<(), Error> {
                 SHORT_BLOCKS,
                 ARRIVALS_AT_ONCE,
             )?;
-            let compare = |record| Comparison::new(snapshot, record);
+            let compare = |record| {
+                let question = Comparison::question(snapshot, &record)?;
+                let pool = question.map(|it| Pool::gather(snapshot, it)).transpose()?;
+                Comparison::new(snapshot, record, pool)
+            };
             arrivals
                 .into_iter()
                 .map(compare)
@@ -124,21 +126,6 @@ pub fn each_pair(
         }
     }
     Ok(())
-}
-
-/// Most passages of each stand in the other word for word, and not all.
-fn are_drafts_of_one_text(snapshot: &Snapshot<'_>, records: [&Record; 2]) -> Result<bool, Error> {
-    let passages = |record| {
-        let text = snapshot.runs(record)?.concat();
-        let passages = text::passages(&text).into_iter().map(text::squeeze);
-        Ok::<HashSet<String>, Error>(passages.collect())
-    };
-    if records.iter().any(|record| record.blocks <= SHORT_BLOCKS) {
-        return Ok(false);
-    }
-    let [one, other] = records;
-    let (one, other) = (passages(one)?, passages(other)?);
-    Ok(one != other && 2 * one.intersection(&other).count() > one.len().max(other.len()))
 }
 
 fn way(snapshot: &Snapshot<'_>) -> Compared {

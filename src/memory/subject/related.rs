@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::neighbours::{SHORT_BLOCKS, neighbours};
+use super::neighbours::{SHORT_BLOCKS, open_tasks};
 use super::overlaps::Comparison;
 use crate::error::Error;
+use crate::find::{Pool, gather_side_by_side};
 use crate::note::{Note, NoteId, Status};
 use crate::store::Record;
 use crate::truth::{Journal, Older, Quotation, Snapshot};
@@ -50,9 +51,10 @@ pub async fn related_to_saved(
     note: &Note,
     is_given: bool,
 ) -> Result<Related, Error> {
-    if is_given {
-        journal.vectors().embed_opening(note.id).await;
-    }
+    let pool = match is_given {
+        true => pool_around(journal, note.id).await?,
+        false => None,
+    };
     let note = note.clone();
     let look = move |snapshot: &mut Snapshot<'_>| {
         let mut related = with_superseded(snapshot, &note, Related::default())?;
@@ -64,13 +66,13 @@ pub async fn related_to_saved(
             return Ok((related, None));
         };
         if note.status == Some(Status::Done) && note.supersedes.is_empty() {
-            for task in neighbours(snapshot, &record, true)? {
+            for task in open_tasks(snapshot, &record)? {
                 related
                     .open_tasks
                     .push(Quotation::new(snapshot, &task.record, None)?);
             }
         }
-        let comparison = Comparison::new(snapshot, record)?;
+        let comparison = Comparison::new(snapshot, record, pool)?;
         for other in &comparison.neighbours {
             let mut quoted = Quotation::new(snapshot, &other.record, other.block)?;
             quoted.summary.newer_than = comparison
@@ -95,6 +97,19 @@ pub async fn related_to_saved(
             .await?;
     }
     Ok(related)
+}
+
+/// The note's opening is embedded on the way.
+async fn pool_around(journal: &Journal, id: NoteId) -> Result<Option<Pool>, Error> {
+    let question = journal.read(move |snapshot| match snapshot.get(id)? {
+        Some(record) => Comparison::question(snapshot, &record),
+        None => Ok(None),
+    });
+    let embedding = journal.vectors().embed_opening(id);
+    Ok(match question.await? {
+        Some(question) => Some(gather_side_by_side(journal, None, question, embedding).await?),
+        None => embedding.await.and(None),
+    })
 }
 
 fn with_superseded(

@@ -19,6 +19,8 @@ const REPLIES_KEPT: usize = 32;
 const REPLIES_NEEDED: usize = 8;
 /// Nobody notices this much, and a quick server's replies vary by more than their own length.
 const SHORTEST_WAIT: Duration = Duration::from_millis(150);
+/// In chunks. Such a request is answered sooner than the others.
+const SMALL_REQUEST: usize = 5;
 /// A stall that nobody has met for so long may be over.
 const STALL_SECONDS: u64 = 60;
 
@@ -97,7 +99,11 @@ impl ReplyHistory {
 /// All that sets a request's time apart from another's.
 fn kind(retrieval: &Retrieval) -> String {
     let by_name = (retrieval.keywords.as_ref()).map(|keywords| !keywords.low.is_empty());
-    format!("{:?} {by_name:?} {}", retrieval.mode, retrieval.rerank)
+    let (mode, rerank) = (retrieval.mode, retrieval.rerank);
+    format!(
+        "{mode:?} {by_name:?} {rerank} {}",
+        retrieval.chunks <= SMALL_REQUEST
+    )
 }
 
 /// Half as long again as nine replies in ten take. A freeze or two among them does not count.

@@ -1,5 +1,8 @@
 //! The first, rough ranking: which blocks of the index are worth reading.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use crate::text::query::MOST_TERMS;
 
 /// What a term counts for when it is elsewhere in the block's note.
@@ -21,12 +24,14 @@ pub struct Totals {
 pub struct BlockHit {
     pub note: i64,
     pub block: u32,
-    pub score: f32,
 }
 
 /// Every block that holds a term, best first and newer notes first among equals. `postings` has, for
 /// each term of the query, the sorted notes and blocks that hold it.
-pub fn best_blocks(postings: &[Vec<(i64, u32)>], rarities: &[f32]) -> Vec<BlockHit> {
+pub fn best_blocks(
+    postings: &[Vec<(i64, u32)>],
+    rarities: &[f32],
+) -> impl Iterator<Item = BlockHit> {
     // Sorting is most of the work here, and is quickest on plain numbers.
     let mut places: Vec<u64> = Vec::with_capacity(postings.iter().map(Vec::len).sum());
     for (term, list) in (0u64..).zip(postings).take(MOST_TERMS) {
@@ -41,23 +46,24 @@ pub fn best_blocks(postings: &[Vec<(i64, u32)>], rarities: &[f32]) -> Vec<BlockH
         let terms = places.iter().map(|place| 1 << (place % (1 << BLOCK_SHIFT)));
         weight_of(terms.fold(0, |all, term| all | term), rarities)
     };
-    let mut hits = Vec::new();
-    for in_note in places
-        .chunk_by(|a, b| a >> NOTE_SHIFT == b >> NOTE_SHIFT)
-        .rev()
-    {
+    let mut hits = Vec::with_capacity(places.len());
+    for in_note in places.chunk_by(|a, b| a >> NOTE_SHIFT == b >> NOTE_SHIFT) {
         let of_note = weigh(in_note);
         for in_block in in_note.chunk_by(|a, b| a >> BLOCK_SHIFT == b >> BLOCK_SHIFT) {
-            hits.extend(in_block.first().map(|place| BlockHit {
-                note: (place >> NOTE_SHIFT) as i64,
-                block: ((place % (1 << NOTE_SHIFT)) >> BLOCK_SHIFT) as u32,
-                score: (1.0 - IN_NOTE) * weigh(in_block) + IN_NOTE * of_note,
+            // Positive floats sort like their bits.
+            let score = ((1.0 - IN_NOTE) * weigh(in_block) + IN_NOTE * of_note).to_bits();
+            hits.extend(in_block.first().map(|place| {
+                let block = ((place % (1 << NOTE_SHIFT)) >> BLOCK_SHIFT) as u32;
+                (score, (place >> NOTE_SHIFT) as u32, Reverse(block))
             }));
         }
     }
-    // Positive floats sort like their bits.
-    hits.sort_by_key(|hit| std::cmp::Reverse(hit.score.to_bits()));
-    hits
+    // Few of them are ever taken, so they are not sorted.
+    let mut hits = BinaryHeap::from(hits);
+    std::iter::from_fn(move || hits.pop()).map(|(_, note, Reverse(block))| BlockHit {
+        note: note.into(),
+        block,
+    })
 }
 
 /// BM25's inverse document frequency.
@@ -83,8 +89,9 @@ mod tests {
         let common = vec![(1, 0), (2, 0), (2, 1), (3, 0)];
         let rare = vec![(2, 1), (4, 0)];
         let rarities = [&common, &rare].map(|places| rarity(places.len(), 10));
-        let hits = best_blocks(&[common, rare], &rarities);
-        let order: Vec<_> = hits.iter().map(|hit| (hit.note, hit.block)).collect();
+        let postings = [common, rare];
+        let hits = best_blocks(&postings, &rarities);
+        let order: Vec<_> = hits.map(|hit| (hit.note, hit.block)).collect();
         assert_eq!(order, [(2, 1), (2, 0), (4, 0), (3, 0), (1, 0)]);
     }
 }

@@ -21,6 +21,8 @@ const RECORD_TERMS: [&str; 5] = ["adr", "rfc", "record", "decis", "решен"];
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Words {
     pub own: f32,
+    /// In the one sentence of it that has most.
+    pub in_sentence: f32,
     /// Each term where it is nearest: in the paragraph, around it or in a title over it.
     pub near: f32,
     pub in_note: f32,
@@ -109,8 +111,11 @@ impl Weights {
                 (places.iter()).fold(0.0_f32, |best, it| best.max(it.1 * strength(it.0, bit)))
             };
             let has_all = paragraph.found.exact.count_ones() as usize == self.shares.len();
+            let sentences = outline.found.get(paragraph.passages.clone());
             Words {
                 own: self.share(found),
+                in_sentence: (sentences.into_iter().flatten())
+                    .fold(0.0, |most, found| self.share(*found).max(most)),
                 near: self.sum(in_note, nearest),
                 as_subject: self.share(paragraph.in_subject),
                 quotes: (has_all && query.is_quoted_in(|| outline.text(paragraph).collect()))

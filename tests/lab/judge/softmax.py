@@ -12,8 +12,8 @@ STATED = {"rare_identifiers": 3000, "about_file": 3000, "is_record": 100, "other
 STATED |= {"is_commit": 1 / 3}
 # More of these never speaks against a passage, whatever a few sets may suggest.
 NEVER_AGAINST = (
-    "own_words near_words near_words_squared note_words topic_words name_words subject_words quotes identifiers "
-    "rarity_held meaning meaning_before meaning_after note_meaning server in_period"
+    "own_words near_words sentence_words note_words topic_words name_words subject_words quotes "
+    "rarity_held meaning meaning_before meaning_after note_meaning whole_meaning server in_period"
 ).split()
 # What a trial of each kind counts for. With its answer removed, another note may well answer a question.
 WORTH = {
@@ -26,8 +26,8 @@ WORTH = {
     "period": 0.5,
 }
 # No set is large, so nothing shows that a larger memory should be surer.
-NEVER_FOR = ["memory_size"]
-RIDGE = 1e-3
+NEVER_FOR = ["memory_size", "words_place", "meaning_place"]
+RIDGE = 3e-4
 
 
 def chances(case: Case, weights: np.ndarray) -> np.ndarray:

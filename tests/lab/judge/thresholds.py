@@ -24,7 +24,7 @@ UNREVIEWED = 0.25
 # A reply has room for about so many characters of passages.
 ROOM = 4000
 # As in src/find/selection.rs.
-LABEL, PASSAGE_COST, USUAL_REPLY = 0.05, 0.3, 2.5
+LABEL, PASSAGE_COST, USUAL_REPLY = 0.05, 0.2, 2.8
 
 
 def prices_met(case: Case, given: np.ndarray) -> list[float]:
@@ -32,7 +32,7 @@ def prices_met(case: Case, given: np.ndarray) -> list[float]:
     worth = given / (case.chars / 1000 + PASSAGE_COST)
     order = np.lexsort((-worth, given < given.max(initial=0)))
     ends = np.cumsum(case.chars[order] / 1000 + LABEL)
-    prices = worth[order] / (1 + (np.append(0, ends[:-1]) / USUAL_REPLY) ** 8)
+    prices = worth[order] / given.max(initial=1e-30) / (1 + (np.append(0, ends[:-1]) / USUAL_REPLY) ** 8)
     fitting = [row[order] & (ends <= ROOM / 1000) for row in case.holds]
     return [prices[row].max() for row in fitting if row.any()]
 
