@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
@@ -25,7 +24,6 @@ pub struct Memory {
     pub(super) activity: store::ActivityLog,
     /// `None` is a complete memory without a server.
     remote: Option<Arc<Remote>>,
-    works_in_background: Arc<AtomicBool>,
 }
 
 impl Memory {
@@ -61,7 +59,6 @@ impl Memory {
             activity: store::ActivityLog::beside(journal.store().location()),
             journal,
             remote,
-            works_in_background: Arc::default(),
         })
     }
 
@@ -75,7 +72,6 @@ impl Memory {
             },
             activity: self.activity.clone(),
             remote: self.remote.clone(),
-            works_in_background: self.works_in_background.clone(),
         })
     }
 
@@ -111,15 +107,13 @@ impl Memory {
 
     /// Delivers and embeds notes, and follows the server for as long as the runtime lives.
     pub fn work_in_background(&self) {
-        if !self.works_in_background.swap(true, Ordering::Relaxed) {
-            tokio::spawn(store::keep_up(self.journal.store().clone()));
-            tokio::spawn(overview::keep_fresh(self.journal.clone()));
-            tokio::spawn(self.journal.vectors().clone().keep_embedding());
-            tokio::spawn(subject::keep_comparing(self.journal.clone()));
-            tokio::spawn(self.historian().keep_up());
-            if let Some(remote) = self.remote() {
-                remote.follow(!self.access().read_only);
-            }
+        tokio::spawn(store::keep_up(self.journal.store().clone()));
+        tokio::spawn(overview::keep_fresh(self.journal.clone()));
+        tokio::spawn(self.journal.vectors().clone().keep_embedding());
+        tokio::spawn(subject::keep_comparing(self.journal.clone()));
+        tokio::spawn(self.historian().keep_up());
+        if let Some(remote) = self.remote() {
+            remote.follow(!self.access().read_only);
         }
     }
 

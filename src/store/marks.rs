@@ -1,6 +1,8 @@
 //! Marks by the notes that they are said of. What is true does not depend on the scope, so these
 //! queries see past it unless they say otherwise.
 
+use std::collections::BTreeSet;
+
 use rusqlite::{Row, params};
 
 use super::records::select_records;
@@ -11,11 +13,12 @@ use crate::note::{Claim, Mark, Note, NoteId, Verb};
 impl Marks<'_> {
     /// The note, and all that says something of it.
     pub fn said_of(&self, id: NoteId) -> Result<Vec<Note>, Error> {
-        let sql = select_records!(
-            "FROM notes WHERE id IN (SELECT ?1 UNION ALL SELECT said_by FROM marks WHERE note = ?1
-                                     UNION ALL SELECT said_by FROM marks WHERE other = ?1)"
-        );
-        self.all(sql, [id], note_of)
+        // A search asks this of every note that it meets, and one query would build a temporary table.
+        let sql = "SELECT said_by FROM marks WHERE note = ?1 UNION ALL SELECT said_by FROM marks WHERE other = ?1";
+        let ids = BTreeSet::from_iter(self.column(sql, [id])?.into_iter().chain([id]));
+        let sql = select_records!("FROM notes WHERE id = ?");
+        let notes = ids.into_iter().map(|id| self.first(sql, [id], note_of));
+        notes.filter_map(Result::transpose).collect()
     }
 
     /// All that has a bearing on any note's state.

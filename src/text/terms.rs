@@ -71,7 +71,7 @@ pub fn for_each_word(text: &str, visit: &mut impl FnMut(&str)) {
 /// By its opening. A text in another script often names things in Latin letters, so a fifth of others is enough.
 pub fn is_latin(text: &str) -> bool {
     let letters = text.chars().filter(|c| c.is_alphabetic()).take(300);
-    letters.clone().filter(|c| *c > '\u{24f}').count() * 5 <= letters.count()
+    text.is_ascii() || letters.clone().filter(|c| *c > '\u{24f}').count() * 5 <= letters.count()
 }
 
 /// Words, identifiers and runs of unspaced script, as they are written.

@@ -1,6 +1,6 @@
 //! The one way into a tool, for every front end.
 
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use serde_json::{Map, Value};
 use tokio_util::sync::CancellationToken;
@@ -25,6 +25,7 @@ pub struct Gateway {
     heeds_client_limits: bool,
     owners_instructions: Option<String>,
     problems: Vec<Problem>,
+    background: Arc<Once>,
 }
 
 impl Gateway {
@@ -39,6 +40,7 @@ impl Gateway {
             heeds_client_limits: config.origin("max_result_chars") == Origin::Default,
             owners_instructions: config.instructions.clone(),
             problems: config.problems.clone(),
+            background: Arc::new(Once::new()),
         })
     }
 
@@ -160,10 +162,13 @@ impl Gateway {
         paragraphs.join("\n\n")
     }
 
+    /// Only the first call does anything.
     pub fn work_in_background(&self) {
         if self.problems.is_empty() {
-            self.memory.work_in_background();
-            tokio::spawn(crate::ingest::keep_following(self.memory.clone()));
+            self.background.call_once(|| {
+                self.memory.work_in_background();
+                tokio::spawn(crate::ingest::keep_following(self.memory.clone()));
+            });
         }
     }
 }

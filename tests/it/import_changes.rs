@@ -226,6 +226,41 @@ fn a_file_is_dated_by_the_commit_that_last_changed_its_text() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_running_server_reads_a_change_once_however_many_replies_it_has_given() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let app = Checkout::hosted(Sandbox::offline(), "app");
+    app.write("docs/a.md", "First.");
+    app.commit();
+    import(&app, &["docs", "--follow"]);
+    app.write("docs/a.md", "Changed.");
+    app.commit();
+    let git = which::which("git").unwrap();
+    let script = format!(
+        "#!/bin/sh\necho \"$@\" >> \"$HOME/asked\"\nexec '{}' \"$@\"\n",
+        git.display()
+    );
+    let spy = app.write("../spy/git", script);
+    fs::set_permissions(&spy, fs::Permissions::from_mode(0o755)).unwrap();
+    let mut mcp = Sandbox::clone(&app)
+        .env("PATH", spy.parent().unwrap())
+        .mcp();
+    for _ in 0..20 {
+        mcp.call("memory_list", json!({}));
+    }
+    wait_for("the server imports the change", PATIENCE, || {
+        (current(&app, &["opening"]) == ["Changed."]).then_some(())
+    });
+    let asked = fs::read_to_string(app.home().join("asked")).unwrap();
+    assert_eq!(
+        asked.matches("--is-shallow-repository").count(),
+        1,
+        "{asked}"
+    );
+}
+
+#[test]
 fn sync_and_a_running_server_keep_a_followed_folder_up_to_date() {
     let app = Checkout::new(Sandbox::offline(), "app");
     let elsewhere = Sandbox::clone(&app).in_folder("elsewhere");

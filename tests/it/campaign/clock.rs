@@ -29,7 +29,8 @@ pub fn install(sandbox: Sandbox) -> Sandbox {
         .env("LD_PRELOAD", library)
         .env("FAKETIME_TIMESTAMP_FILE", file)
         .env("FAKETIME_NO_CACHE", "1")
-        // Setting a real clock does not move the monotonic one either.
+        // Setting a real clock moves neither the monotonic one nor the times of files.
+        .env("NO_FAKE_STAT", "1")
         .env("FAKETIME_DONT_FAKE_MONOTONIC", "1");
     // A library that fails to load is only a warning, and the jumps would be counted all the same.
     set(&sandbox, -40 * 366 * 86_400);

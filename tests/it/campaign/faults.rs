@@ -85,6 +85,10 @@ impl Fault {
         kinds
     }
 
+    pub fn is_a_loss(self) -> bool {
+        matches!(self, Self::ServerWiped | Self::ServerRestored)
+    }
+
     /// The owner frees the disk before repairing, and the clock's file is on that disk.
     pub fn excludes(self, other: Self) -> bool {
         use Fault::*;
@@ -110,7 +114,7 @@ impl Fault {
         let offset = random.i64(-10..=10) * 10i64.pow(random.u32(..8));
         let mut dice = random.fork();
         match self {
-            Self::ServerWiped | Self::ServerRestored => model.server_has_lost.store(true, SeqCst),
+            _ if self.is_a_loss() => model.server_has_lost.store(true, SeqCst),
             Self::JournalDamaged | Self::DiskFull => machine.is_impaired.store(true, SeqCst),
             _ => {}
         }

@@ -51,6 +51,9 @@ pub struct Plan {
     pub rounds: usize,
     pub operations: usize,
     pub faults: usize,
+    /// Only in each round of so many may the server lose its documents. All notes are sent again after
+    /// that, which would hide a note or an erasure that the outbox had dropped.
+    pub losses_every: usize,
     /// Between operations, so that the background work meets the faults too.
     pub pace: Duration,
     pub deadline: Duration,
@@ -68,6 +71,7 @@ impl Plan {
         let count = |name, own| asked(name).map_or(own, |count| count as usize);
         Self {
             seed: asked("SEED").unwrap_or(self.seed),
+            losses_every: count("LOSSES_EVERY", self.losses_every),
             rounds: count("ROUNDS", self.rounds),
             operations: count("OPERATIONS", self.operations),
             faults: count("FAULTS", self.faults),
@@ -103,6 +107,7 @@ pub fn run(server: &dyn Breakable, plan: &Plan) {
         machines: &machines,
         model: &model,
         deck: Vec::new(),
+        may_lose: false,
         plan,
         random: Rng::with_seed(plan.seed),
         injected: BTreeMap::new(),
@@ -110,6 +115,7 @@ pub fn run(server: &dyn Breakable, plan: &Plan) {
     for round in 1..=plan.rounds {
         let share = |all: usize| all * round / plan.rounds - all * (round - 1) / plan.rounds;
         server.back_up();
+        director.may_lose = round % plan.losses_every == 0;
         director.play(&mut agents, share(plan.operations), share(plan.faults));
         agents.iter_mut().for_each(Agent::catch_up);
         let played = started.elapsed();
@@ -134,14 +140,20 @@ struct Director<'a> {
     random: Rng,
     /// Faults are dealt from it, so that every kind comes before any comes again.
     deck: Vec<Fault>,
+    may_lose: bool,
     injected: BTreeMap<Fault, usize>,
 }
 
 impl Director<'_> {
     fn deal(&mut self, ongoing: &[(usize, Ongoing<'_>)]) -> Fault {
-        let is_free = |kind: &Fault| ongoing.iter().all(|(_, other)| !kind.excludes(other.fault));
+        let may_lose = self.may_lose;
+        let is_free = |kind: &Fault| {
+            (may_lose || !kind.is_a_loss())
+                && ongoing.iter().all(|(_, other)| !kind.excludes(other.fault))
+        };
         if !self.deck.iter().any(is_free) {
             let mut kinds = Fault::possible(self.server);
+            kinds.retain(|kind| !self.deck.contains(kind));
             self.random.shuffle(&mut kinds);
             self.deck.extend(kinds);
         }
@@ -202,6 +214,7 @@ fn a_quick_seed_keeps_every_promise() {
         rounds: 1,
         operations: 200,
         faults: 20,
+        losses_every: 1,
         pace: Duration::from_millis(10),
         deadline: Duration::from_millis(200),
         margin: None,
@@ -209,14 +222,14 @@ fn a_quick_seed_keeps_every_promise() {
     run(&Fake::start(), &plan);
 }
 
-/// A wiped server loses erased text by itself, which would hide an erasure that was never sent.
 #[test]
-fn a_quick_seed_with_no_faults_keeps_every_promise() {
+fn a_quick_seed_with_no_losses_keeps_every_promise() {
     let plan = Plan {
         seed: 2,
         rounds: 1,
-        operations: 150,
-        faults: 0,
+        operations: 200,
+        faults: 18,
+        losses_every: 2,
         pace: Duration::from_millis(10),
         deadline: Duration::from_millis(200),
         margin: None,
@@ -234,6 +247,7 @@ fn the_long_run_keeps_every_promise() {
         rounds: 10,
         operations: 10_000,
         faults: 250,
+        losses_every: 5,
         pace: Duration::from_millis(20),
         deadline: Duration::from_millis(1500),
         margin: None,

@@ -13,6 +13,7 @@ fn a_short_run_keeps_every_promise() {
         rounds: 1,
         operations: 200,
         faults: 18,
+        losses_every: 2,
         pace: Duration::from_millis(150),
         deadline: Duration::from_millis(1500),
         margin: None,

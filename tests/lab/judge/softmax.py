@@ -20,7 +20,7 @@ WORTH = {
     "removed": 0.3,
     "identifier": 0.5,
     "quotation": 0.3,
-    "changed": 0.5,
+    "changed": 2,
     "small and changed": 0.5,
     "sibling": 0.25,
     "period": 0.5,

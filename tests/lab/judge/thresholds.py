@@ -10,15 +10,17 @@ from .softmax import chances
 # The share of the right passages that a reply may end before.
 CUT_OFF = 0.008
 # The share of the questions with no answer that may be answered as if surely.
-FALSELY_SURE = 0.25
+FALSELY_SURE = 0.2
+# Words alone miss many answers that are there, so they must be more doubtful before a reply is cut short.
+FALSELY_SURE_BY_WORDS = 0.5
 # The share of the questions with an answer that may be told that nothing fits.
 FALSELY_NOTHING = 0.02
 # The share of the idle prompts, and of the questions with no answer, on which the hook may speak.
-NOISE = 0.15
+NOISE = 0.12
 # With words alone, one that is shared by chance is enough to mislead, so the hook is quieter.
 NOISE_BY_WORDS = 0.1
 # The share of the notes that change a fact whose save may fail to name the old note, though it is among the best.
-UNNAMED = 0.05
+UNNAMED = 0.02
 # The share of those that the review queue may leave out. Far more siblings come in with each step down.
 UNREVIEWED = 0.25
 # A reply has room for about so many characters of passages.
@@ -63,7 +65,7 @@ def thresholds(families: dict[str, list[Case]], shares: dict[str, float], weight
         return float(np.quantile(values, share, weights=worth, method="inverted_cdf"))
 
     has_vectors = any(case.has_vectors for cases in families.values() for case in cases)
-    sure = quantile("unanswerable", 1 - FALSELY_SURE)
+    sure = quantile("unanswerable", 1 - (FALSELY_SURE if has_vectors else FALSELY_SURE_BY_WORDS))
     return {
         "shown": quantile("right", CUT_OFF),
         "sure": sure,
