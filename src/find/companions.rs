@@ -13,10 +13,20 @@ use crate::truth::{Older, Snapshot, newer_note};
 const LEAD_CHARS: usize = 300;
 /// So much is shown of the best hit's companions, if there is room.
 const OPENING_CHARS: usize = 1300;
+/// The newer note of an aside needs only to be recognised.
+const GLIMPSE_CHARS: usize = 100;
 /// What a companion's label takes.
 const LABEL_CHARS: usize = 100;
 /// A newer note may have a newer one of its own, and a long series must not bury the other hits.
 const MOST_IN_A_ROW: usize = 2;
+
+/// How much of a reply a hit deserves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Best,
+    Likely,
+    Aside,
+}
 
 pub struct Companions<'a> {
     snapshot: &'a Snapshot<'a>,
@@ -24,8 +34,9 @@ pub struct Companions<'a> {
     /// Each note and block for which a newer note has been looked for.
     looked_at: HashSet<(usize, u32)>,
     added: HashSet<usize>,
-    /// The notes that have come with the latest hit.
+    /// The notes that have come with the latest hit, and its standing.
     brought: Vec<usize>,
+    standing: Standing,
 }
 
 impl<'a> Companions<'a> {
@@ -36,6 +47,7 @@ impl<'a> Companions<'a> {
             looked_at: HashSet::new(),
             added: HashSet::new(),
             brought: Vec::new(),
+            standing: Standing::Best,
         }
     }
 
@@ -45,13 +57,14 @@ impl<'a> Companions<'a> {
         &mut self,
         findings: &mut Findings,
         ways: &[Excerpt],
-        is_best: bool,
+        standing: Standing,
     ) -> Result<usize, Error> {
+        self.standing = standing;
         self.accompany(findings, ways, MOST_IN_A_ROW)?;
         let mut chars = 0;
-        for place in self.brought.drain(..) {
+        for place in std::mem::take(&mut self.brought) {
             if let Some(note) = findings.notes.get(place) {
-                let way = note.opening(if is_best { OPENING_CHARS } else { LEAD_CHARS });
+                let way = note.opening(self.room_of(note));
                 chars += note.text_of(&way).chars().count() + LABEL_CHARS;
                 findings.excerpts.push(Excerpt {
                     note: place,
@@ -61,6 +74,14 @@ impl<'a> Companions<'a> {
             }
         }
         Ok(chars)
+    }
+
+    fn room_of(&self, companion: &FoundNote) -> usize {
+        match self.standing {
+            Standing::Best => OPENING_CHARS,
+            Standing::Aside if companion.ahead_of.is_empty() => GLIMPSE_CHARS,
+            Standing::Likely | Standing::Aside => LEAD_CHARS,
+        }
     }
 
     fn accompany(
@@ -82,8 +103,10 @@ impl<'a> Companions<'a> {
             passages.last().map_or(0, |it| it.piece),
         );
         let mut corrections = snapshot.corrections()?.to_vec();
+        let titles = excerpt.way.titles.iter().cloned();
+        let shown = (titles.filter_map(|it| note.passages.get(it)).flatten()).chain(passages);
         corrections
-            .retain(|it| it.document == this.id && passages.iter().any(|p| it.concerns(&p.text)));
+            .retain(|it| it.document == this.id && shown.clone().any(|p| it.concerns(&p.text)));
         for correction in corrections {
             self.bring(findings, &correction.record, 0, |note| {
                 note.ahead_of.push(older)
@@ -121,7 +144,7 @@ impl<'a> Companions<'a> {
         relate(note);
         let lead = Excerpt {
             note: place,
-            way: note.opening(LEAD_CHARS),
+            way: note.opening(self.room_of(note).min(LEAD_CHARS)),
             signals: None,
         };
         if is_shown || !self.added.insert(place) {

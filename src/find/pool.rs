@@ -122,6 +122,11 @@ impl Pool {
         })
     }
 
+    pub fn is_whole_note(&self, candidate: &Candidate) -> bool {
+        let note = self.notes.get(candidate.note);
+        note.is_some_and(|it| it.reading.as_ref().is_some_and(|it| it.is_short))
+    }
+
     pub fn length_of(&self, candidate: &Candidate) -> usize {
         let reading = self
             .notes

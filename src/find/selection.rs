@@ -1,6 +1,6 @@
 //! Which of the judged passages a search gives, and how sure it is of them.
 
-use super::companions::Companions;
+use super::companions::{Companions, Standing};
 use super::findings::{Excerpt, Findings, Grade};
 use super::judge::{Candidate, Verdict};
 use super::pool::Pool;
@@ -9,8 +9,10 @@ use crate::truth::Snapshot;
 
 /// A brief reply gives so many of the best passages, however small their chances.
 const BEST_FEW: usize = 8;
-/// It has room for them only if all but the best keep to about so many characters.
-const BRIEF_PASSAGE: usize = 300;
+/// A passage with less than this share of the best one's chance is an aside.
+const ASIDE: f32 = 0.05;
+/// An aside keeps to about so many characters, so that there is room for several.
+const ASIDE_CHARS: usize = 300;
 /// In thousands of characters: a passage's label, and that with the attention which any passage takes.
 const LABEL: f32 = 0.05;
 const PASSAGE_COST: f32 = 0.2;
@@ -42,7 +44,8 @@ pub fn select(snapshot: &Snapshot<'_>, pool: &Pool, verdict: &Verdict) -> Result
     (ranked.get_mut(1..).unwrap_or_default()).sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     let mut companions = Companions::new(snapshot, &pool.question.filter);
     // The likelier the best is, the less need there is of others.
-    let (price, mut shown) = (wanted.shown * best.map_or(0.0, |it| it.chance), 0.0_f32);
+    let best_chance = best.map_or(0.0, |it| it.chance);
+    let (price, mut shown) = (wanted.shown * best_chance, 0.0_f32);
     for (count, candidate) in ranked.into_iter().take(MOST_PASSAGES).enumerate() {
         let is_worth_it = match findings.is_brief {
             true => count < BEST_FEW,
@@ -52,21 +55,32 @@ pub fn select(snapshot: &Snapshot<'_>, pool: &Pool, verdict: &Verdict) -> Result
         if !is_worth_it {
             continue;
         }
+        let standing = match (count, findings.is_brief) {
+            (0, is_brief) if !is_brief || candidate.chance >= wanted.possible => Standing::Best,
+            (_, false) if candidate.chance >= ASIDE * best_chance => Standing::Likely,
+            _ => Standing::Aside,
+        };
         let mut ways = findings.ways_to(snapshot, pool, candidate)?;
-        if findings.is_brief && count > 0 {
-            let is_long = |it: &&Excerpt| findings.text_of(it).chars().count() > BRIEF_PASSAGE;
-            ways.drain(
-                ..ways
-                    .iter()
-                    .take_while(is_long)
-                    .count()
-                    .min(ways.len().saturating_sub(1)),
-            );
+        let (is_whole_note, mut chars) = (pool.is_whole_note(candidate), pool.length_of(candidate));
+        // A part of a long note is small already, and needs what introduces it.
+        if standing == Standing::Aside && (is_whole_note || findings.is_brief) {
+            shorten(&mut ways, &findings, is_whole_note);
+            chars = (ways.first()).map_or(0, |it| findings.text_of(it).chars().count());
         }
-        let brought = companions.add(&mut findings, &ways, count == 0)?;
-        shown += thousands(candidate) + LABEL + brought as f32 / 1000.0;
+        chars += companions.add(&mut findings, &ways, standing)?;
+        shown += chars as f32 / 1000.0 + LABEL;
     }
     Ok(findings)
+}
+
+/// Drops the ways that are too long for an aside. A note that is cut keeps its opening, which says what it is about.
+fn shorten(ways: &mut Vec<Excerpt>, findings: &Findings, is_whole_note: bool) {
+    let is_long = |it: &&Excerpt| findings.text_of(it).chars().count() > ASIDE_CHARS;
+    let long = ways.iter().take_while(is_long).count();
+    ways.drain(..long.min(ways.len().saturating_sub(1)));
+    if long > 0 && is_whole_note {
+        ways.iter_mut().for_each(|it| it.way.titles.insert(0, 0..1));
+    }
 }
 
 /// How many times more a passage must promise in a reply that has so many thousand characters.

@@ -305,6 +305,26 @@ fn without_a_server_there_are_the_passages_that_hold_the_whole_name() {
 }
 
 #[test]
+fn a_successor_stands_in_only_for_a_note_that_held_the_whole_name() {
+    let machine = Sandbox::offline();
+    let mut agent = machine.mcp();
+    for (source, old, new) in [
+        ("retries", "The billing service retries.", "No retries now."),
+        (
+            "mail",
+            "The mail service is slow.",
+            "That service is quick.",
+        ),
+    ] {
+        agent.save_with(json!({"source": source, "text": old}));
+        agent.save_with(json!({"source": source, "text": new, "supersedes": [source]}));
+    }
+    let output = machine.run(&["graph", "Billing Service"]);
+    says(&output.stdout, &["No retries now."]);
+    omits(&output.stdout, &["quick"]);
+}
+
+#[test]
 fn every_budget_holds_whole_lines_and_a_sample_says_so() {
     let fake = Fake::start();
     fake.plant("hub.md", &hub("Склад", 320));

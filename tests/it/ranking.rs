@@ -177,3 +177,16 @@ fn a_passage_under_a_heading_that_others_share_comes_with_the_one_that_tells_it_
         "{reply}"
     );
 }
+
+#[test]
+fn an_unlikely_note_is_cut_to_its_opening_and_its_best_passage() {
+    let reasons = "The old ones had worn through at the folds. ".repeat(12);
+    let aside = format!("Replace the sails\n\n{reasons}\n\nThe invoice went by post.");
+    let machine = holding(&[
+        ("boat", &aside),
+        ("billing", "Billing retries a failed invoice twice."),
+    ]);
+    let reply = machine.run(&["search", "billing retries a failed invoice"]);
+    says(&reply.ok(), &["Replace the sails\n…\nThe invoice went"]);
+    assert_eq!(fragments(&machine, "invoice by post"), [aside]);
+}
