@@ -129,3 +129,15 @@ fn merge_joins_two_projects_and_split_parts_them() {
     new.run(&["project", "split", "shop"]).ok();
     assert!(!brief(&new).contains("pnpm"));
 }
+
+#[test]
+fn the_successor_of_an_erased_note_stays_in_its_project() {
+    let shop = clone_of(&Sandbox::offline(), "shop", "https://example.com/acme/shop");
+    let save = |arguments: &[&str]| shop.run(&[&["save", "--json"], arguments].concat()).json();
+    let old = save(&["The port is 80."]);
+    let id = old["id"].as_str().unwrap();
+    shop.run(&["forget", id]).ok();
+    let new = save(&["The port is 90.", "--supersedes", id]);
+    assert!(new["project"].is_string(), "{new}");
+    assert_eq!(new["project"], old["project"]);
+}
