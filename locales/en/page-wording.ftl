@@ -1,6 +1,7 @@
 ## What the page says in place of the message with the same id, which is worded for an agent.
 
 search-no-match-to-owner = The agent is told that the memory has nothing on this.
+search-no-match-by-words-to-owner = The agent is told that no note has these words, and that it should try others.
 search-nothing-fits-to-owner = The agent is told that nothing clearly fits, and is shown only the nearest notes.
 search-filtered-to-owner = The agent is told that nothing matches within this filter.
 search-incomplete-journal-to-owner = The search was incomplete, so finding nothing proves nothing: the local journal could not be read.

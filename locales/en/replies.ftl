@@ -53,6 +53,7 @@ search-undated =
     }
 search-undated-brief = undated graph left out
 search-no-match = No match in memory. Tell the user that memory has nothing on this; do not invent it.
+search-no-match-by-words = No match in memory for these words. Only words were compared, so try others, or another language, before you report a gap; do not invent.
 search-nothing-fits = Nothing in memory clearly fits. Unless a line below answers, tell the user so; do not invent.
 search-filtered = Nothing matches within this filter. Search again without it before you report a gap.
 search-incomplete = The search was incomplete, so finding nothing proves nothing. { $cause }

@@ -1,6 +1,7 @@
 ## What the page says in place of the message with the same id, which is worded for an agent.
 
 search-no-match-to-owner = Агент узнает, что в памяти об этом ничего нет.
+search-no-match-by-words-to-owner = Агент узнает, что заметок с этими словами нет и стоит попробовать другие.
 search-nothing-fits-to-owner = Агент узнает, что ничего явно не подходит, и увидит только ближайшие заметки.
 search-filtered-to-owner = Агент узнает, что в пределах этого фильтра ничего не найдено.
 search-incomplete-journal-to-owner = Поиск был неполным, поэтому пустой результат ничего не доказывает: локальный журнал не удалось прочитать.

@@ -1,5 +1,5 @@
 //! What comes with a passage whatever its words: its corrections ahead of it, and directly after it
-//! the nearest newer note on its subject, for the agent to judge. Nothing is taken away.
+//! newer notes on its subject, for the agent to judge. Nothing is taken away.
 
 use std::collections::HashSet;
 
@@ -7,18 +7,16 @@ use super::filter::Filter;
 use super::findings::{Excerpt, Findings, FoundNote};
 use crate::error::Error;
 use crate::store::Record;
-use crate::truth::{Older, Snapshot, newer_note};
+use crate::truth::{MOST_NEWER, Snapshot, newer_notes};
 
 /// Only so much of a companion is sure of its room, or it could crowd out the notes that were asked for.
 const LEAD_CHARS: usize = 300;
-/// So much is shown of the best hit's companions, if there is room.
+/// So much is shown of the best hit's companions together, if there is room.
 const OPENING_CHARS: usize = 1300;
 /// The newer note of an aside needs only to be recognised.
 const GLIMPSE_CHARS: usize = 100;
 /// What a companion's label takes.
 const LABEL_CHARS: usize = 100;
-/// A newer note may have a newer one of its own, and a long series must not bury the other hits.
-const MOST_IN_A_ROW: usize = 2;
 
 /// How much of a reply a hit deserves.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,11 +58,15 @@ impl<'a> Companions<'a> {
         standing: Standing,
     ) -> Result<usize, Error> {
         self.standing = standing;
-        self.accompany(findings, ways, MOST_IN_A_ROW)?;
-        let mut chars = 0;
-        for place in std::mem::take(&mut self.brought) {
+        let most_newer = match standing {
+            Standing::Best => MOST_NEWER,
+            Standing::Likely | Standing::Aside => 1,
+        };
+        self.accompany(findings, ways, most_newer)?;
+        let (brought, mut chars) = (std::mem::take(&mut self.brought), 0);
+        for &place in &brought {
             if let Some(note) = findings.notes.get(place) {
-                let way = note.opening(self.room_of(note));
+                let way = note.opening(self.room_of(note) / brought.len());
                 chars += note.text_of(&way).chars().count() + LABEL_CHARS;
                 findings.excerpts.push(Excerpt {
                     note: place,
@@ -88,7 +90,7 @@ impl<'a> Companions<'a> {
         &mut self,
         findings: &mut Findings,
         ways: &[Excerpt],
-        room_in_row: usize,
+        most_newer: usize,
     ) -> Result<(), Error> {
         let Some((excerpt, note)) = ways
             .first()
@@ -99,7 +101,7 @@ impl<'a> Companions<'a> {
         let (older, snapshot, passages) =
             (excerpt.note, self.snapshot, note.passages_of(&excerpt.way));
         let (this, block) = (
-            Older::from(&note.summary.note),
+            note.summary.note.clone(),
             passages.last().map_or(0, |it| it.piece),
         );
         let mut corrections = snapshot.corrections()?.to_vec();
@@ -108,22 +110,24 @@ impl<'a> Companions<'a> {
         corrections
             .retain(|it| it.document == this.id && shown.clone().any(|p| it.concerns(&p.text)));
         for correction in corrections {
-            self.bring(findings, &correction.record, 0, |note| {
+            self.bring(findings, &correction.record, |note| {
                 note.ahead_of.push(older)
             })?;
         }
         findings.excerpts.extend_from_slice(ways);
         let is_wanted = |note: &_| self.filter.passes(snapshot, note);
-        if room_in_row > 0
-            && self.looked_at.insert((older, block))
-            && let Some(newer) = newer_note(snapshot, this.id, Some(block), is_wanted)?
-        {
-            if let Some(note) = findings.notes.get_mut(older) {
-                note.summary.newer = vec![newer.note.id];
+        if most_newer == 0 || !self.looked_at.insert((older, block)) {
+            return Ok(());
+        }
+        for (than, newer) in newer_notes(snapshot, &this, Some(block), most_newer, is_wanted)? {
+            if let Some(note) = findings.notes.get_mut(older)
+                && !note.summary.newer.contains(&newer.note.id)
+            {
+                note.summary.newer.push(newer.note.id);
             }
-            self.bring(findings, &newer, room_in_row - 1, |note| {
+            self.bring(findings, &newer, |note| {
                 note.follows.get_or_insert(older);
-                note.summary.newer_than.get_or_insert(this);
+                note.summary.newer_than.get_or_insert(than);
             })?;
         }
         Ok(())
@@ -133,7 +137,6 @@ impl<'a> Companions<'a> {
         &mut self,
         findings: &mut Findings,
         record: &Record,
-        room_in_row: usize,
         relate: impl FnOnce(&mut FoundNote),
     ) -> Result<(), Error> {
         let place = findings.place_of_opening(self.snapshot, record)?;
@@ -151,6 +154,6 @@ impl<'a> Companions<'a> {
             return Ok(());
         }
         self.brought.push(place);
-        self.accompany(findings, &[lead], room_in_row)
+        self.accompany(findings, &[lead], 0)
     }
 }

@@ -56,7 +56,10 @@ pub fn compose(
         // A graph line is of no one author or time.
         findings.graph = graph_lines(snapshot, entities, relations, chunks, project)?;
     }
-    findings.period = question.period;
+    (findings.period, findings.is_by_words) = (
+        question.period,
+        !pool.has_meaning() && !snapshot.reader().index().index_is_empty()?,
+    );
     findings.notices = notices(snapshot)?;
     let journals = Some(left_behind(snapshot)?).filter(|journals| !journals.is_empty());
     (findings.notices).extend(journals.map(|journals| Notice::OtherJournals { journals }));

@@ -38,6 +38,8 @@ pub struct Findings {
     pub grade: Grade,
     /// It is likely that none of them answers, so they are worth few characters.
     pub is_brief: bool,
+    /// This machine could not search by meaning.
+    pub is_by_words: bool,
     /// The period that was read from the question.
     pub period: Option<Period>,
     /// If the question was only about a period, how many notes that has.

@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::server::lightrag::{Mode, Retrieved};
 use crate::server::remote::{Remote, ServerFailure};
 use crate::store::ReadPriority;
-use crate::truth::{Caveat, Journal, Snapshot, copy_is_complete, index_caveats, is_all_embedded};
+use crate::truth::{Caveat, Journal, Snapshot, copy_is_complete, index_caveats, is_held_here};
 
 pub async fn search(
     journal: &Journal,
@@ -129,7 +129,8 @@ async fn ask_both(
     started: Instant,
 ) -> (Option<Result<Pool, Error>>, Raced<Retrieved>) {
     let _searching = remote.syncer.mirror.search_in_progress();
-    let held = journal.read(|it| Ok(copy_is_complete(it)? && is_all_embedded(it)?));
+    let asked = request.clone();
+    let held = journal.read(move |it| is_held_here(it, &asked.query));
     let is_held_here = held.await.unwrap_or(false);
     let retrieval = |asked| {
         let mut retrieval =
@@ -146,13 +147,6 @@ async fn ask_both(
     let usual_wait = history.usual_wait(&primary).filter(|_| may_hurry);
     let usual_wait = usual_wait.map(|wait| wait.max(patience.unwrap_or_default()));
     let (seat, known) = remote.health.admit();
-    let before = started.elapsed();
-    if seat.is_some() {
-        remote
-            .freshen_within(usual_wait.unwrap_or(Duration::MAX))
-            .await;
-    }
-    let after = started.elapsed();
     let plan = Plan {
         mode,
         started,
@@ -160,11 +154,15 @@ async fn ask_both(
         wait: request.wait,
         is_stalled: known.is_stalled() || is_stalled,
         known,
-        // A listing that came does not count against the search; one that did not has used it up.
-        usual_wait: usual_wait
-            .map(|wait| wait + if after - before < wait { after } else { before }),
+        usual_wait,
     };
+    let mut listing_is_late = false;
     let local = async {
+        if seat.is_some() {
+            // The rest of the usual wait is left for this machine's own search.
+            let limit = usual_wait.map_or(Duration::MAX, |wait| wait * 2 / 3);
+            listing_is_late = remote.freshen_within(limit).await;
+        }
         let pool = gather(journal, request).await?;
         // However weak it is, LightRAG has little to add to an answer from a complete copy.
         let worth = match pool.is_empty() {
@@ -190,6 +188,10 @@ async fn ask_both(
         && is_probing
     {
         history.note_giving_up(&primary, wait);
+        // A server that does not even list is frozen, so the next commands try no longer wait.
+        if listing_is_late {
+            history.set_stalled(mode, true);
+        }
     }
     (local.map(|local| local.map(|(pool, _)| pool)), raced)
 }

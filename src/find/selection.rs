@@ -1,5 +1,7 @@
 //! Which of the judged passages a search gives, and how sure it is of them.
 
+use std::f32::consts::LN_2;
+
 use super::companions::{Companions, Standing};
 use super::findings::{Excerpt, Findings, Grade};
 use super::judge::{Candidate, Verdict};
@@ -7,12 +9,14 @@ use super::pool::Pool;
 use crate::error::Error;
 use crate::truth::Snapshot;
 
-/// A brief reply gives so many of the best passages, however small their chances.
+/// A doubtful reply gives so many of the best passages, however small their chances.
 const BEST_FEW: usize = 8;
 /// A passage with less than this share of the best one's chance is an aside.
 const ASIDE: f32 = 0.05;
 /// An aside keeps to about so many characters, so that there is room for several.
 const ASIDE_CHARS: usize = 300;
+/// A note of one line takes as much of the reader's attention as one of so many characters.
+const LEAST_CHARS: usize = 200;
 /// In thousands of characters: a passage's label, and that with the attention which any passage takes.
 const LABEL: f32 = 0.05;
 const PASSAGE_COST: f32 = 0.2;
@@ -24,17 +28,18 @@ const MOST_PASSAGES: usize = 500;
 /// The best passage, then those with the most chance per character, each with its companions.
 pub fn select(snapshot: &Snapshot<'_>, pool: &Pool, verdict: &Verdict) -> Result<Findings, Error> {
     let (wanted, mut findings) = (verdict.wanted, Findings::default());
-    let stands_out = |it: &Candidate| it.score >= 0.0 && it.chance >= wanted.possible;
-    // Across scripts no word can vouch for a passage, so doubt says less against it.
+    let stands_out = |it: &Candidate| it.score >= LN_2 && it.chance >= wanted.possible;
+    // Across scripts no word can vouch for a passage, so a doubtful reply is not cut short.
     let best = verdict.candidates.first();
     let other_script = verdict.candidates.iter().map(|it| it.features.other_script);
     let is_across_scripts = 2.0 * other_script.sum::<f32>() > verdict.candidates.len() as f32;
-    findings.is_brief = verdict.chance < wanted.sure && !is_across_scripts;
+    let is_in_doubt = verdict.chance < wanted.sure;
+    findings.is_brief = is_in_doubt && !is_across_scripts;
     findings.grade = match verdict.chance {
         chance if chance < wanted.possible && findings.is_brief && pool.has_meaning() => {
             Grade::Nothing
         }
-        // Many small chances add up, so the best must itself be likelier than none.
+        // Many small chances add up, so the best must itself be twice as likely as none.
         chance if chance < wanted.sure || !best.is_some_and(stands_out) => Grade::Weak,
         _ => Grade::Sure,
     };
@@ -47,7 +52,7 @@ pub fn select(snapshot: &Snapshot<'_>, pool: &Pool, verdict: &Verdict) -> Result
     let best_chance = best.map_or(0.0, |it| it.chance);
     let (price, mut shown) = (wanted.shown * best_chance, 0.0_f32);
     for (count, candidate) in ranked.into_iter().take(MOST_PASSAGES).enumerate() {
-        let is_worth_it = match findings.is_brief {
+        let is_worth_it = match is_in_doubt {
             true => count < BEST_FEW,
             // Many good answers share the chance, so each counts that is likelier than none.
             false => candidate.score >= 0.0 || worth(candidate) >= price * dearness(shown),
@@ -66,6 +71,9 @@ pub fn select(snapshot: &Snapshot<'_>, pool: &Pool, verdict: &Verdict) -> Result
         if standing == Standing::Aside && (is_whole_note || findings.is_brief) {
             shorten(&mut ways, &findings, is_whole_note);
             chars = (ways.first()).map_or(0, |it| findings.text_of(it).chars().count());
+        }
+        if is_whole_note {
+            chars = chars.max(LEAST_CHARS);
         }
         chars += companions.add(&mut findings, &ways, standing)?;
         shown += chars as f32 / 1000.0 + LABEL;

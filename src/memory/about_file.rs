@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::brief::with_companions;
 use crate::error::Error;
-use crate::truth::{Quotation, Snapshot, notes_about};
+use crate::truth::{MOST_NEWER, Quotation, Snapshot, notes_about};
 
 /// Each with its opening. The path is absolute. The commit that explains the file comes only where no
 /// note does.
@@ -20,7 +20,7 @@ pub fn about_file(snapshot: &Snapshot<'_>, path: &Path) -> Result<Vec<Quotation>
     }
     for record in records {
         let note = Quotation::new(snapshot, &record, None)?;
-        recalled.extend(with_companions(snapshot, note, 0)?);
+        recalled.extend(with_companions(snapshot, note, 0, MOST_NEWER)?);
     }
     Ok(recalled)
 }

@@ -11,9 +11,7 @@ use crate::error::Error;
 use crate::note::{Kind, Note, NoteId, Status, Verb};
 use crate::store::Record;
 use crate::text::{self, markdown};
-use crate::truth::{
-    EndedRule, Older, Quotation, Snapshot, ended_by_others, is_callers_rule, newer_note,
-};
+use crate::truth::{EndedRule, Quotation, Snapshot, ended_by_others, is_callers_rule, newer_notes};
 
 /// More than the budget of a brief takes.
 const NOTES_PER_SECTION: usize = 24;
@@ -105,7 +103,7 @@ pub fn brief(snapshot: &Snapshot<'_>) -> Result<Brief, Error> {
         &mut brief.recently,
     ] {
         for quoted in std::mem::take(&mut section.notes) {
-            let notes = with_companions(snapshot, quoted, 0)?.into_iter();
+            let notes = with_companions(snapshot, quoted, 0, 1)?.into_iter();
             (section.notes).extend(notes.filter(|note| shown.insert(note.key())));
         }
     }
@@ -116,25 +114,27 @@ pub fn brief(snapshot: &Snapshot<'_>) -> Result<Brief, Error> {
     Ok(brief)
 }
 
-/// The note between the corrections of its text and the nearest newer note on its subject. `block` is
-/// where that text stands in the note.
+/// The note between the corrections of its text and up to `most_newer` newer notes on its subject.
+/// `block` is where that text stands in the note.
 pub(super) fn with_companions(
     snapshot: &Snapshot<'_>,
     quoted: Quotation,
     block: u32,
+    most_newer: usize,
 ) -> Result<Vec<Quotation>, Error> {
-    let (older, mut notes) = (Older::from(&quoted.summary.note), Vec::new());
+    let (note, mut notes) = (&quoted.summary.note, Vec::new());
     for correction in snapshot.corrections()? {
-        if correction.document == older.id
+        if correction.document == note.id
             && is_for_here(snapshot, &correction.record.note)
             && (text::passages(&quoted.text).iter()).any(|it| correction.concerns(it))
         {
             notes.push(with_gist(snapshot, &correction.record)?);
         }
     }
-    notes.push(quoted);
     let is_wanted = |note: &Note| is_for_here(snapshot, note);
-    if let Some(newer) = newer_note(snapshot, older.id, Some(block), is_wanted)? {
+    let newer = newer_notes(snapshot, note, Some(block), most_newer, is_wanted)?;
+    notes.push(quoted);
+    for (older, newer) in newer {
         let mut newer = with_gist(snapshot, &newer)?;
         newer.summary.newer_than = Some(older);
         notes.push(newer);

@@ -8,7 +8,7 @@ use crate::note::{NoteId, Verb};
 use crate::store::Record;
 use crate::text::{self, Section};
 use crate::truth::{
-    NoteSummary, Older, Quotation, Snapshot, State, along, direct_successors, newer_note,
+    MOST_NEWER, NoteSummary, Quotation, Snapshot, State, along, direct_successors, newer_notes,
 };
 
 const MAX_REFERENCES: usize = 20;
@@ -45,7 +45,7 @@ pub struct NoteText {
     /// Other notes with the source that was asked for.
     pub namesakes: Vec<NoteId>,
     pub quote: Option<Quote>,
-    /// Its corrections, and the nearest newer note on its subject.
+    /// Its corrections, and the newer notes on its subject.
     pub read_first: Vec<Quotation>,
     #[serde(skip)]
     pub outline: Vec<Section>,
@@ -150,10 +150,10 @@ pub(super) fn note_text(
             passages.filter(|it| !correction.parts.is_empty() && correction.concerns(it));
         corrected.extend(concerned.map(text::squeeze));
     }
-    if let Some(newer) = newer_note(snapshot, record.note.id, None, |_| true)? {
+    for (older, newer) in newer_notes(snapshot, &record.note, None, MOST_NEWER, |_| true)? {
         let mut newer = Quotation::new(snapshot, &newer, None)?;
-        (summary.newer, newer.summary.newer_than) =
-            (vec![newer.id()], Some(Older::from(&record.note)));
+        summary.newer.push(newer.id());
+        newer.summary.newer_than = Some(older);
         read_first.push(newer);
     }
     let outline = match runs.as_slice() {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::brief::with_companions;
 use crate::error::Error;
 use crate::find::{Filter, Findings, Pool, Question};
-use crate::truth::{Quotation, Snapshot, State};
+use crate::truth::{MOST_NEWER, Quotation, Snapshot, State};
 
 const RECALLED_NOTES: usize = 3;
 /// The hook shows so much of a passage.
@@ -62,7 +62,7 @@ pub fn recall(
                     text,
                     is_part: false,
                 };
-                let notes = with_companions(snapshot, quoted, block)?.into_iter();
+                let notes = with_companions(snapshot, quoted, block, MOST_NEWER)?.into_iter();
                 recalled.extend(notes.filter(|note| keys.insert(note.key())));
             }
         }

@@ -17,6 +17,8 @@ use crate::truth::{Delivery, Journal, delivery, left_behind};
 
 /// How long a command that is about to exit gives its one attempt at delivery.
 const ONE_ATTEMPT: Duration = Duration::from_secs(2);
+/// The same, if the server has been seen to stall lately.
+const DOUBTFUL_ATTEMPT: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, Debug)]
 pub enum SyncProgress {
@@ -140,7 +142,11 @@ pub async fn deliver_once(
     id: NoteId,
 ) -> Result<Delivery, Error> {
     if let Some(remote) = remote {
-        remote.syncer.outbox.deliver_once(id, ONE_ATTEMPT).await;
+        let wait = match remote.health.history.is_stalled_in_any_mode() {
+            true => DOUBTFUL_ATTEMPT,
+            false => ONE_ATTEMPT,
+        };
+        remote.syncer.outbox.deliver_once(id, wait).await;
     }
     let outcome =
         journal.read(

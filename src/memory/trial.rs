@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::find::{Filter, Pool, Question, SearchRequest, SearchSettings, retrieval};
 use crate::note::NoteId;
 use crate::server::remote::Remote;
-use crate::truth::{Journal, Snapshot, is_all_embedded};
+use crate::truth::{Journal, Snapshot, is_held_here};
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -43,7 +43,8 @@ pub async fn try_out(
     };
     let mut chunks = Vec::new();
     if let Some(remote) = remote.filter(|_| trial.note.is_none() && !trial.is_prompt) {
-        let is_held_here = journal.read(|snapshot| is_all_embedded(snapshot)).await?;
+        let query = trial.query.clone();
+        let is_held_here = journal.read(move |it| is_held_here(it, &query)).await?;
         let retrieval = retrieval(
             &request,
             settings.mode,

@@ -203,19 +203,23 @@ impl<'a> Fragments<'a> {
             .fill(true);
         note.opened = true;
         if is_new {
-            let older = self
-                .order
-                .iter()
-                .position(|at| note.found.ahead_of.contains(at));
-            let followed = self
-                .order
-                .iter()
-                .position(|at| note.found.follows == Some(*at));
-            let place = older.or(followed.map(|at| at + 1));
-            (self.order).insert(place.unwrap_or(self.order.len()), candidate);
+            let place = self.place_of(candidate);
+            self.order.insert(place, candidate);
         }
         self.used = used;
         true
+    }
+
+    /// Ahead of what it corrects, or else after the note that it follows and that note's other followers.
+    fn place_of(&self, candidate: usize) -> usize {
+        let found = |at: usize| self.notes.get(at).map(|note| note.found);
+        let corrects = |at: &usize| found(candidate).is_some_and(|it| it.ahead_of.contains(at));
+        let after_followed = found(candidate).and_then(|it| it.follows).and_then(|hit| {
+            let next = self.order.iter().position(|at| *at == hit)? + 1;
+            let follows = |at: &&usize| found(**at).is_some_and(|it| it.follows == Some(hit));
+            Some(next + self.order.iter().skip(next).take_while(follows).count())
+        });
+        (self.order.iter().position(corrects).or(after_followed)).unwrap_or(self.order.len())
     }
 
     fn take_cut(&mut self, excerpt: &Excerpt) {

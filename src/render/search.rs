@@ -205,7 +205,10 @@ fn nothing_fits(texts: &Texts, search: &Search) -> String {
 }
 
 fn nothing_found(texts: &Texts, search: &Search) -> String {
-    doubt(texts, search).unwrap_or_else(|| tr!(texts, "search-no-match"))
+    doubt(texts, search).unwrap_or_else(|| match search.mode {
+        None if search.findings.is_by_words => tr!(texts, "search-no-match-by-words"),
+        _ => tr!(texts, "search-no-match"),
+    })
 }
 
 /// Why finding nothing may prove nothing. An outage is never reported as no match.

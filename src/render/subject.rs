@@ -4,7 +4,7 @@ use super::escape::{inline, one_line};
 use super::label::{Detail, id_list, label};
 use crate::i18n::{Texts, tr};
 use crate::memory::{Quotation, Related, Saved};
-use crate::note::NoteId;
+use crate::note::{NoteId, Verb};
 
 const QUOTED_CHARS: usize = 200;
 const SOURCE_CHARS: usize = 60;
@@ -44,7 +44,8 @@ pub fn remarks(texts: &Texts, saved: &Saved, calls: Calls) -> Vec<String> {
         let ids = id_list(&related.still_hold_elsewhere, usize::MAX);
         lines.push(tr!(texts, "saved-only-in-project", ids));
     }
-    if let Some(other) = saved.still_current.first() {
+    let is_settled = (saved.marks.iter()).any(|it| it.mark.claim.verb == Verb::BothTrue);
+    if let Some(other) = saved.still_current.first().filter(|_| !is_settled) {
         let (ids, call) = (
             id_list(&saved.still_current, usize::MAX),
             calls.link(id, "supersedes", other.as_str()),

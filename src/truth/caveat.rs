@@ -117,17 +117,20 @@ fn embedding_caveat(snapshot: &Snapshot<'_>) -> Result<Option<Caveat>, Error> {
     )
 }
 
-/// Whether the index can be searched by meaning, with no gap that is worth a word.
-pub fn is_all_embedded(snapshot: &Snapshot<'_>) -> Result<bool, Error> {
-    Ok(snapshot.vectors().embedder().model_id().is_ok() && embedding_caveat(snapshot)?.is_none())
+/// Whether this machine can search by meaning, and with this query, all that LightRAG could find.
+pub fn is_held_here(snapshot: &Snapshot<'_>, query: &str) -> Result<bool, Error> {
+    Ok(copy_is_complete(snapshot)?
+        && catalogue_caveat(snapshot)?.is_none()
+        && snapshot.vectors().embedder().can_read(query)
+        && embedding_caveat(snapshot)?.is_none())
 }
 
-/// Whether the index holds all but a hundredth of what LightRAG could find. The latest notes of a
-/// busy team are always still on their way.
+/// Whether the index holds all but a hundredth of what the server had when it was last listed. The
+/// latest notes of a busy team are always still on their way.
 pub fn copy_is_complete(snapshot: &Snapshot<'_>) -> Result<bool, Error> {
     let reader = snapshot.reader();
     Ok(snapshot.mirror_limit().is_some()
-        && catalogue_caveat(snapshot)?.is_none()
+        && reader.catalogue().listed_at()?.is_some()
         && reader.counts().unmirrored()?.1 * 100 <= reader.index().index_totals()?.notes)
 }
 

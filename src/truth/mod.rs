@@ -22,14 +22,14 @@ mod versions;
 mod view;
 
 pub use access::{Access, Forgetting, MAX_AUTHOR_CHARS, ProjectSource, UserSource};
-pub use caveat::{Caveat, catalogue_caveat, copy_is_complete, index_caveats, is_all_embedded};
+pub use caveat::{Caveat, catalogue_caveat, copy_is_complete, index_caveats, is_held_here};
 pub use code::{CodeChange, code_changes, notes_about, unseen_repository};
 pub use corrected_parts::part_digest;
 pub use delivery::{Delivery, delivery};
 pub use graph_lines::{EntityLine, GraphLines, RelationLine, Said, graph_lines, source_names};
 pub use imported_file::{FileIdentity, earlier_maskings, path_outside_repository};
 pub use journal::Journal;
-pub use newer::{Older, are_related, newer_note, open_pair};
+pub use newer::{MOST_NEWER, Older, are_related, newer_notes, open_pair};
 pub use notice::{Notice, left_behind, notices, other_journals};
 pub use rules::{EndedRule, ended_by_others, is_callers_rule};
 pub use summary::{NoteSummary, Quotation};

@@ -1,6 +1,8 @@
 //! Unlinked notes on one subject. Likeness cannot tell a change from a sibling, so such a pair is
 //! only ever shown side by side.
 
+use std::collections::HashSet;
+
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
@@ -8,6 +10,11 @@ use super::Snapshot;
 use crate::error::Error;
 use crate::note::{Note, NoteId, Verb};
 use crate::store::{Overlap, Record};
+
+/// All that [`newer_notes`] can give.
+pub const MOST_NEWER: usize = 3;
+/// Each step may stray a little from the subject.
+const LONGEST_CHAIN: usize = 4;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Older {
@@ -24,23 +31,55 @@ impl From<&Note> for Older {
     }
 }
 
-/// The nearest newer note on the subject of this one, or of that `block` of a long one.
-pub fn newer_note(
+/// The newer notes on the subject of this one, or of that `block` of a long one. Each comes after the
+/// note that it is newer than, and they are in order of time.
+///
+/// The nearest is always among them. With room for more, so is the latest that it leads to, because a
+/// fact may have changed again; and then the next nearest, because a sibling may be nearer than the successor.
+pub fn newer_notes(
     snapshot: &Snapshot<'_>,
-    id: NoteId,
+    note: &Note,
     block: Option<u32>,
+    most: usize,
     is_wanted: impl Fn(&Note) -> bool,
-) -> Result<Option<Record>, Error> {
-    for pair in snapshot.reader().overlaps().overlaps_of(id)? {
-        if (pair.block.is_none() || pair.block == block)
+) -> Result<Vec<(Older, Record)>, Error> {
+    let mut nearest = nearest_newer(snapshot, note, block, most.min(2), &is_wanted)?.into_iter();
+    let mut newer = Vec::from_iter(nearest.next());
+    for _ in 0..if most > 1 { LONGEST_CHAIN } else { 0 } {
+        let Some((_, last)) = newer.last() else { break };
+        let Some(next) = nearest_newer(snapshot, &last.note, None, 1, &is_wanted)?.pop() else {
+            break;
+        };
+        newer.truncate(1);
+        newer.push(next);
+    }
+    newer.extend(nearest);
+    let mut seen = HashSet::from([note.id]);
+    newer.retain(|(_, it)| seen.insert(it.note.id));
+    newer.truncate(most);
+    newer.sort_by_key(|(_, it)| (it.note.date, it.key));
+    Ok(newer)
+}
+
+fn nearest_newer(
+    snapshot: &Snapshot<'_>,
+    note: &Note,
+    block: Option<u32>,
+    most: usize,
+    is_wanted: impl Fn(&Note) -> bool,
+) -> Result<Vec<(Older, Record)>, Error> {
+    let mut nearest = Vec::new();
+    for pair in snapshot.reader().overlaps().overlaps_of(note.id)? {
+        if nearest.len() < most
+            && (pair.block.is_none() || pair.block == block)
             && let Some([older, newer]) = open_pair(snapshot, &pair)?
-            && older.note.id == id
+            && older.note.id == note.id
             && is_wanted(&newer.note)
         {
-            return Ok(Some(newer));
+            nearest.push((Older::from(note), newer));
         }
     }
-    Ok(None)
+    Ok(nearest)
 }
 
 /// The two notes of a pair that nobody has settled, as they stand now: the older, and the newer.

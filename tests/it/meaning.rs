@@ -35,7 +35,7 @@ fn a_note_is_found_in_other_words_and_the_reply_ends_there() {
     let without = machine.env("LIGHTRAG_MCP_MODEL", "off");
     says(
         &without.run(&["search", "where is the car"]).ok(),
-        &["No match"],
+        &["No match", "Only words were compared"],
     );
 }
 

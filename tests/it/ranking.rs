@@ -186,7 +186,7 @@ fn an_unlikely_note_is_cut_to_its_opening_and_its_best_passage() {
         ("boat", &aside),
         ("billing", "Billing retries a failed invoice twice."),
     ]);
-    let reply = machine.run(&["search", "billing retries a failed invoice"]);
+    let reply = machine.run(&["search", "failed invoice"]);
     says(&reply.ok(), &["Replace the sails\n…\nThe invoice went"]);
-    assert_eq!(fragments(&machine, "invoice by post"), [aside]);
+    assert_eq!(fragments(&machine, "by post"), [aside]);
 }

@@ -79,6 +79,42 @@ fn the_hook_gives_the_newer_note_too_in_a_brief_for_a_prompt_and_for_a_file() {
     }
 }
 
+/// What a search and the hook give, after notes of successive months.
+fn recalled(notes: &[&str], query: &str) -> [String; 2] {
+    let machine = Sandbox::offline();
+    for (month, text) in (1..).zip(notes) {
+        hook::save(&machine, &[text, "--date", &format!("2026-{month:02}")]);
+    }
+    let found = machine.run(&["search", query]).ok();
+    [found, hook(&machine, prompt(query).to_string())]
+}
+
+#[test]
+fn a_sibling_that_is_nearer_does_not_hide_the_successor() {
+    let notes = [
+        "The staging database runs on Marlin, port 5432.",
+        "The production database runs on Orca, port 5432.",
+        "The staging database has moved to Aurora.",
+    ];
+    for reply in recalled(&notes, "Is the Marlin port 5432?") {
+        comes_before(&reply, notes[0], notes[2]);
+    }
+}
+
+#[test]
+fn a_fact_that_has_changed_often_comes_with_its_latest_note() {
+    let notes = [
+        "Kestrel limits requests to 100 a minute.",
+        "Requests are limited to 300 a minute, by the gateway's quota.",
+        "The gateway's quota is 500 for each tenant.",
+        "Each tenant has a quota of 200.",
+    ];
+    for reply in recalled(&notes, "How does Kestrel limit to 100?") {
+        comes_before(&reply, notes[0], notes[1]);
+        comes_before(&reply, notes[1], notes[3]);
+    }
+}
+
 #[test]
 fn saving_the_text_again_with_supersedes_leaves_one_note() {
     for by_source in [false, true] {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use crate::journal::journal_file;
 use crate::support::expect::{header, omits, says};
 use crate::support::fake::{Fake, Fault, Route};
 use crate::support::sandbox::Sandbox;
@@ -14,8 +15,12 @@ use crate::support::wait::eventually;
 
 /// A machine with a complete copy, whose earlier processes have seen quick replies.
 fn used_to_quick_replies(fake: &Fake) -> Sandbox {
+    get_used(fake, Sandbox::on(fake))
+}
+
+fn get_used(fake: &Fake, machine: Sandbox) -> Sandbox {
     fake.plant("cache.md", "The cache is Redis.");
-    let machine = Sandbox::on(fake).env("LIGHTRAG_SEARCH_TIMEOUT", "1h");
+    let machine = machine.env("LIGHTRAG_SEARCH_TIMEOUT", "1h");
     machine.run(&["sync"]).ok();
     let mut agent = machine.mcp();
     for _ in 0..32 {
@@ -42,6 +47,36 @@ fn a_local_answer_does_not_wait_out_the_deadline_unless_the_user_set_it() {
     );
     let machine = machine.env("LIGHTRAG_SEARCH_DEADLINE", "1.5");
     assert_eq!(cause(&machine, "cache"), "deadline");
+}
+
+#[test]
+fn after_an_idle_hour_a_freeze_holds_up_neither_the_first_command_nor_the_next() {
+    let fake = Fake::start();
+    let machine = used_to_quick_replies(&fake);
+    let journal = rusqlite::Connection::open(journal_file(&machine)).unwrap();
+    (journal.execute("UPDATE state SET listed_at = listed_at - 3600000", [])).unwrap();
+    fake.fail(Route::Any, Fault::Hang);
+    for _ in 0..6 {
+        assert_eq!(cause(&machine, "cache"), "slower_than_usual");
+    }
+}
+
+#[test]
+fn the_server_is_asked_for_little_only_when_this_machine_can_find_as_much() {
+    let fake = Fake::start();
+    let machine = get_used(&fake, Sandbox::on(&fake).with_model(&["cache redis"]));
+    let chunks_asked = |machine: &Sandbox, options: &[&str]| {
+        machine.run(&[&["search", "cache", "--wait"], options].concat());
+        let last = fake.requests(Route::RetrieveIn("mix")).pop().unwrap();
+        last.number("chunk_top_k", 0)
+    };
+    let by_words = machine.clone().env("LIGHTRAG_MCP_MODEL", "off");
+    assert_eq!(chunks_asked(&machine, &[]), 5);
+    assert_eq!(chunks_asked(&machine, &["--since", "2020"]), 40);
+    assert_eq!(chunks_asked(&by_words, &[]), 20);
+    // The pace of small requests tells that of large ones.
+    fake.fail(Route::Retrieve, Fault::Hang);
+    assert_eq!(cause(&by_words, "cache"), "slower_than_usual");
 }
 
 #[test]

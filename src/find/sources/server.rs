@@ -67,7 +67,7 @@ pub fn retrieval(
         rerank: settings.rerank,
     };
     // Whoever names a graph mode wants the graph.
-    match is_held_here && matches!(mode, Mode::Mix | Mode::Naive) {
+    match is_held_here && !filtered && matches!(mode, Mode::Mix | Mode::Naive) {
         true => Retrieval {
             chunks: FEW_CHUNKS,
             graph_items: full.graph_items.min(FEW_GRAPH_ITEMS),

@@ -93,7 +93,7 @@ pub async fn related_to_saved(
     if let Some(comparison) = comparison {
         journal
             .store()
-            .write(move |writer| comparison.store(writer))
+            .write_first(move |writer| comparison.store(writer))
             .await?;
     }
     Ok(related)

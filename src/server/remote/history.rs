@@ -41,7 +41,11 @@ struct Recent {
 impl ReplyHistory {
     /// The time within which nearly all such requests are answered.
     pub fn usual_wait(&self, retrieval: &Retrieval) -> Option<Duration> {
-        usual_wait(self.read().replies.remove(&kind(retrieval))?.into())
+        let mut replies = self.read().replies;
+        let mut of = |is_small| usual_wait(replies.remove(&kind_by(retrieval, is_small))?.into());
+        // A machine may nearly always send requests of one size.
+        let is_small = retrieval.chunks <= SMALL_REQUEST;
+        of(is_small).or_else(|| Some(of(!is_small)? * 3 / 2))
     }
 
     pub fn commands_patience(&self, retrieval: &Retrieval) -> Option<Duration> {
@@ -66,7 +70,11 @@ impl ReplyHistory {
 
     pub fn is_stalled(&self, mode: Mode) -> bool {
         let stall = self.read().stalls.remove(&format!("{mode:?}"));
-        stall.is_some_and(|at| at.abs_diff(Utc::now().timestamp()) < STALL_SECONDS)
+        stall.is_some_and(is_lately)
+    }
+
+    pub fn is_stalled_in_any_mode(&self) -> bool {
+        self.read().stalls.into_values().any(is_lately)
     }
 
     pub fn set_stalled(&self, mode: Mode, stalled: bool) {
@@ -96,14 +104,19 @@ impl ReplyHistory {
     }
 }
 
+fn is_lately(at: i64) -> bool {
+    at.abs_diff(Utc::now().timestamp()) < STALL_SECONDS
+}
+
 /// All that sets a request's time apart from another's.
 fn kind(retrieval: &Retrieval) -> String {
+    kind_by(retrieval, retrieval.chunks <= SMALL_REQUEST)
+}
+
+fn kind_by(retrieval: &Retrieval, is_small: bool) -> String {
     let by_name = (retrieval.keywords.as_ref()).map(|keywords| !keywords.low.is_empty());
     let (mode, rerank) = (retrieval.mode, retrieval.rerank);
-    format!(
-        "{mode:?} {by_name:?} {rerank} {}",
-        retrieval.chunks <= SMALL_REQUEST
-    )
+    format!("{mode:?} {by_name:?} {rerank} {is_small}")
 }
 
 /// Half as long again as nine replies in ten take. A freeze or two among them does not count.

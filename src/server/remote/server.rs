@@ -80,13 +80,14 @@ impl Remote {
         }
     }
 
-    pub async fn freshen_within(&self, limit: Duration) {
+    /// The result is whether it waited in vain.
+    pub async fn freshen_within(&self, limit: Duration) -> bool {
         if self.health.in_trouble() {
-            return;
+            return false;
         }
         // While agents search, the background worker lists more often than this.
         let max_age = Duration::from_secs(if self.is_followed() { 10 } else { 1 });
         let wait = FRESHEN_WAIT.min(limit).min(self.deadline / 4);
-        self.syncer.catalogue.freshen(max_age, wait).await;
+        self.syncer.catalogue.freshen(max_age, wait).await
     }
 }

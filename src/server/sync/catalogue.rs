@@ -54,19 +54,22 @@ impl Catalogue {
 
     /// Starts a refresh if one is due, and waits for it no longer than `wait`. After waiting in
     /// vain, callers go on without for `max_age`: a long listing must not slow every search.
-    pub async fn freshen(self: &Arc<Self>, max_age: Duration, wait: Duration) {
+    /// The result is whether this call waited in vain.
+    pub async fn freshen(self: &Arc<Self>, max_age: Duration, wait: Duration) -> bool {
         let waited_in_vain = || {
             self.waited_in_vain
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
         };
         if waited_in_vain().is_some_and(|at| at.elapsed() < max_age) {
-            return;
+            return false;
         }
-        match timeout(wait, self.refresh_detached(max_age)).await {
-            Ok(outcome) => log_failure("listing", outcome),
-            Err(_) => *waited_in_vain() = Some(Instant::now()),
-        }
+        let Ok(outcome) = timeout(wait, self.refresh_detached(max_age)).await else {
+            *waited_in_vain() = Some(Instant::now());
+            return true;
+        };
+        log_failure("listing", outcome);
+        false
     }
 
     /// A refresh that goes on if the caller stops waiting for it.
