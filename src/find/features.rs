@@ -45,7 +45,6 @@ features! {
     meaning_place,
     // Closeness in meaning, in spreads above the memory's mean.
     meaning,
-    meaning_before,
     meaning_after,
     note_meaning,
     /// How much closer a short note is as a whole than its closest part is.
@@ -186,7 +185,6 @@ impl Setting<'_> {
             let features = Features {
                 whole_meaning: whole.map_or(0.0, |it| it.lead - note_meaning),
                 commonness: whole.map_or(0.0, |it| it.commonness),
-                meaning_before: note_meaning,
                 meaning_after: note_meaning,
                 server: note.server.values().copied().fold(0.0, f32::max),
                 ..self.of_passage(of_note, words, closeness, reading.length)
@@ -197,19 +195,13 @@ impl Setting<'_> {
         for (at, (paragraph, words)) in outline.paragraphs.iter().zip(&reading.words).enumerate() {
             let closeness = reading.closeness.get(at).copied().flatten();
             let features = self.of_passage(of_note, *words, closeness, paragraph.length);
-            let beside = |at: Option<usize>| {
-                let at = at.filter(|at| {
-                    outline
-                        .paragraphs
-                        .get(*at)
-                        .is_some_and(|it| it.run == paragraph.run)
-                });
-                at.and_then(|at| *reading.closeness.get(at)?)
-                    .map_or(features.meaning, |it| it.lead)
-            };
+            let next = outline
+                .paragraphs
+                .get(at + 1)
+                .filter(|it| it.run == paragraph.run);
+            let after = next.and_then(|_| *reading.closeness.get(at + 1)?);
             let features = Features {
-                meaning_before: beside(at.checked_sub(1)),
-                meaning_after: beside(Some(at + 1)),
+                meaning_after: after.map_or(features.meaning, |it| it.lead),
                 is_part: 1.0,
                 near_words_in_part: features.near_words,
                 scrap_in_part: features.is_scrap,

@@ -15,8 +15,8 @@ use super::sources::meaning::Closeness;
 const TRIAL: &str = "LIGHTRAG_LAB_WEIGHTS";
 
 static FITTED: LazyLock<Fitted> = LazyLock::new(|| {
-    let trial = std::env::var_os(TRIAL).and_then(|path| std::fs::read_to_string(path).ok());
-    // A test holds the built-in file to be valid.
+    let trial = std::env::var_os(TRIAL).map(|it| std::fs::read_to_string(it).unwrap_or_default());
+    // A test holds the built-in file to be valid. A bad trial gives no weights at all, which is plain to see.
     serde_json::from_str(trial.as_deref().unwrap_or(include_str!("weights.json")))
         .unwrap_or_default()
 });

@@ -13,7 +13,7 @@ STATED |= {"is_commit": 1 / 3}
 # More of these never speaks against a passage, whatever a few sets may suggest.
 NEVER_AGAINST = (
     "own_words near_words sentence_words note_words topic_words name_words subject_words quotes "
-    "rarity_held meaning meaning_before meaning_after note_meaning whole_meaning server in_period"
+    "rarity_held meaning meaning_after note_meaning whole_meaning server in_period"
 ).split()
 # What a trial of each kind counts for. With its answer removed, another note may well answer a question.
 WORTH = {

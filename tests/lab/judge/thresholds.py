@@ -20,12 +20,12 @@ NOISE = 0.12
 # With words alone, one that is shared by chance is enough to mislead, so the hook is quieter.
 NOISE_BY_WORDS = 0.1
 # The share of the notes that change a fact whose save may fail to name the old note, though it is among the best.
-UNNAMED = 0.05
+UNNAMED = 0.04
 # The share of those that the review queue may leave out. Far more siblings come in with each step down.
 UNREVIEWED = 0.25
 # A reply has room for about so many characters of passages.
 ROOM = 4000
-# As in src/find/selection.rs.
+# As in src/find/selection.rs. What that does for asides and newer notes is left out here.
 LABEL, PASSAGE_COST, USUAL_REPLY = 0.05, 0.2, 2.8
 
 
