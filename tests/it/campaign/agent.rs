@@ -141,9 +141,6 @@ impl<'a> Agent<'a> {
 
     fn make(&mut self, change: Change) -> &'static str {
         let (here, asked) = (self.machine.number, Instant::now());
-        if self.is_doomed {
-            self.expect_repeat(&change);
-        }
         let (done, reply) = match (&change.new, &change.old) {
             (Some(new), None)
                 if !(self.is_doomed || new.is_private || new.is_anchored || new.is_task)
@@ -205,13 +202,6 @@ impl<'a> Agent<'a> {
         done
     }
 
-    fn expect_repeat(&self, change: &Change) {
-        if let Some(new) = &change.new {
-            self.model
-                .update(new.number, |note| note.was_repeated = true);
-        }
-    }
-
     /// A refusal must name its cause, and the cause must be true.
     fn take_refusal(&mut self, change: Change, asked: Instant, reply: &str) -> &'static str {
         let (here, is_impaired) = (self.machine.number, self.machine.is_impaired());
@@ -220,7 +210,6 @@ impl<'a> Agent<'a> {
                 .iter()
                 .any(|it| reply.contains(it))
         {
-            self.expect_repeat(&change);
             self.refused.push(change);
             return "refused for the journal's trouble";
         }

@@ -52,7 +52,7 @@ pub fn audit(server: &dyn Breakable, machines: &[Machine], model: &Model, everyt
     let due: Vec<&Note> = notes.iter().filter(is_due).collect();
     let documents = server.documents();
     check_listing(&documents, &notes, model);
-    check_marks(&documents, model);
+    check_marks(&documents, &notes, model);
     check_pages(server, machines, &pages, model);
     let mut verdicts = HashMap::new();
     due.iter()
@@ -111,11 +111,8 @@ fn check_listing(documents: &[Document], notes: &[Note], model: &Model) {
         }
         is_note
     });
-    // A save that is repeated after a newer note on its subject supersedes its own first try.
-    let mut repeats: Vec<&Document> = Vec::new();
     for note in notes.iter().filter(|note| note.id.is_some()) {
         let (found, forgotten) = (by_id.remove(note.id()), note.forgotten.is_true());
-        repeats.extend(found.iter().flatten().filter(|_| note.was_repeated));
         let is_right = |document: &Document| {
             document.status == "processed"
                 && document.name.contains("~forgotten") == forgotten
@@ -133,7 +130,6 @@ fn check_listing(documents: &[Document], notes: &[Note], model: &Model) {
         };
         model.breach(format!("the server {fault} {note}: {found:?}"));
     }
-    by_id.retain(|id, _| !repeats.iter().any(|repeat| repeat.name.contains(id)));
     for stray in by_id.values() {
         model.breach(format!(
             "the server has a note that nobody was told of: {stray:?}"
@@ -146,7 +142,12 @@ fn id_in(document: &Document) -> &str {
     stem.trim_end_matches(".md").rsplit('-').next().unwrap()
 }
 
-fn check_marks(documents: &[Document], model: &Model) {
+fn check_marks(documents: &[Document], notes: &[Note], model: &Model) {
+    // A call that was killed may have made a mark whose id nobody knows.
+    let names = String::from_iter(documents.iter().map(|it| it.name.as_str()));
+    for note in (notes.iter()).filter(|note| note.is_private && names.contains(note.id())) {
+        model.breach(format!("a name on the server speaks of private {note}"));
+    }
     let held = HashSet::<&str>::from_iter(documents.iter().map(id_in));
     for (id, is_private) in model.marks.lock().unwrap().iter() {
         match (held.contains(id.as_str()), is_private) {

@@ -12,6 +12,7 @@ use crate::support::sandbox::{Process, Sandbox};
 
 /// The one file of the repository in which the agents work.
 pub const ANCHOR: &str = "src/service.rs";
+pub const DEFAULT_DEADLINE: Duration = Duration::from_millis(1500);
 
 pub struct Machine {
     pub number: usize,
@@ -29,16 +30,17 @@ impl Machine {
     pub fn new(number: usize, server_url: &str, deadline: Duration) -> Self {
         let (wire, has_mirror) = (Wire::to(server_url), number != 2);
         let seconds = |time: Duration| time.as_secs_f64().to_string();
-        let sandbox = Sandbox::offline()
+        let mut sandbox = Sandbox::offline()
             .env("LIGHTRAG_URL", wire.url())
             .env("LIGHTRAG_MCP_MIRROR", if has_mirror { "on" } else { "off" })
-            .env("LIGHTRAG_SEARCH_DEADLINE", seconds(deadline))
             .env("LIGHTRAG_SEARCH_TIMEOUT", seconds(3 * deadline));
+        // A deadline that is set turns off the usual wait.
+        if deadline != DEFAULT_DEADLINE {
+            sandbox = sandbox.env("LIGHTRAG_SEARCH_DEADLINE", seconds(deadline));
+        }
         let disk = Disk::mount(sandbox.home());
         let sandbox = match std::env::var_os("CAMPAIGN_MODEL_DIR") {
-            Some(folder) => sandbox
-                .env("LIGHTRAG_MCP_MODEL_DIR", folder)
-                .env("LIGHTRAG_MCP_MODEL", "english"),
+            Some(folder) => sandbox.env("LIGHTRAG_MCP_MODEL_DIR", folder),
             None => sandbox,
         };
         let repository = Checkout::new(sandbox, "project");

@@ -31,6 +31,7 @@ use self::model::Model;
 use crate::support::fake::{Fake, Version};
 
 pub use self::faults::Breakable;
+pub use self::machine::DEFAULT_DEADLINE;
 
 /// The machine of each gateway, and what its forgetting does.
 const GATEWAYS: [(usize, Forget); 6] = [
@@ -249,7 +250,7 @@ fn the_long_run_keeps_every_promise() {
         faults: 250,
         losses_every: 5,
         pace: Duration::from_millis(20),
-        deadline: Duration::from_millis(1500),
+        deadline: DEFAULT_DEADLINE,
         margin: None,
     };
     let fake = Fake::start_version(version.expect("a recorded version"));

@@ -63,8 +63,6 @@ pub struct Note {
     pub threats: usize,
     /// One of them was for the trash, where agents can no longer change it.
     pub may_be_trashed: bool,
-    /// Its save was made again, after a kill or a refusal.
-    pub was_repeated: bool,
     /// Nothing has happened to it since the last audit.
     pub is_audited: bool,
 }
@@ -123,7 +121,6 @@ impl Model {
             forgotten: Known::default(),
             threats: 0,
             may_be_trashed: false,
-            was_repeated: false,
             is_audited: false,
         };
         notes.push(note.clone());

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::campaign::{Plan, run};
+use crate::campaign::{DEFAULT_DEADLINE, Plan, run};
 use crate::support::lab::Lab;
 
 #[test]
@@ -15,7 +15,7 @@ fn a_short_run_keeps_every_promise() {
         faults: 18,
         losses_every: 2,
         pace: Duration::from_millis(150),
-        deadline: Duration::from_millis(1500),
+        deadline: DEFAULT_DEADLINE,
         margin: None,
     };
     run(&Lab::start(), &plan.or_as_asked());

@@ -79,4 +79,4 @@ def keep_saving(state: str, bench: Bench, user: User) -> Figure:
             times.append(timed(gateway.call, "memory_save", **note)[0])
             time.sleep(SAVE_PAUSE)
     User(bench.binary, user.home, "off").expect_notes(JOURNAL_NOTES + count)
-    return median_time(f"Save, server {state}", times, at_most=30)
+    return median_time(f"Save, server {state}", times, at_most=10)

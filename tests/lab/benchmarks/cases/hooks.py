@@ -26,6 +26,8 @@ def times(bench: Bench) -> Iterator[Figure]:
         _, recalled = run_hook(user, "first", "UserPromptSubmit", prompt="Who repainted the zebra crossing?")
         require("violet" in recalled, f"a prompt did not recall its note: {recalled!r}")
         took: dict[str, list[float]] = {}
+        # These notes have no vectors, so the events that search go by words. `meaning` times them with the model.
+        modelled = User(bench.binary, user.home, "off").with_model()
         for prompt in bench.queries(30, 5):
             events: list[tuple[str, str, dict[str, Any], str]] = [
                 ("at the start", "SessionStart", {}, "because of"),
@@ -36,7 +38,7 @@ def times(bench: Bench) -> Iterator[Figure]:
                 ("after a tool, with a note", "PostToolUse", reading("crossing.py"), "violet"),
             ]
             for name, event, fields, expected in events:
-                time, given = run_hook(user, f"{name} {prompt}", event, **fields)
+                time, given = run_hook(user if "on a prompt" in name else modelled, f"{name} {prompt}", event, **fields)
                 require(expected in given, f"the hook {name} gave {given!r}")
                 took.setdefault(name, []).append(time)
         for name, all_times in took.items():

@@ -16,6 +16,8 @@ from ..user import MODEL, User, resident_mib
 
 # Blocks in a note, and sentences in a block.
 LONG_NOTE, SHORT_NOTE = (4, 6), (1, 2)
+# As in src/store/nearest.rs, where a search wants the nearest 30.
+SHORTLIST, WANTED = 160, 30
 
 
 @dataclass
@@ -52,7 +54,7 @@ def meaning(bench: Bench) -> Iterator[Figure]:
 def growth(bench: Bench) -> Iterator[Figure]:
     """The same at 100,000 notes of 2 kB and 1,000,000 short ones, and what the shortlist loses."""
     stock = grown.stock(bench, MODEL, bench.size(20_000, 300))
-    yield Figure(f"Nearest 50 of {len(stock.vectors):,} real vectors on the shortlist", shortlisted(stock.vectors), "%")
+    yield Figure(f"Nearest {WANTED} of {len(stock.vectors):,} on the shortlist", shortlisted(stock.vectors), "%")
     for notes, shape, search_ms in [(100_000, LONG_NOTE, 32), (1_000_000, SHORT_NOTE, 54)]:
         user, notes = first_note(bench), bench.size(notes, notes // 100)
         grown.grow(user, stock, notes, *shape)
@@ -94,6 +96,6 @@ def shortlisted(vectors: np.ndarray) -> float:
     kept = []
     for query in vectors[:: len(vectors) // 100]:
         weights = np.minimum(np.round(abs(query) * 1.5 * np.sqrt(len(query))), 3)
-        shortlist = np.argsort(((vectors > 0) != (query > 0)) @ weights)[:256]
-        kept.append(np.isin(np.argsort(-vectors @ query)[1:51], shortlist).mean())
+        shortlist = np.argsort(((vectors > 0) != (query > 0)) @ weights)[:SHORTLIST]
+        kept.append(np.isin(np.argsort(-vectors @ query)[1 : WANTED + 1], shortlist).mean())
     return 100 * float(np.mean(kept))

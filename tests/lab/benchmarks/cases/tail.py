@@ -60,9 +60,10 @@ def search(bench: Bench) -> Iterator[Figure]:
             yield worst("the server's process stopped", gateway, for_seconds(seconds))
         recover(gateway)
         with stopped(lab):
-            took, reply = timed(user.run, "search", WEAKLY_ANSWERED)
+            commands = [timed(user.run, "search", WEAKLY_ANSWERED) for _ in range(5)]
+            reply, took = commands[0][1], max(took for took, _ in commands)
             require("weak match" in reply or "clearly fits" in reply, f"the answer was not weak: {header(reply)}")
-            yield Figure("A new process meets the freeze, with a weak answer", took, "ms", at_most=allowed)
+            yield Figure("Worst of five new processes in a freeze, with a weak answer", took, "ms", at_most=allowed)
         recover(gateway)
         lab.set_faults(embed_delay=600)
         yield worst("the embedder hanging", gateway, for_seconds(seconds))
