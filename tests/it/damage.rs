@@ -176,12 +176,31 @@ fn repair_finds_the_notes_in_a_file_that_has_lost_its_first_page() {
 }
 
 #[test]
+fn one_bad_page_of_rows_loses_no_detail_of_a_note() {
+    let machine = Sandbox::offline();
+    let mut agent = machine.mcp();
+    let old =
+        agent.save_with(json!({"text": "The port is 80.", "project": "shop", "pinned": true}));
+    agent.save_with(json!({"text": "No port now.", "status": "retracted", "supersedes": [old]}));
+    agent.save_with(json!({"text": "Renew the lease.", "kind": "task", "private": true}));
+    drop(agent);
+    let export = || machine.run(&["export", "--private"]).ok();
+    let before = export();
+    spoil(&machine, "notes");
+    let report = machine.run(&["repair", "--json"]).json();
+    assert_eq!(report["without_details"], json!([]));
+    assert_eq!(before.lines().count(), 3);
+    assert_eq!(export(), before);
+}
+
+#[test]
 fn a_mark_whose_row_is_lost_still_holds_after_repair() {
     let machine = Sandbox::offline();
     let mut agent = machine.mcp();
     let id = agent.save("The cache is Redis.");
     agent.call("memory_forget", json!({"id": id})).ok();
     drop(agent);
+    spoil(&machine, "notes_spare");
     spoil(&machine, "notes");
     says(&machine.run(&["repair"]).ok(), &["salvaged: 1."]);
     omits(&machine.run(&["search", "cache"]).ok(), &["Redis"]);
@@ -297,6 +316,7 @@ fn a_note_that_repair_took_for_private_is_forgotten_on_the_server_that_gets_it_b
     teammate.run(&["sync"]).ok();
     fake.wipe();
     machine.run(&["sync"]);
+    spoil(&machine, "notes_spare");
     spoil(&machine, "notes");
     machine.run(&["repair"]);
     machine.run(&["forget", &id]);

@@ -26,6 +26,7 @@ pub const MIGRATIONS: [&str; 3] = [
         include_str!("003/marks.sql"),
         include_str!("003/imported_texts.sql"),
         include_str!("003/history.sql"),
+        include_str!("003/spare_rows.sql"),
     ),
 ];
 

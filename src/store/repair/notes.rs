@@ -1,5 +1,5 @@
 //! Making whole notes of the salvaged rows. A note's text is in both the journal and the index,
-//! and its id, source, date and links are in indexes too, so one bad page seldom loses it.
+//! and its row has a spare copy, so one bad page loses nothing of it.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -70,6 +70,7 @@ pub fn salvage(old: &Connection, new: &Connection, may_lose: bool) -> Result<Sal
             || !writer.one::<bool>("SELECT count(*) > 0 FROM notes", [])?,
         ..Salvage::default()
     };
+    rows::copy_spare_notes(old, &writer)?;
     drop_garbled_rows(&writer)?;
     rebuild_lost_rows(old, &writer, incomplete.contains("journal"), &mut salvage)?;
     rows::drop_orphans(&writer)?;
@@ -116,8 +117,8 @@ fn drop_garbled_rows(writer: &Writer<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-/// For notes whose row is lost while their text or their links are not. Others' notes come back
-/// with the next listing.
+/// For notes whose row and its spare are lost while their text or their links are not. Others' notes
+/// come back with the next listing.
 fn rebuild_lost_rows(
     old: &Connection,
     writer: &Writer<'_>,

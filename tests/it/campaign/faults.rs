@@ -7,7 +7,7 @@ use fastrand::Rng;
 use serde_json::json;
 
 use super::machine::{Machine, kill};
-use super::model::Model;
+use super::model::{Model, Note};
 use super::{clock, disk};
 use crate::support::fake::{self, Fake, Route, Stage};
 use crate::support::lab::Lab;
@@ -143,7 +143,14 @@ impl Fault {
             Self::JournalDamaged if on => disk::damage(&machine.sandbox, &mut dice),
             Self::JournalDamaged => {
                 let report = disk::repair(&machine.sandbox);
-                if !report["error"].is_null() || !report["lost"][0].is_null() {
+                // After a server's loss, a page may have held the last copy here of another machine's note.
+                let may_be_lost = |lost: &serde_json::Value| {
+                    let is_others =
+                        |it: &Note| it.machine != machine.number && lost["id"] == it.id();
+                    model.server_has_lost.load(SeqCst) && model.notes().iter().any(is_others)
+                };
+                let mut lost = report["lost"].as_array().into_iter().flatten();
+                if !report["error"].is_null() || !lost.all(may_be_lost) {
                     model.breach(format!("one bad page defeats repair: {report}"));
                 }
             }

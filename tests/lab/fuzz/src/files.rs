@@ -85,7 +85,11 @@ pub fn documents(input: &str) {
         for line in markup::prose_lines(&text, &source) {
             rest = rest.split_once(line.text).expect("lines in order").1;
         }
-        let parsed = document::parse(&text, &source, None, true).expect("bad dates are excused");
+        let options = crate::ingest::Options {
+            ignore_bad_dates: true,
+            ..Default::default()
+        };
+        let parsed = document::parse(&text, &source, &options).expect("bad dates are excused");
         parsed.date.into_iter().for_each(assert_fits_a_name);
         // Only fields and Logseq's bookkeeping are moved or dropped.
         if !["---", "+++", "::"].iter().any(|mark| text.contains(mark)) {

@@ -27,10 +27,11 @@ mod ingest {
     pub mod front_matter;
     mod kind;
     pub mod markup;
+    mod options;
     mod problem;
     mod yaml;
 
-    pub use {crate::text::calendar::DateOrder, problem::Problem};
+    pub use {crate::text::calendar::DateOrder, options::Options, problem::Problem};
 }
 
 #[path = "../../../../src/embed"]
