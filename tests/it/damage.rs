@@ -194,6 +194,18 @@ fn one_bad_page_of_rows_loses_no_detail_of_a_note() {
 }
 
 #[test]
+fn a_folder_is_still_followed_after_the_page_that_says_so_is_lost() {
+    let machine = Sandbox::offline();
+    machine.write("docs/port.md", "The port is 80.");
+    machine.run(&["import", "docs", "--follow"]).ok();
+    spoil(&machine, "followed");
+    machine.run(&["repair"]).ok();
+    machine.write("docs/port.md", "The port is 9090.");
+    machine.run(&["sync"]).ok();
+    says(&machine.run(&["search", "port"]).ok(), &["9090"]);
+}
+
+#[test]
 fn a_mark_whose_row_is_lost_still_holds_after_repair() {
     let machine = Sandbox::offline();
     let mut agent = machine.mcp();

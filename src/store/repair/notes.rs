@@ -70,7 +70,7 @@ pub fn salvage(old: &Connection, new: &Connection, may_lose: bool) -> Result<Sal
             || !writer.one::<bool>("SELECT count(*) > 0 FROM notes", [])?,
         ..Salvage::default()
     };
-    rows::copy_spare_notes(old, &writer)?;
+    rows::copy_spare_rows(old, &writer)?;
     drop_garbled_rows(&writer)?;
     rebuild_lost_rows(old, &writer, incomplete.contains("journal"), &mut salvage)?;
     rows::drop_orphans(&writer)?;

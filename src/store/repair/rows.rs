@@ -22,19 +22,23 @@ pub fn copy_tables(old: &Connection, new: &Writer<'_>) -> Result<HashSet<String>
     Ok(incomplete)
 }
 
-/// Puts back the lost rows of this machine's own notes, from the index that holds a copy of them.
-pub fn copy_spare_notes(old: &Connection, new: &Writer<'_>) -> Result<(), Error> {
-    let columns: Vec<String> =
-        new.column("SELECT name FROM pragma_index_info('notes_spare')", [])?;
-    let (names, marks) = (columns.join(", "), vec!["?"; columns.len()].join(", "));
-    let select = format!("SELECT key, {names} FROM notes INDEXED BY notes_spare WHERE in_journal");
-    let insert = format!("INSERT INTO notes ({names}) VALUES ({marks})");
-    let mut insert = new.connection.prepare(&insert)?;
-    for (_, values) in readable(old, &select, fields) {
-        match insert.execute(params_from_iter(values)) {
-            // Most of them are there already.
-            Err(error) if is_bad_row(&error) => {}
-            outcome => drop(outcome?),
+/// Puts back lost rows from the indexes that hold a copy of them.
+pub fn copy_spare_rows(old: &Connection, new: &Writer<'_>) -> Result<(), Error> {
+    let sql = "SELECT name, tbl_name FROM sqlite_schema WHERE name GLOB '*_spare'";
+    for (index, table) in new.all(sql, [], |row| {
+        Ok((row.get::<_, String>(0)?, row.get::<_, String>(1)?))
+    })? {
+        let columns: Vec<String> = new.column("SELECT name FROM pragma_index_info(?)", [&index])?;
+        let (names, marks) = (columns.join(", "), vec!["?"; columns.len()].join(", "));
+        let select = format!("SELECT rowid, {names} FROM {table} INDEXED BY {index} ORDER BY 2");
+        let insert = format!("INSERT INTO {table} ({names}) VALUES ({marks})");
+        let mut insert = new.connection.prepare(&insert)?;
+        for (_, values) in readable(old, &select, fields) {
+            match insert.execute(params_from_iter(values)) {
+                // Most of them are there already.
+                Err(error) if is_bad_row(&error) => {}
+                outcome => drop(outcome?),
+            }
         }
     }
     Ok(())

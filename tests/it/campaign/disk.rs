@@ -62,14 +62,14 @@ fn wipe_a_page(file: &Path, random: &mut Rng) -> Result<(), Box<dyn std::error::
     let mut bytes = File::options().write(true).open(file)?;
     let connection = Connection::open(file)?;
     connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE); BEGIN IMMEDIATE")?;
-    let sql = "SELECT pageno FROM dbstat WHERE pagetype = 'leaf' AND name <> 'sqlite_schema'";
+    let sql = "SELECT pageno, name FROM dbstat WHERE pagetype = 'leaf' AND name <> 'sqlite_schema'";
     let mut pages = connection.prepare(sql)?;
-    let pages: Vec<u64> = pages
-        .query_map([], |row| row.get(0))?
+    let pages: Vec<(u64, String)> = pages
+        .query_map([], |row| row.try_into())?
         .collect::<Result<_, _>>()?;
-    bytes.seek(SeekFrom::Start(
-        (random.choice(pages).unwrap() - 1) * PAGE as u64,
-    ))?;
+    let (page, name) = random.choice(pages).unwrap();
+    println!("a page of {name} is wiped");
+    bytes.seek(SeekFrom::Start((page - 1) * PAGE as u64))?;
     Ok(bytes.write_all(&[0; PAGE])?)
 }
 
