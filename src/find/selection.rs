@@ -68,7 +68,7 @@ pub fn select(snapshot: &Snapshot<'_>, pool: &Pool, verdict: &Verdict) -> Result
         let mut ways = findings.ways_to(snapshot, pool, candidate)?;
         let (is_whole_note, mut chars) = (pool.is_whole_note(candidate), pool.length_of(candidate));
         // A part of a long note is small already, and needs what introduces it.
-        if standing == Standing::Aside && (is_whole_note || findings.is_brief) {
+        if standing == Standing::Aside && (is_whole_note || (findings.is_brief && count > 0)) {
             shorten(&mut ways, &findings, is_whole_note);
             chars = (ways.first()).map_or(0, |it| findings.text_of(it).chars().count());
         }

@@ -45,6 +45,10 @@ fn a_record_is_found_by_its_number_ahead_of_notes_that_mention_records() {
         ("runners", "The runners have Node 25."),
     ]);
     assert_eq!(sources(&machine, "ADR 25")[0], "docs/0025-queues.md");
+    assert_eq!(
+        sources(&machine, "what does ADR 25 say?")[0],
+        "docs/0025-queues.md"
+    );
     assert_eq!(sources(&machine, "Node 25")[0], "runners");
 }
 

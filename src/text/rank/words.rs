@@ -15,7 +15,9 @@ const REACH: usize = 4;
 /// In so many characters a term must recur once more to be half a topic of its note.
 const CHARS_PER_MENTION: f32 = 1700.0;
 /// The terms that may stand beside a record's number.
-const RECORD_TERMS: [&str; 5] = ["adr", "rfc", "record", "decis", "решен"];
+const RECORD_TERMS: [&str; 3] = ["record", "decis", "решен"];
+/// With one of these, a number is a record's whatever else is asked.
+const SERIES_TERMS: [&str; 2] = ["adr", "rfc"];
 
 /// Each is a share of the query's whole weight, or else 1 for yes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -137,12 +139,14 @@ impl Weights {
     }
 }
 
-/// True of "ADR 25" and `0025-queues.md`, and not of "Postgres 25".
+/// True of "what does ADR 25 say?" and `0025-queues.md`, and not of "Postgres 25".
 fn names_record(query: &Query, outline: &Outline) -> bool {
     let is_of_name = |(bit, term): (usize, &String)| {
         outline.in_label.exact >> bit & 1 == 1 || RECORD_TERMS.contains(&term.as_str())
     };
-    outline.in_number.exact != 0 && query.terms().iter().enumerate().all(is_of_name)
+    let names_a_series = (query.terms().iter()).any(|it| SERIES_TERMS.contains(&it.as_str()));
+    outline.in_number.exact != 0
+        && (names_a_series || query.terms().iter().enumerate().all(is_of_name))
 }
 
 /// The terms around a paragraph, and what they count for there.

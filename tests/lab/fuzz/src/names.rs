@@ -29,6 +29,10 @@ pub fn names(input: &str) {
 
 pub fn headers(input: &str) {
     let [source, author, text] = parts(input);
+    // A header has no empty field, and a save gives a blank source the default.
+    if source.is_empty() || author.is_empty() {
+        return;
+    }
     let note = Note {
         kind: Kind::Task,
         status: Some(Status::Done),
