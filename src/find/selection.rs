@@ -22,6 +22,8 @@ const LABEL: f32 = 0.05;
 const PASSAGE_COST: f32 = 0.2;
 /// Past this length, a reply's room grows dear quickly.
 const USUAL_REPLY: f32 = 2.8;
+/// All of a question's weight, but for rounding.
+const EVERY_WORD: f32 = 0.999;
 /// More than the largest budget takes.
 const MOST_PASSAGES: usize = 500;
 
@@ -35,10 +37,12 @@ pub fn select(snapshot: &Snapshot<'_>, pool: &Pool, verdict: &Verdict) -> Result
     let is_across_scripts = 2.0 * other_script.sum::<f32>() > verdict.candidates.len() as f32;
     let is_in_doubt = verdict.chance < wanted.sure;
     findings.is_brief = is_in_doubt && !is_across_scripts;
+    // A note must be found by its own words, however far from them the model takes it to be.
+    let verbatim = (verdict.candidates.iter()).find(|it| it.features.own_words >= EVERY_WORD);
+    let is_verbatim = |it: &Candidate| verbatim.is_some_and(|that| std::ptr::eq(it, that));
+    let may_be_nothing = findings.is_brief && pool.has_meaning() && verbatim.is_none();
     findings.grade = match verdict.chance {
-        chance if chance < wanted.possible && findings.is_brief && pool.has_meaning() => {
-            Grade::Nothing
-        }
+        chance if chance < wanted.possible && may_be_nothing => Grade::Nothing,
         // Many small chances add up, so the best must itself be twice as likely as none.
         chance if chance < wanted.sure || !best.is_some_and(stands_out) => Grade::Weak,
         _ => Grade::Sure,
@@ -46,7 +50,8 @@ pub fn select(snapshot: &Snapshot<'_>, pool: &Pool, verdict: &Verdict) -> Result
     let thousands = |it: &Candidate| pool.length_of(it) as f32 / 1000.0;
     let worth = |it: &Candidate| it.chance / (thousands(it) + PASSAGE_COST);
     let mut ranked = Vec::from_iter(&verdict.candidates);
-    (ranked.get_mut(1..).unwrap_or_default()).sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    (ranked.get_mut(1..).unwrap_or_default())
+        .sort_by(|a, b| (is_verbatim(b).cmp(&is_verbatim(a))).then(worth(b).total_cmp(&worth(a))));
     let mut companions = Companions::new(snapshot, &pool.question.filter);
     // The likelier the best is, the less need there is of others.
     let best_chance = best.map_or(0.0, |it| it.chance);
@@ -57,7 +62,7 @@ pub fn select(snapshot: &Snapshot<'_>, pool: &Pool, verdict: &Verdict) -> Result
             // Many good answers share the chance, so each counts that is likelier than none.
             false => candidate.score >= 0.0 || worth(candidate) >= price * dearness(shown),
         };
-        if !is_worth_it {
+        if !(is_worth_it || is_verbatim(candidate)) {
             continue;
         }
         let standing = match (count, findings.is_brief) {

@@ -145,3 +145,23 @@ fn a_large_project_changes_nothing_in_what_a_small_one_finds() {
     says(&reply, &["## Note fragments", CAR]);
     omits(&reply, &["nothing"]);
 }
+
+#[test]
+#[ignore = "needs the real model in MODEL_DIR"]
+fn real_model_does_not_hide_the_one_note_with_a_word_among_many_alike() {
+    let machine = Sandbox::offline()
+        .env("LIGHTRAG_MCP_MODEL", "multilingual")
+        .env(
+            "LIGHTRAG_MCP_MODEL_DIR",
+            std::env::var("MODEL_DIR").unwrap(),
+        );
+    let letters = || "bcdfghjk".chars();
+    let builds = letters().flat_map(|one| letters().map(move |other| format!("uqbb{one}{other}")));
+    let line = |build| json!({"text": format!("Lyra moved Archive to build {build}.")});
+    let lines = String::from_iter(builds.map(|build| format!("{}\n", line(build))));
+    machine.run_with_input(&["import", "-"], lines).ok();
+    machine.run(&["sync"]).ok();
+    let reply = machine.run(&["search", "uqbbdg"]).ok();
+    says(&reply, &["build uqbbdg."]);
+    omits(&reply, &["clearly fits"]);
+}

@@ -216,6 +216,17 @@ fn check_chunks(server: &dyn Breakable, note: &Note, model: &Model) {
     }
 }
 
+/// The mirror leaves chunks apart where a text repeats itself, and then they overlap.
+fn are_all_of(text: &str, fragments: &serde_json::Value) -> bool {
+    let mut fragments = fragments.as_array().unwrap().iter();
+    let covered = fragments.try_fold(0, |covered, fragment| {
+        let fragment = fragment.as_str().unwrap();
+        let start = text.find(fragment).filter(|start| *start <= covered)?;
+        Some(covered.max(start + fragment.len()))
+    });
+    covered == Some(text.len())
+}
+
 /// What the first machine to be asked has made of a note's marks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Verdict {
@@ -261,8 +272,10 @@ fn check_readings(
         let fragments = &reading["fragments"];
         let has_right_text = if note.forgotten.is_true() {
             markers_in(&reading.to_string()).is_empty()
-        } else if note.machine == machine.number || reading["whole"] == true {
+        } else if note.machine == machine.number {
             fragments[0] == note.text
+        } else if reading["whole"] == true {
+            are_all_of(&note.text, fragments)
         } else {
             // The mirror may have gaps, but the listing gives every note's opening.
             !machine.has_mirror || fragments.to_string().contains(&note.marker())
