@@ -15,6 +15,7 @@ use super::sources::server;
 use crate::error::Error;
 use crate::server::lightrag::{Mode, Retrieved};
 use crate::server::remote::{Remote, ServerFailure};
+use crate::server::sync::Freshening;
 use crate::store::ReadPriority;
 use crate::truth::{Caveat, Journal, Snapshot, copy_is_complete, index_caveats, is_held_here};
 
@@ -156,12 +157,12 @@ async fn ask_both(
         known,
         usual_wait,
     };
-    let mut listing_is_late = false;
+    let mut listing = Freshening::NotDue;
     let local = async {
         if seat.is_some() {
             // The rest of the usual wait is left for this machine's own search.
             let limit = usual_wait.map_or(Duration::MAX, |wait| wait * 2 / 3);
-            listing_is_late = remote.freshen_within(limit).await;
+            listing = remote.freshen_within(limit).await;
         }
         let pool = gather(journal, request).await?;
         // However weak it is, LightRAG has little to add to an answer from a complete copy.
@@ -186,10 +187,12 @@ async fn ask_both(
     }
     if let (Some(ServerFailure::SlowerThanUsual { .. }), Some(wait)) = (&raced.miss, usual_wait)
         && is_probing
+        && listing != Freshening::NotDue
     {
         history.note_giving_up(&primary, wait);
-        // A server that does not even list is frozen, so the next commands try no longer wait.
-        if listing_is_late {
+        // Only a listing tells a slow server from a frozen one. After a late one,
+        // the next commands try no longer wait.
+        if listing == Freshening::Late {
             history.set_stalled(mode, true);
         }
     }

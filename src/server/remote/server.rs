@@ -8,7 +8,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::{ReplyHistory, RequestLimiter, ServerFailure, ServerHealth};
 use crate::server::lightrag::Client;
-use crate::server::sync::{self, Syncer};
+use crate::server::sync::{self, Freshening, Syncer};
 
 const GRAPH_REQUESTS_IN_FLIGHT: usize = 4;
 /// How long a read waits for news from other machines before it goes on without.
@@ -80,10 +80,9 @@ impl Remote {
         }
     }
 
-    /// The result is whether it waited in vain.
-    pub async fn freshen_within(&self, limit: Duration) -> bool {
+    pub async fn freshen_within(&self, limit: Duration) -> Freshening {
         if self.health.in_trouble() {
-            return false;
+            return Freshening::NotDue;
         }
         // While agents search, the background worker lists more often than this.
         let max_age = Duration::from_secs(if self.is_followed() { 10 } else { 1 });

@@ -37,6 +37,14 @@ pub(super) struct Changes {
     newest: Option<String>,
 }
 
+/// What came of giving the catalogue a moment to catch up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Freshening {
+    NotDue,
+    Ended,
+    Late,
+}
+
 impl Catalogue {
     pub(super) fn new(
         store: Arc<Store>,
@@ -54,22 +62,22 @@ impl Catalogue {
 
     /// Starts a refresh if one is due, and waits for it no longer than `wait`. After waiting in
     /// vain, callers go on without for `max_age`: a long listing must not slow every search.
-    /// The result is whether this call waited in vain.
-    pub async fn freshen(self: &Arc<Self>, max_age: Duration, wait: Duration) -> bool {
+    pub async fn freshen(self: &Arc<Self>, max_age: Duration, wait: Duration) -> Freshening {
         let waited_in_vain = || {
             self.waited_in_vain
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
         };
-        if waited_in_vain().is_some_and(|at| at.elapsed() < max_age) {
-            return false;
+        let is_in_vain = waited_in_vain().is_some_and(|at| at.elapsed() < max_age);
+        if is_in_vain || self.is_fresh(max_age).await {
+            return Freshening::NotDue;
         }
         let Ok(outcome) = timeout(wait, self.refresh_detached(max_age)).await else {
             *waited_in_vain() = Some(Instant::now());
-            return true;
+            return Freshening::Late;
         };
         log_failure("listing", outcome);
-        false
+        Freshening::Ended
     }
 
     /// A refresh that goes on if the caller stops waiting for it.

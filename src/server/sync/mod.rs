@@ -16,5 +16,6 @@ mod outbox;
 mod schedule;
 mod syncer;
 
+pub use catalogue::Freshening;
 pub use error::Error;
 pub use syncer::Syncer;

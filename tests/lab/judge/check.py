@@ -23,7 +23,7 @@ AT_LEAST = {
     "recall": 0.96,
     "right_first": 0.68,
     "brief_when_unanswerable": 0.58,
-    "hook_right": 0.7,
+    "hook_right": 0.87,
     "save_names_old": 0.8,
 }
 AT_MOST = {"false_nothing": 0.06, "hook_noise": 0.09, "stale_alone": 0.2, "sibling_first": 0.25}
