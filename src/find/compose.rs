@@ -56,10 +56,9 @@ pub fn compose(
         // A graph line is of no one author or time.
         findings.graph = graph_lines(snapshot, entities, relations, chunks, project)?;
     }
-    (findings.period, findings.is_by_words) = (
-        question.period,
-        !pool.has_meaning() && !snapshot.reader().index().index_is_empty()?,
-    );
+    findings.period = question.period;
+    let index_is_empty = snapshot.reader().index().index_is_empty()?;
+    findings.is_by_words = !pool.has_meaning() && !index_is_empty;
     findings.notices = notices(snapshot)?;
     let journals = Some(left_behind(snapshot)?).filter(|journals| !journals.is_empty());
     (findings.notices).extend(journals.map(|journals| Notice::OtherJournals { journals }));
@@ -83,6 +82,6 @@ pub fn compose(
     Ok(Composed {
         findings,
         caveats,
-        index_is_empty: snapshot.reader().index().index_is_empty()?,
+        index_is_empty,
     })
 }

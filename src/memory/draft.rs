@@ -231,11 +231,7 @@ fn project_for(
     // a rule must not become their rule, so only an edit or `everywhere` changes a rule in all.
     let replaces_common_note = draft.project.is_none()
         && !snapshot.access().scope.is_limited()
-        && predecessor.is_some_and(|old| {
-            // A foreign note has no project to name, and a tombstone may have dropped its own.
-            let is_common = old.project.is_none() && !old.id.is_foreign() && !old.forgotten;
-            is_common && (!old.pinned || draft.id.is_some())
-        });
+        && predecessor.is_some_and(|old| old.is_common() && (!old.pinned || draft.id.is_some()));
     if draft.everywhere || replaces_common_note {
         return None;
     }

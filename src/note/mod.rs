@@ -154,9 +154,14 @@ impl Note {
         ids.filter(|id| *id != self.id)
     }
 
+    /// It holds in every project. A foreign note has no project to name, and a tombstone may have dropped its own.
+    pub fn is_common(&self) -> bool {
+        self.project.is_none() && !self.id.is_foreign() && !self.forgotten
+    }
+
     /// A project's note cannot take away from the other projects what holds in all of them.
     pub fn replaces_only_in_its_project(&self, old: &Self) -> bool {
-        self.project.is_some() && old.project.is_none() && !old.id.is_foreign() && !old.forgotten
+        self.project.is_some() && old.is_common()
     }
 
     /// The words of its source that are worth matching.
